@@ -1,0 +1,73 @@
+// Package compose derives the one-line summary of a Markdown record.
+//
+// A record is a Markdown file with optional YAML front matter, kept in a store
+// whose DB.md may declare a summary_template for each type of record. The
+// summary is that template filled from the front matter, or else the first
+// paragraph of the body. The same input always gives the same summary.
+//
+// [Compose] does everything in one call. To summarise many records of one
+// store, call [ParseSchemas] once, then [ParseRecord] and [Default] for each.
+package compose
+
+import "fmt"
+
+// A Request holds the texts that a summary is made from. Nil means absent.
+type Request struct {
+	Document string  // the record's file
+	DBMD     *string // the store's DB.md
+	Summary  *string // an explicit summary, which wins over a composed one
+}
+
+// A Source says where a summary came from.
+type Source string
+
+// The sources of a summary, in order of precedence.
+const (
+	SourceExplicit Source = "explicit"
+	SourceTemplate Source = "template"
+	SourceBody     Source = "body"
+)
+
+// A Result is a summary and whatever is wrong with it.
+type Result struct {
+	Summary string
+	Source  Source
+	Issues  []Issue
+}
+
+// Compose returns the summary of req.Document. An explicit summary is
+// collapsed to one line but never cut; any other comes from [Default].
+//
+// It fails only if a file in req cannot be parsed, whether or not the summary
+// needs that file. The error names the field and wraps a [*ParseError].
+func Compose(req Request) (Result, error) {
+	record, err := ParseRecord(req.Document)
+	if err != nil {
+		return Result{}, fmt.Errorf("document: %w", err)
+	}
+	var schemas Schemas
+	if req.DBMD != nil {
+		if schemas, err = ParseSchemas(*req.DBMD); err != nil {
+			return Result{}, fmt.Errorf("db_md: %w", err)
+		}
+	}
+	if req.Summary != nil {
+		return newResult(CollapseWhitespace(*req.Summary), SourceExplicit), nil
+	}
+	return Default(schemas, record), nil
+}
+
+// Default composes a summary of one line and at most [MaxSummaryLen]
+// characters, whatever summary the record already has. It renders the template
+// of the record's type if there is one, even if that gives nothing, and
+// otherwise takes the first paragraph of the body.
+func Default(schemas Schemas, record Record) Result {
+	if template := schemas.template(record.typeName()); template != "" {
+		return newResult(renderTemplate(template, record.front), SourceTemplate)
+	}
+	return newResult(Normalize(firstParagraph(record.body)), SourceBody)
+}
+
+func newResult(summary string, source Source) Result {
+	return Result{Summary: summary, Source: source, Issues: checkSummary(summary, 0)}
+}

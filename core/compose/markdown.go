@@ -1,0 +1,134 @@
+package compose
+
+import (
+	"iter"
+	"strings"
+)
+
+const (
+	maxHeadingLevel = 6
+	minFenceLen     = 3
+	minRuleLen      = 3
+)
+
+// FromBody returns the first paragraph of body that is not a heading, its
+// lines trimmed and joined by one space, or "" if there is none. Code fences
+// and rules are skipped, and other markup is kept as typed. The result is not
+// cut to length; [Normalize] does that.
+func FromBody(body string) string {
+	paragraph := firstParagraph(body)
+	var joined strings.Builder
+	joined.Grow(len(paragraph))
+	for line := range strings.Lines(paragraph) {
+		if joined.Len() > 0 {
+			joined.WriteByte(' ')
+		}
+		joined.WriteString(strings.TrimSpace(line))
+	}
+	return joined.String()
+}
+
+// firstParagraph returns the lines of body that [FromBody] joins.
+func firstParagraph(body string) string {
+	body = strings.TrimPrefix(body, byteOrderMark)
+	var start, end, lines int
+	var inContainer bool
+	for offset, raw := range unfencedLines(body) {
+		line := strings.TrimSpace(raw)
+		switch {
+		case line == "" || headingLevel(line) > 0:
+			if lines > 0 {
+				return body[start:end]
+			}
+		case lines > 0 && isUnderline(line) && (lines == 1 || !inContainer):
+			lines = 0 // what looked like a paragraph was a setext heading
+		case lines == 0 && isRule(line):
+		default:
+			if lines == 0 {
+				start, inContainer = offset, opensContainer(line)
+			}
+			end = offset + len(raw)
+			lines++
+		}
+	}
+	if lines == 0 {
+		return ""
+	}
+	return body[start:end]
+}
+
+// unfencedLines yields the lines of text with their offsets. A fenced code
+// block, closed or not, comes as a single empty line.
+func unfencedLines(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		offset, fence := 0, ""
+		for raw := range strings.Lines(text) {
+			start, line := offset, strings.TrimSpace(raw)
+			offset += len(raw)
+			if fence != "" {
+				if strings.HasPrefix(line, fence) && leadingRun(line) == line {
+					fence = ""
+				}
+				continue
+			}
+			if fence = openingFence(line); fence != "" {
+				raw = ""
+			}
+			if !yield(start, raw) {
+				return
+			}
+		}
+	}
+}
+
+// openingFence returns the run of backticks or tildes with which a trimmed
+// line opens a code block, or "". More backticks after the run make it inline code.
+func openingFence(line string) string {
+	run := leadingRun(line)
+	if len(run) >= minFenceLen && (run[0] == '~' || run[0] == '`' && !strings.Contains(line[len(run):], "`")) {
+		return run
+	}
+	return ""
+}
+
+// headingLevel returns the level of a trimmed line that is an ATX heading, or 0.
+func headingLevel(line string) int {
+	rest := strings.TrimLeft(line, "#")
+	level := len(line) - len(rest)
+	if level <= maxHeadingLevel && (rest == "" || rest[0] == ' ' || rest[0] == '\t') {
+		return level
+	}
+	return 0
+}
+
+// isUnderline reports whether a trimmed, non-empty line can end a setext heading.
+func isUnderline(line string) bool {
+	return (line[0] == '=' || line[0] == '-') && leadingRun(line) == line
+}
+
+// isRule reports whether a trimmed, non-empty line is a thematic break.
+func isRule(line string) bool {
+	mark := line[:1]
+	return strings.Contains("-*_", mark) && strings.Trim(line, mark+" \t") == "" && strings.Count(line, mark) >= minRuleLen
+}
+
+// opensContainer reports whether a trimmed, non-empty line starts a list or a
+// quote, which dashes further down do not turn into a heading.
+func opensContainer(line string) bool {
+	afterNumber := strings.TrimLeft(line, decimalDigits)
+	numbered := afterNumber != line && (strings.HasPrefix(afterNumber, ". ") || strings.HasPrefix(afterNumber, ") "))
+	return numbered || isBullet(line) || line[0] == '>'
+}
+
+func isBullet(line string) bool {
+	return len(line) > 1 && line[1] == ' ' && strings.Contains("-*+", line[:1])
+}
+
+// leadingRun returns the first byte of s with its repeats.
+func leadingRun(s string) string {
+	n := 0
+	for n < len(s) && s[n] == s[0] {
+		n++
+	}
+	return s[:n]
+}

@@ -1,0 +1,83 @@
+package compose
+
+import "strings"
+
+// maxHeadingIndent is CommonMark's: a line indented further is code.
+const maxHeadingIndent = 3
+
+// Schemas holds the summary templates that a store's DB.md declares.
+// The zero value has none.
+type Schemas struct {
+	// body is searched on demand. An index would cost more than it saves: a
+	// request needs one type, and a hostile DB.md declares 200,000.
+	body string
+}
+
+// ParseSchemas reads a DB.md, which must have front matter.
+// Any error is a [*ParseError].
+func ParseSchemas(file string) (Schemas, error) {
+	record, err := ParseRecord(file)
+	if err != nil {
+		return Schemas{}, err
+	}
+	if _, ok := cutOpener(file); !ok {
+		return Schemas{}, parseErrorf(1, ErrNoFrontMatter, "a DB.md starts with a --- line")
+	}
+	return Schemas{body: record.body}, nil
+}
+
+// template returns the summary template of a type, or "" if it has none.
+func (s Schemas) template(typeName string) string {
+	if typeName == "" {
+		return ""
+	}
+	var template string
+	var inSchemas, inType bool
+	for _, line := range unfencedLines(s.body) {
+		switch level, name := parseHeading(line); level {
+		case 1:
+			inType = false
+		case 2:
+			inSchemas, inType = strings.EqualFold(name, "Schemas"), false
+		case 3:
+			if inType = inSchemas && name == typeName; inType {
+				template = "" // a repeated type replaces the earlier one
+			}
+		default:
+			if declared := templateBullet(line); inType && declared != "" {
+				template = declared
+			}
+		}
+	}
+	return template
+}
+
+// parseHeading returns the level and text of an ATX heading, or 0 and "".
+func parseHeading(raw string) (level int, name string) {
+	line := strings.TrimLeft(raw, " ")
+	if len(raw)-len(line) > maxHeadingIndent || !strings.HasPrefix(line, "#") {
+		return 0, ""
+	}
+	line = strings.TrimSpace(line)
+	if level = headingLevel(line); level == 0 {
+		return 0, ""
+	}
+	name = line[level:]
+	if open := strings.TrimRight(name, "#"); strings.HasSuffix(open, " ") || strings.HasSuffix(open, "\t") {
+		name = open
+	}
+	return level, strings.TrimSpace(name)
+}
+
+// templateBullet returns the template that a line declares, or "".
+func templateBullet(line string) string {
+	line = strings.TrimSpace(line)
+	if !isBullet(line) {
+		return ""
+	}
+	directive, template, _ := strings.Cut(line[1:], ":")
+	if !strings.EqualFold(strings.TrimSpace(directive), "summary_template") {
+		return ""
+	}
+	return strings.TrimSpace(template)
+}

@@ -1,0 +1,94 @@
+package compose
+
+import (
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+)
+
+// renderTemplate fills the placeholders of template in one pass and returns
+// the result normalized. It stops as soon as the summary is full.
+func renderTemplate(template string, front frontMatter) string {
+	line := lineBuilder{room: MaxSummaryLen}
+	values := renderer{front: front, fields: map[string]string{}, items: map[*yaml.Node]string{}}
+	for template != "" && !line.full() {
+		literal, name, rest, found := cutPlaceholder(template)
+		line.write(literal)
+		if found {
+			line.write(values.field(name))
+		}
+		template = rest
+	}
+	return line.text.String()
+}
+
+// cutPlaceholder slices s around its first placeholder: a { whose next brace is }.
+func cutPlaceholder(s string) (before, name, after string, found bool) {
+	open := -1
+	for i := range len(s) {
+		switch {
+		case s[i] == '{':
+			open = i
+		case s[i] == '}' && open >= 0:
+			return s[:open], strings.TrimSpace(s[open+1 : i]), s[i+1:], true
+		}
+	}
+	return s, "", "", false
+}
+
+// A renderer turns front matter values into text. It remembers its results: a
+// value that gives nothing does not fill the summary, so placeholders and
+// aliases could ask for it again and again.
+type renderer struct {
+	front  frontMatter
+	fields map[string]string
+	items  map[*yaml.Node]string
+}
+
+// field renders the value of a top-level key.
+func (r renderer) field(name string) string {
+	field, ok := r.front.fields[name]
+	if !ok || name == "" {
+		return ""
+	}
+	text, ok := r.fields[name]
+	if !ok {
+		text = r.value(dealias(field.value))
+		if name == "created" || name == "updated" {
+			text = formatTimestamp(text)
+		}
+		r.fields[name] = text
+	}
+	return text
+}
+
+func (r renderer) value(n *yaml.Node) string {
+	if text := r.item(n); text != "" || !isList(n) {
+		return text
+	}
+	var items []string
+	for _, item := range n.Content {
+		if text := r.item(dealias(item)); text != "" {
+			items = append(items, text)
+		}
+	}
+	return strings.Join(items, ", ")
+}
+
+// item renders a scalar or a link. Anything else gives "".
+func (r renderer) item(n *yaml.Node) string {
+	text, ok := r.items[n]
+	if !ok {
+		text = strings.TrimSpace(scalarText(n))
+		if isList(n) {
+			text = unquotedLink(n, r.front.source)
+		}
+		text = linkLabel(text)
+		r.items[n] = text
+	}
+	return text
+}
+
+func isList(n *yaml.Node) bool {
+	return n.Kind == yaml.SequenceNode && !hasCustomTag(n)
+}

@@ -1,0 +1,123 @@
+package digest
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	// maxAliasedBytes is the limit on a request's body. Aliases may not grow a
+	// field past it, nor add more than it to all the fields together.
+	maxAliasedBytes = 2 << 20
+
+	// maxAliasSteps bounds the comparing of aliases, which is otherwise the
+	// product of their length and the text's. It is enough to try MaxItems
+	// aliases on each of 100,000 paths.
+	maxAliasSteps = 13_000_000
+
+	// bytesPerStep is how many bytes compare in about the time it takes to start comparing.
+	bytesPerStep = 64
+)
+
+var errNotText = errors.New("not UTF-8 text")
+
+type alias struct {
+	from, to string
+	isPath   bool // from holds a slash or backslash
+}
+
+// An aliasSet replaces aliases in the fields of one request.
+type aliasSet struct {
+	byFirstByte [256][]alias // longest first
+	empty       bool
+	growth      int // bytes that may still be added
+	steps       int // comparing that may still be done
+}
+
+func newAliasSet(aliases map[string]string) (*aliasSet, error) {
+	sorted := make([]alias, 0, len(aliases))
+	for from, to := range aliases {
+		sorted = append(sorted, alias{from: from, to: to, isPath: strings.ContainsAny(from, `/\`)})
+	}
+	slices.SortFunc(sorted, func(a, b alias) int {
+		return cmp.Or(len(b.from)-len(a.from), strings.Compare(a.from, b.from))
+	})
+	set := &aliasSet{empty: len(sorted) == 0, growth: maxAliasedBytes, steps: maxAliasSteps}
+	for _, a := range sorted {
+		switch {
+		case a.from == "":
+			return nil, errors.New("aliases: a key is empty")
+		case longerThan(a.from, maxInlineLen) || longerThan(a.to, maxInlineLen):
+			return nil, fmt.Errorf("aliases: a key or value is over %d characters", maxInlineLen)
+		case !utf8.ValidString(a.from) || !utf8.ValidString(a.to):
+			return nil, fmt.Errorf("aliases: %w", errNotText)
+		}
+		set.byFirstByte[a.from[0]] = append(set.byFirstByte[a.from[0]], a)
+	}
+	return set, nil
+}
+
+// apply replaces the aliases in text, in one pass.
+func (s *aliasSet) apply(text string) (string, error) {
+	if s.empty {
+		return text, nil
+	}
+	limit := max(len(text), min(len(text)+s.growth, maxAliasedBytes))
+	out, ok := rewriteWithin(text, s.match, limit)
+	if s.steps < 0 {
+		return "", errors.New("aliases nearly match it in too many places; use fewer or shorter ones")
+	}
+	if !ok {
+		return "", fmt.Errorf("aliases grow the text past the limit of %d bytes", maxAliasedBytes)
+	}
+	s.growth -= max(len(out)-len(text), 0)
+	return out, nil
+}
+
+// match is the [rule] that finds the longest alias standing whole at text[i].
+func (s *aliasSet) match(text string, i int) (n int, with string) {
+	candidates := s.byFirstByte[text[i]]
+	if len(candidates) == 0 || s.steps < 0 || continues(text[:i], text[i:]) {
+		return 0, ""
+	}
+	for _, a := range candidates {
+		s.steps -= 1 + len(a.from)/bytesPerStep
+		if after, ok := strings.CutPrefix(text[i:], a.from); ok && !extendsName(after, a.isPath) {
+			return len(a.from), a.to
+		}
+	}
+	return 0, ""
+}
+
+// continues reports whether rest starts in the middle of a word or path.
+func continues(before, rest string) bool {
+	switch rest[0] {
+	case '/', '\\':
+		return endsInWord(before) || dot.ends(before) || strings.HasSuffix(before, "~")
+	case '-':
+		return endsInWord(before) || isFlag(before, rest)
+	}
+	return startsWithWordChar(rest) && endsInWord(before)
+}
+
+// extendsName reports whether after makes what precedes it part of a longer
+// name. A dot that only ends a sentence does not.
+func extendsName(after string, isPath bool) bool {
+	return startsWithWordChar(strings.TrimPrefix(after, ".")) || isPath && hyphen.starts(after)
+}
+
+// HomeAliases returns the aliases that show a home directory as ~, both as a
+// path and in the dashed form that tools use to name a folder after a path.
+// It returns nil for a home that is empty or the root.
+func HomeAliases(home string) map[string]string {
+	home = strings.TrimRight(home, `/\`)
+	if home == "" {
+		return nil
+	}
+	dashed := strings.NewReplacer("/", "-", `\`, "-", "_", "-", ".", "-", ":", "-").Replace(home)
+	return map[string]string{home: "~", dashed: "~"}
+}

@@ -1,0 +1,199 @@
+package digest
+
+import (
+	"iter"
+	"strings"
+	"unicode"
+)
+
+const (
+	// minSecretLen is the length from which a value is taken for a secret
+	// rather than an example or a setting.
+	minSecretLen = 16
+
+	// secretChars are those of hex, base64 and their like.
+	secretChars = urlSafe | dot | base64Mark
+)
+
+// An assignment is a name, then : or =, then a value. Either may be quoted.
+type assignment struct {
+	name                  string
+	nameStart, valueStart int
+}
+
+// assignments yields the assignments in text whose name has at least minLen characters.
+func assignments(text string, minLen int) iter.Seq[assignment] {
+	return func(yield func(assignment) bool) {
+		for i := range len(text) {
+			if text[i] != ':' && text[i] != '=' {
+				continue
+			}
+			before := trimClosingQuote(strings.TrimRightFunc(text[:i], unicode.IsSpace))
+			n := spanBack(before, urlSafe)
+			if n < minLen {
+				continue
+			}
+			name := strings.TrimLeft(before[len(before)-n:], "_-")
+			value := text[i+1:]
+			if strings.HasPrefix(text[i:], ":=") || strings.HasPrefix(text[i:], "=>") {
+				value = value[1:]
+			}
+			value = trimOpeningQuote(strings.TrimLeftFunc(value, unicode.IsSpace))
+			if !yield(assignment{name, len(before) - len(name), len(text) - len(value)}) {
+				return
+			}
+		}
+	}
+}
+
+func isQuote(r rune) bool { return r == '"' || r == '\'' }
+
+// trimClosingQuote drops a quote from the end of s, with the backslash that it
+// has in JSON inside JSON.
+func trimClosingQuote(s string) string {
+	if s == "" || !isQuote(rune(s[len(s)-1])) {
+		return s
+	}
+	return strings.TrimSuffix(s[:len(s)-1], `\`)
+}
+
+func trimOpeningQuote(s string) string {
+	if rest := strings.TrimPrefix(s, `\`); rest != "" && isQuote(rune(rest[0])) {
+		return rest[1:]
+	}
+	return s
+}
+
+func findAWSSecret(text string) hit {
+	const name, minLen = "aws_secret_access_key", 20
+	for a := range assignments(text, len(name)) {
+		extra := len(a.name) - len(name)
+		if extra < 0 || !strings.EqualFold(a.name[extra:], name) {
+			continue
+		}
+		value := text[a.valueStart:]
+		if longerThan(value, minLen-1) && placeholderLen(value) == 0 &&
+			!strings.ContainsFunc(value[:runeOffset(value, minLen)], unicode.IsSpace) {
+			return hit{name, a.nameStart + extra}
+		}
+	}
+	return hit{}
+}
+
+func findAssignment(text string) hit {
+	var word word // shared by the assignments inside it, as in a=b=c
+	for a := range assignments(text, len("token")) {
+		if !namesSecret(a.name) {
+			continue
+		}
+		if a.valueStart >= word.end {
+			word = readWord(text, a.valueStart)
+		}
+		if word.isSecret(text, a.valueStart) {
+			return hit{"secret_assignment", a.nameStart}
+		}
+	}
+	return hit{}
+}
+
+// namesSecret reports whether a variable of this name would hold a secret.
+func namesSecret(name string) bool {
+	for i := range len(name) {
+		if !startsPart(name, i) {
+			continue
+		}
+		switch rest := name[i:]; unicode.ToLower(rune(rest[0])) {
+		case 's', 'c':
+			if hasPrefixFold(rest, "secret") || hasPrefixFold(rest, "credential") {
+				return true
+			}
+		case 'a', 'p', 't':
+			if isSecretEnding(rest) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func isSecretEnding(s string) bool {
+	for _, ending := range [...]string{
+		"token", "accesstoken", "authtoken", "password", "passwd", "pgpassword",
+		"apikey", "api_key", "api-key", "privatekey", "private_key", "private-key",
+	} {
+		if len(s) == len(ending) && strings.EqualFold(s, ending) {
+			return true
+		}
+	}
+	return false
+}
+
+// startsPart reports whether a part of name starts at index i, as "password"
+// does in db_password, dbPassword and DBPassword.
+func startsPart(name string, i int) bool {
+	return !alnum.ends(name[:i]) || upper.has(name[i]) && (!upper.ends(name[:i]) || lower.starts(name[i+1:]))
+}
+
+// A word is text up to whitespace or a quote. Its fields are indexes into the text.
+type word struct {
+	end, lastLetter, lastDigit int
+}
+
+func readWord(text string, start int) word {
+	w := word{end: len(text), lastLetter: -1, lastDigit: -1}
+	for i, r := range text[start:] {
+		switch {
+		case unicode.IsLetter(r):
+			w.lastLetter = start + i
+		case unicode.IsDigit(r):
+			w.lastDigit = start + i
+		case unicode.IsSpace(r) || isQuote(r):
+			w.end = start + i
+			return w
+		}
+	}
+	return w
+}
+
+// isSecret judges the value that runs from start to the end of w.
+func (w word) isSecret(text string, start int) bool {
+	value := text[start:w.end]
+	if min(w.lastLetter, w.lastDigit) < start || !longerThan(value, minSecretLen-1) {
+		return false
+	}
+	if span(value, secretChars) >= minSecretLen {
+		return true
+	}
+	// A password may hold any symbol, but so do the ways of referring to one.
+	isPlaceholder := start+placeholderLen(value) > max(w.lastLetter, w.lastDigit)
+	return !isPlaceholder && !isURL(value) && !isCall(value)
+}
+
+// placeholderLen returns the length of the ${name}, {{name}}, ${{name}} or
+// $NAME that s starts with, or 0.
+func placeholderLen(s string) int {
+	for _, marks := range [...]struct{ open, close string }{{"${{", "}}"}, {"${", "}"}, {"{{", "}}"}} {
+		if name, ok := strings.CutPrefix(s, marks.open); ok {
+			if n := span(name, urlSafe|dot); n > 0 && strings.HasPrefix(name[n:], marks.close) {
+				return len(marks.open) + n + len(marks.close)
+			}
+		}
+	}
+	if name, ok := strings.CutPrefix(s, "$"); ok && upper.starts(name) {
+		if n := span(name, upper|digit|underscore); !lower.starts(name[n:]) {
+			return 1 + n
+		}
+	}
+	return 0
+}
+
+func isURL(value string) bool {
+	n := span(value, lower|digit)
+	return n > 0 && strings.HasPrefix(value[n:], "://")
+}
+
+// isCall reports whether value reads as code, such as sha256(user.password).
+func isCall(value string) bool {
+	n := span(value, alnum|underscore|dot)
+	return 0 < n && n < len(value) && strings.Contains("([", value[n:n+1]) && strings.Contains(")],;", value[len(value)-1:])
+}

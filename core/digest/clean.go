@@ -1,0 +1,145 @@
+package digest
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A cleaner scrubs and scans the fields that a page shows. It works before
+// anything is clipped or quoted, since either could hide a path or a token.
+// It keeps the first error, and does nothing after that.
+type cleaner struct {
+	aliases *aliasSet
+	label   string // the session's key, once it is known to hold no credential
+	err     error
+}
+
+func (c *cleaner) session(s Session) Session {
+	s.Key = c.name("session.key", s.Key)
+	c.label = s.Key
+	s.Title = c.inline("session.title", s.Title)
+	s.AITitle = c.inline("session.ai_title", s.AITitle)
+	s.Project = c.inline("session.project", s.Project)
+	s.GitBranches = c.list("session.git_branches", shownBranches(s))
+	s.StartedAt = c.inline("session.started_at", s.StartedAt)
+	s.EndedAt = c.inline("session.ended_at", s.EndedAt)
+	s.LastTurnAt = c.inline("session.last_turn_at", s.LastTurnAt)
+	s.Model = c.inline("session.model", s.Model)
+	for _, sec := range sections(&s) {
+		*sec.text = c.section(sec)
+		if strings.TrimSpace(*sec.text) != "" && sec.at != &s.LastTurnAt {
+			*sec.at = c.inline(sec.atField, *sec.at)
+		}
+	}
+	s.Locators = slices.Clone(s.Locators)
+	for i, l := range s.Locators {
+		s.Locators[i] = c.locator(fmt.Sprintf("session.locators[%d]", i), l)
+	}
+	return s
+}
+
+func (c *cleaner) locator(path string, l Locator) Locator {
+	field, target := path+".url", l.URL
+	if strings.TrimSpace(l.URL) == "" {
+		field, target = path+".text", l.Text
+	}
+	clean := Locator{
+		Type: c.inline(path+".type", l.Type),
+		Text: c.inline(field, target),
+		At:   c.inline(path+".at", l.At),
+	}
+	// Side by side, a type such as "token" and its target are an assignment.
+	c.scan(path, clean.Type+": "+clean.Text, "")
+	return clean
+}
+
+func (c *cleaner) verdict(v Verdict) Verdict {
+	v.Reason = c.inline("verdict.reason", v.Reason)
+	v.Cues = c.list("verdict.cues", v.Cues)
+	v.At = c.inline("verdict.at", v.At)
+	return v
+}
+
+func (c *cleaner) list(field string, items []string) []string {
+	items = slices.Clone(items)
+	for i, item := range items {
+		items[i] = c.inline(fmt.Sprintf("%s[%d]", field, i), item)
+	}
+	return items
+}
+
+// name cleans a part of the digest's key. The key has it unscrubbed, so it is
+// scanned that way too.
+func (c *cleaner) name(field, text string) string {
+	c.scan(field, text, "")
+	return c.inline(field, text)
+}
+
+// inline cleans a field that is shown whole, on one line.
+func (c *cleaner) inline(field, text string) string {
+	if longerThan(text, maxInlineLen) {
+		c.fail(field, fmt.Errorf("over %d characters", maxInlineLen))
+	}
+	text = c.applyAliases(field, text)
+	if longerThan(text, maxInlineLen) {
+		c.fail(field, fmt.Errorf("aliases grow it to over %d characters", maxInlineLen))
+	}
+	if c.err != nil {
+		return ""
+	}
+	text = scrubHomes(text)
+	c.scan(field, text, "")
+	line := collapse(text)
+	if line != text { // joined lines can complete a credential
+		c.scan(field, line, "")
+	}
+	return line
+}
+
+// section cleans the text of a section, and leaves it unclipped.
+func (c *cleaner) section(s section) string {
+	text := scrubHomes(c.applyAliases(s.textField, unixLines(*s.text)))
+	c.scan(s.textField, text, "")
+	// A cut can lay bare a token that was glued to a word.
+	if head, tail, clipped := s.clip(text); clipped {
+		start := len(text) - len(strings.TrimLeftFunc(text, unicode.IsSpace))
+		end := len(strings.TrimRightFunc(text, unicode.IsSpace))
+		c.scan(s.textField, head, text[:start])
+		c.scan(s.textField, tail, text[:end-len(tail)])
+	}
+	return text
+}
+
+func (c *cleaner) applyAliases(field, text string) string {
+	if !utf8.ValidString(text) {
+		c.fail(field, errNotText)
+	}
+	if c.err != nil {
+		return ""
+	}
+	text, err := c.aliases.apply(text)
+	if err != nil {
+		c.fail(field, err)
+	}
+	return text
+}
+
+// scan refuses a credential in text, which in its field comes after before.
+func (c *cleaner) scan(field, text, before string) {
+	if c.err != nil {
+		return
+	}
+	if hit := findCredential(text); hit.found() {
+		offset := utf8.RuneCountInString(before) + utf8.RuneCountInString(text[:hit.index])
+		c.err = &CredentialError{Kind: hit.kind, Field: field, Offset: offset, Session: c.label}
+	}
+}
+
+func (c *cleaner) fail(field string, err error) {
+	if c.err == nil {
+		c.err = fmt.Errorf("%s: %w", field, err)
+	}
+}

@@ -1,0 +1,124 @@
+package digest
+
+import "strings"
+
+// otherHome stands for a home directory that no alias names.
+const otherHome = "~other"
+
+// The folders that hold home directories, as paths and in the dashed form that
+// tools use to name a folder after a path. A ? is a drive letter.
+var (
+	unixParents = [...]string{
+		"/Users/", "/home/", "/var/home/", "/usr/home/", "/export/home/", "/System/Volumes/Data/Users/",
+		"/mnt/?/Users/", "/cygdrive/?/Users/", "/?/Users/",
+	}
+	dashedParents = [...]string{"-Users-", "-home-", "-var-home-", "-mnt-?-Users-"}
+)
+
+// scrubHomes replaces each home directory in text with otherHome.
+func scrubHomes(text string) string {
+	return rewrite(text, func(text string, i int) (int, string) {
+		before, rest := text[:i], text[i:]
+		n := 0
+		switch {
+		case len(rest) < len("/root"):
+		case rest[0] == '/':
+			if !strings.HasSuffix(before, "~") {
+				n = unixHome(rest)
+			}
+		case rest[0] == '-':
+			if !isFlag(before, rest) {
+				n = dashedHome(rest)
+			}
+		case rest[1] == ':':
+			n = windowsHome(rest)
+		}
+		if n == 0 || endsInWord(before) {
+			return 0, ""
+		}
+		return n, otherHome
+	})
+}
+
+// isFlag reports whether the hyphen that rest starts with is the second of a
+// long option, such as --root or --home-dir.
+func isFlag(before, rest string) bool {
+	return hyphen.ends(before) && lower.starts(rest[1:])
+}
+
+// unixHome returns the length of the home directory that s starts with, or 0.
+func unixHome(s string) int {
+	if after, ok := strings.CutPrefix(s, "/root"); ok && !extendsName(after, true) {
+		return len("/root")
+	}
+	return childOf(s, unixParents[:], userName)
+}
+
+// dashedHome is unixHome for a path whose slashes have become hyphens.
+func dashedHome(s string) int {
+	if after, ok := strings.CutPrefix(s, "-root"); ok && !startsWithWordChar(after) {
+		return len("-root")
+	}
+	return childOf(s, dashedParents[:], func(s string) int { return span(s, alnum) })
+}
+
+// windowsHome is unixHome for C:\Users\NAME, in any case, with either slash,
+// and with the backslashes doubled as in JSON.
+func windowsHome(s string) int {
+	if !letter.starts(s) {
+		return 0
+	}
+	for _, parent := range [...]string{`:\Users\`, `:\\Users\\`, `:/Users/`} {
+		if s[2] != parent[1] || !hasPrefixFold(s[1:], parent) {
+			continue
+		}
+		end := 1 + len(parent)
+		n := userName(s[end:])
+		if n == 0 {
+			return 0
+		}
+		end += n
+		// A name of two words is known by the backslash that follows it.
+		if surname, ok := strings.CutPrefix(s[end:], " "); ok {
+			if n := userName(surname); n > 0 && strings.HasPrefix(surname[n:], `\`) {
+				end += 1 + n
+			}
+		}
+		return end
+	}
+	return 0
+}
+
+// childOf returns the length of the parent and the name that s starts with, or 0.
+func childOf(s string, parents []string, nameLen func(string) int) int {
+	if !letter.starts(s[1:]) {
+		return 0
+	}
+	for _, parent := range parents {
+		if matchesParent(s, parent) {
+			if n := nameLen(s[len(parent):]); n > 0 {
+				return len(parent) + n
+			}
+		}
+	}
+	return 0
+}
+
+func matchesParent(s, parent string) bool {
+	if len(s) < len(parent) {
+		return false
+	}
+	for i := range len(parent) {
+		if s[i] != parent[i] && (parent[i] != '?' || !letter.has(s[i])) {
+			return false
+		}
+	}
+	return true
+}
+
+// userName returns the length of the name that s starts with. A dot at its end
+// belongs to the sentence.
+func userName(s string) int {
+	after := strings.TrimLeftFunc(s, func(r rune) bool { return isWordChar(r) || r == '.' || r == '-' })
+	return len(strings.TrimRight(s[:len(s)-len(after)], "."))
+}

@@ -1,0 +1,60 @@
+package digest
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// replyTail is how much of ReplyLimit goes to the end of a long reply, which
+// is where a verdict is read from.
+const replyTail = 1200
+
+// A section is one of the long texts of a session.
+type section struct {
+	heading string
+	note    string // shown above the text
+
+	text, at           *string // in the Session, so that they can be cleaned in place
+	textField, atField string  // their JSON paths
+
+	limit, tail int // code points kept in all, and of those from the end
+}
+
+// sections returns the text sections of s in the order of the page.
+func sections(s *Session) []section {
+	return []section{{
+		heading: "Recap", limit: RecapLimit,
+		text: &s.Recap, textField: "session.recap",
+		at: &s.RecapAt, atField: "session.recap_at",
+	}, {
+		heading: "Last reply", limit: ReplyLimit, tail: replyTail,
+		text: &s.LastAssistantText, textField: "session.last_assistant_text",
+		at: &s.LastTurnAt, atField: "session.last_turn_at",
+	}, {
+		heading: "Last request", limit: PromptLimit,
+		text: &s.LastUserPrompt, textField: "session.last_user_prompt",
+		at: &s.LastPromptAt, atField: "session.last_prompt_at",
+	}, {
+		heading: "Compaction", limit: CompactionLimit,
+		note: "Work done after this compaction is not covered here.",
+		text: &s.Compaction, textField: "session.compaction",
+		at: &s.CompactionAt, atField: "session.compaction_at",
+	}}
+}
+
+// clip returns what the page keeps of text, trimmed: all of it as head, or, if
+// it is over the limit, its start and perhaps its end.
+func (s section) clip(text string) (head, tail string, clipped bool) {
+	text = strings.TrimSpace(text)
+	if !longerThan(text, s.limit) {
+		return text, "", false
+	}
+	tailStart := len(text)
+	for range s.tail {
+		_, size := utf8.DecodeLastRuneInString(text[:tailStart])
+		tailStart -= size
+	}
+	head = strings.TrimRightFunc(text[:runeOffset(text, s.limit-s.tail)], unicode.IsSpace)
+	return head, strings.TrimSpace(text[tailStart:]), true
+}

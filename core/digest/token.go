@@ -1,0 +1,99 @@
+package digest
+
+import "strings"
+
+// A tokenShape describes the tokens of one issuer: a prefix at the start of a
+// word, then a body of at least minLen characters of one class.
+type tokenShape struct {
+	kind     string
+	prefixes []string
+	chars    class
+	minLen   int
+	// accepts judges the body, which is as long as it can be, and the text
+	// after it. What it rejects, it must also reject from a later start.
+	accepts func(s *tokenShape, body, after string) bool
+	exact   bool // the body has minLen characters, no more
+}
+
+// tokenShapes is in order of precedence: sk-ant- comes before sk-.
+var tokenShapes = [...]tokenShape{
+	{kind: "github_token", prefixes: []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_"}, chars: alnum, minLen: 36, accepts: endsWord},
+	{kind: "github_pat", prefixes: []string{"github_pat_"}, chars: alnum | underscore, minLen: 22, accepts: endsWord},
+	{kind: "gitlab_token", prefixes: []string{"glpat-"}, chars: urlSafe, minLen: 20, accepts: endsWord},
+	{kind: "anthropic_api_key", prefixes: []string{"sk-ant-"}, chars: urlSafe, minLen: 20, accepts: isNoSlug},
+	{kind: "openai_api_key", prefixes: []string{"sk-"}, chars: urlSafe, minLen: 20, accepts: isNoSlug},
+	{kind: "stripe_key", prefixes: []string{"sk_live_", "sk_test_", "rk_live_", "rk_test_"}, chars: alnum, minLen: 16, accepts: endsWord},
+	{kind: "npm_token", prefixes: []string{"npm_"}, chars: alnum, minLen: 30, accepts: endsWord},
+	{kind: "pypi_token", prefixes: []string{"pypi-"}, chars: urlSafe, minLen: 32},
+	{kind: "huggingface_token", prefixes: []string{"hf_"}, chars: alnum, minLen: 30, accepts: endsWord},
+	{kind: "sendgrid_key", prefixes: []string{"SG."}, chars: urlSafe, minLen: 20, accepts: hasSecondPart},
+	{kind: "slack_token", prefixes: []string{"xoxb-", "xoxa-", "xoxp-", "xoxr-", "xoxs-", "xapp-"}, chars: alnum | hyphen, minLen: 10, accepts: endsWord},
+	{kind: "google_api_key", prefixes: []string{"AIza"}, chars: urlSafe, minLen: 35, accepts: endsWord, exact: true},
+	{kind: "google_oauth_refresh_token", prefixes: []string{"1//0"}, chars: urlSafe, minLen: 20, accepts: endsWord},
+	{kind: "json_web_token", prefixes: []string{"eyJ"}, chars: urlSafe, minLen: 10, accepts: hasClaims},
+}
+
+func (s *tokenShape) find(text string) (first hit) {
+	for _, prefix := range s.prefixes {
+		first = first.or(search(text, prefix, func(i int) (hit, int) {
+			if endsInWord(text[:i]) || prefix == "sk-" && strings.HasPrefix(text[i:], "sk-ant-") {
+				return hit{}, 0
+			}
+			body, after := s.cutBody(text[i+len(prefix):])
+			switch {
+			case len(body) >= s.minLen && (s.accepts == nil || s.accepts(s, body, after)):
+				return hit{s.kind, i}, 0
+			case s.exact:
+				return hit{}, 0
+			}
+			// A later start inside the body would fail too, unless its prefix reaches past it.
+			return hit{}, len(text) - len(after) - len(prefix)
+		}))
+	}
+	return first
+}
+
+func (s *tokenShape) cutBody(text string) (body, after string) {
+	window := text
+	if s.exact {
+		window = text[:min(len(text), s.minLen)]
+	}
+	n := span(window, s.chars)
+	return text[:n], text[n:]
+}
+
+// endsWord reports whether a token can end at a word boundary: after the body,
+// or at a hyphen in it that leaves enough.
+func endsWord(s *tokenShape, body, after string) bool {
+	return !startsWithWordChar(after) || strings.Contains(body[s.minLen-1:], "-")
+}
+
+// isNoSlug spares names such as sk-learn-pipeline-notes: lower-case words
+// joined by hyphens, each too short to be a key.
+func isNoSlug(s *tokenShape, body, after string) bool {
+	for word := range strings.SplitSeq(body, "-") {
+		if len(word) >= s.minLen || span(word, lower) < len(word) {
+			return endsWord(s, body, after)
+		}
+	}
+	return false
+}
+
+func hasSecondPart(s *tokenShape, _, after string) bool {
+	after, ok := strings.CutPrefix(after, ".")
+	if !ok {
+		return false
+	}
+	body, after := s.cutBody(after)
+	return len(body) >= s.minLen && endsWord(s, body, after)
+}
+
+// hasClaims reports whether a JSON Web Token's second part follows its header.
+func hasClaims(s *tokenShape, _, after string) bool {
+	after, ok := strings.CutPrefix(after, ".eyJ")
+	if !ok {
+		return false
+	}
+	claims, after := s.cutBody(after)
+	return len(claims) >= s.minLen && dot.starts(after)
+}
