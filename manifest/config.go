@@ -1,0 +1,62 @@
+package manifest
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strconv"
+)
+
+// NanosVersion is the release of the kernel that images are built with.
+const NanosVersion = "0.1.55"
+
+// opsConfig is the part of ops' config.json that a manifest decides.
+type opsConfig struct {
+	NanosVersion        string
+	Env                 opsEnv
+	ManifestPassthrough kernelOptions
+	RunConfig           opsRunConfig
+}
+
+type opsEnv struct {
+	Addr        string `json:"ADDR"`
+	MemoryLimit string `json:"GOMEMLIMIT"`
+}
+
+type kernelOptions struct {
+	// A read-only root lets any number of VMs share one image.
+	ReadOnlyRoot string `json:"readonly_rootfs"`
+}
+
+type opsRunConfig struct {
+	CPUs   int
+	Memory string
+	Ports  []string
+}
+
+// OpsConfig returns the text of config.json.
+func (m *Manifest) OpsConfig() ([]byte, error) {
+	port := strconv.Itoa(m.Runtime.Port)
+	return indentedJSON(opsConfig{
+		NanosVersion:        NanosVersion,
+		Env:                 opsEnv{Addr: "0.0.0.0:" + port, MemoryLimit: fmt.Sprintf("%dMiB", m.Resources.heapMiB())},
+		ManifestPassthrough: kernelOptions{ReadOnlyRoot: "true"},
+		RunConfig:           opsRunConfig{m.Resources.VCPU, fmt.Sprintf("%dM", m.Resources.MemoryMiB), []string{port}},
+	})
+}
+
+// heapMiB is Go's memory limit: half of what the kernel and the program's code leave.
+// The rest is for socket buffers, and for the collector's lag.
+func (r Resources) heapMiB() int {
+	const kernelAndCodeMiB, leastMiB = 80, 8
+	return max((r.MemoryMiB-kernelAndCodeMiB)/2, leastMiB)
+}
+
+func indentedJSON[T any](document T) ([]byte, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(document)
+	return text.Bytes(), err
+}

@@ -1,0 +1,180 @@
+package manifest
+
+import "slices"
+
+type openAPI struct {
+	OpenAPI    string              `json:"openapi"`
+	Info       apiInfo             `json:"info"`
+	Paths      map[string]*apiPath `json:"paths"`
+	Components apiComponents       `json:"components"`
+}
+
+type apiInfo struct {
+	Title       string `json:"title"`
+	Version     string `json:"version"`
+	Description string `json:"description"`
+}
+
+type apiComponents struct {
+	Schemas   map[string]*Schema `json:"schemas"`
+	Responses map[string]apiBody `json:"responses"`
+}
+
+type apiPath struct {
+	Get  *apiOperation `json:"get,omitempty"`
+	Post *apiOperation `json:"post,omitempty"`
+}
+
+type apiOperation struct {
+	ID          string             `json:"operationId"`
+	Description string             `json:"description"`
+	Parameters  []apiParameter     `json:"parameters,omitempty"`
+	RequestBody *apiBody           `json:"requestBody,omitempty"`
+	Responses   map[string]apiBody `json:"responses"`
+}
+
+type apiParameter struct {
+	Name        string  `json:"name,omitempty"`
+	In          string  `json:"in,omitempty"`
+	Description string  `json:"description"`
+	Schema      *Schema `json:"schema"`
+}
+
+// An apiBody is a request body, a response or a reference to a response.
+type apiBody struct {
+	Ref         string                  `json:"$ref,omitempty"`
+	Description string                  `json:"description,omitempty"`
+	Required    bool                    `json:"required,omitempty"`
+	Headers     map[string]apiParameter `json:"headers,omitempty"`
+	Content     apiContent              `json:"content,omitempty"`
+}
+
+type apiContent map[string]apiMedia
+
+type apiMedia struct {
+	Schema *Schema `json:"schema"`
+}
+
+const typeJSON = "application/json"
+
+var (
+	anyText   = apiMedia{&Schema{Type: "string"}}
+	anyObject = apiMedia{&Schema{Type: "object"}}
+
+	// errorStatuses are those that any operation can give.
+	errorStatuses = map[string]string{
+		"400": "The body is not JSON, not an object or not valid text, repeats a key, or is nested over 32 deep.",
+		"408": "The request came too slowly.",
+		"413": "The body is over 2 MiB.",
+		"422": "A field is missing, has the wrong type or holds an unusable value.",
+		"503": "The agent is full or draining.",
+	}
+)
+
+// OpenAPI returns the OpenAPI 3.1 document of an agent that serves m by this project's HTTP contract.
+func (m *Manifest) OpenAPI() ([]byte, error) {
+	doc := openAPI{
+		OpenAPI:    "3.1.0",
+		Info:       apiInfo{m.Name, m.Version, m.Description},
+		Paths:      map[string]*apiPath{},
+		Components: apiComponents{map[string]*Schema{}, map[string]apiBody{}},
+	}
+	doc.addErrors()
+	for i, op := range m.AllOperations() {
+		post := doc.addOperation(op)
+		if i > 0 {
+			continue
+		}
+		allowPlainText(post, op)
+		if slices.Contains(m.Capabilities, "streaming") {
+			post.Responses["200"].Content["text/event-stream"] = anyText
+		}
+		if op.Path != "/" {
+			alias := *post
+			alias.ID += "_at_root"
+			doc.path("/").Post = &alias
+		}
+	}
+	doc.addGet(m.Runtime.Health, "health", "The agent is alive.", apiContent{typeJSON: anyObject})
+	doc.addGet(m.Runtime.Ready, "ready", "The agent is taking work.", apiContent{typeJSON: anyObject})
+	doc.path(m.Runtime.Ready).Get.Responses["503"] = errorResponse("503")
+	doc.addGet("/", "page", "A page to try the agent on.", apiContent{"text/html": anyText})
+	doc.addGet("/agent.yaml", "manifest", "The agent's manifest.", apiContent{"application/yaml": anyObject})
+	doc.addGet("/openapi.json", "openapi", "This document.", apiContent{typeJSON: anyObject})
+	doc.addGet("/metrics", "metrics", "Metrics in the Prometheus text format.", apiContent{"text/plain": anyText})
+	return indentedJSON(doc)
+}
+
+func (doc *openAPI) path(path string) *apiPath {
+	if doc.Paths[path] == nil {
+		doc.Paths[path] = new(apiPath)
+	}
+	return doc.Paths[path]
+}
+
+// jsonOf names a schema, and returns JSON content that refers to it.
+func (doc *openAPI) jsonOf(name string, s *Schema) apiContent {
+	doc.Components.Schemas[name] = s
+	return apiContent{typeJSON: {&Schema{Ref: "#/components/schemas/" + name}}}
+}
+
+func (doc *openAPI) addErrors() {
+	content := doc.jsonOf("error", &Schema{Type: "object", Required: []string{"error"}, Properties: map[string]*Schema{
+		"error": {Type: "string", Description: "The cause."},
+		"kind":  {Type: "string", Description: "The kind of credential, when one was found."},
+		"field": {Type: "string", Description: "The field that holds that credential."},
+	}})
+	for status, description := range errorStatuses {
+		response := apiBody{Description: description, Content: content}
+		if status == "503" {
+			response.Headers = map[string]apiParameter{
+				"Retry-After": {Description: "Seconds to wait.", Schema: &Schema{Type: "integer"}},
+			}
+		}
+		doc.Components.Responses["error_"+status] = response
+	}
+}
+
+func errorResponse(status string) apiBody {
+	return apiBody{Ref: "#/components/responses/error_" + status}
+}
+
+func (doc *openAPI) addOperation(op Operation) *apiOperation {
+	post := &apiOperation{
+		ID:          op.Name,
+		Description: op.Description,
+		RequestBody: &apiBody{Required: true, Content: doc.jsonOf(op.Name+"_request", op.InputSchema())},
+		Responses: map[string]apiBody{
+			"200": {Description: "The result.", Content: doc.jsonOf(op.Name+"_response", op.OutputSchema())},
+		},
+	}
+	for status := range errorStatuses {
+		post.Responses[status] = errorResponse(status)
+	}
+	doc.path(op.Path).Post = post
+	return post
+}
+
+// allowPlainText lets the body be op's one required input, if that is a string. The others go in the query.
+func allowPlainText(post *apiOperation, op Operation) {
+	inputs := op.InputSchema()
+	if len(inputs.Required) != 1 || inputs.Properties[inputs.Required[0]].Type != "string" {
+		return
+	}
+	post.RequestBody.Content["text/plain"] = anyText
+	post.RequestBody.Content["text/markdown"] = anyText
+	for _, input := range op.Inputs {
+		if input.Name != inputs.Required[0] {
+			post.Parameters = append(post.Parameters,
+				apiParameter{input.Name, "query", "Read only when the body is plain text.", inputs.Properties[input.Name]})
+		}
+	}
+}
+
+func (doc *openAPI) addGet(path, name, description string, content apiContent) {
+	doc.path(path).Get = &apiOperation{
+		ID:          "get_" + name,
+		Description: description,
+		Responses:   map[string]apiBody{"200": {Description: description, Content: content}},
+	}
+}

@@ -1,0 +1,52 @@
+package manifest
+
+import (
+	"fmt"
+	"strings"
+)
+
+// synonyms are what other languages call JSON's types.
+var synonyms = map[string]string{
+	"float": "number", "double": "number", "text": "string", "list": "array", "dict": "object", "map": "object",
+}
+
+// hint names the choice that word was probably meant to be, or else lists them all.
+func hint(word string, choices []string) string {
+	const maxWord = 64 // longer words are near nothing, and distance is quadratic
+	word = strings.ToLower(word[:min(len(word), maxWord)])
+	best, least := "", max(1, len(word)/3)+1
+	for _, choice := range choices {
+		d := distance(word, choice)
+		if d > 1 && (synonyms[word] == choice || len(word) >= 3 && strings.HasPrefix(choice, word)) {
+			d = 1
+		}
+		if d < least {
+			best, least = choice, d
+		}
+	}
+	if best == "" {
+		return "want one of " + strings.Join(choices, ", ")
+	}
+	return fmt.Sprintf("did you mean %q?", best)
+}
+
+// distance counts the insertions, deletions, changes and swaps of neighbours from a to b.
+func distance(a, b string) int {
+	d := make([][]int, len(a)+1)
+	for i := range d {
+		d[i] = make([]int, len(b)+1)
+		for j := range d[i] {
+			switch {
+			case i == 0 || j == 0:
+				d[i][j] = i + j
+			case a[i-1] == b[j-1]:
+				d[i][j] = d[i-1][j-1]
+			case i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1]:
+				d[i][j] = 1 + min(d[i-2][j-2], d[i-1][j], d[i][j-1])
+			default:
+				d[i][j] = 1 + min(d[i-1][j-1], d[i-1][j], d[i][j-1])
+			}
+		}
+	}
+	return d[len(a)][len(b)]
+}
