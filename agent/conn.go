@@ -1,0 +1,71 @@
+package agent
+
+import (
+	"net"
+	"time"
+)
+
+// maxLinger bounds how long a refused upload is read and thrown away.
+const maxLinger = 30 * time.Second
+
+// A conn is a client's connection. It times out slow transfers, and closes without a reset.
+// Only the goroutine that serves it may use it, apart from the embedded net.Conn.
+type conn struct {
+	net.Conn
+	table *connTable
+
+	// allowance is how long the next read or write may block. Blocking spends it and moving
+	// bytes earns it back, which catches a trickle as well as a stall.
+	allowance time.Duration
+	// linger is set when the client may still be sending, or must be seen to have its answer.
+	linger bool
+
+	// Guarded by table.mu.
+	phase phase
+	since time.Time
+}
+
+// paced runs one read or write within the connection's allowance.
+func (c *conn) paced(setDeadline func(time.Time) error, transfer func() (int, error)) (int, error) {
+	start := time.Now()
+	if err := setDeadline(start.Add(c.allowance)); err != nil {
+		return 0, err
+	}
+	n, err := transfer()
+	earned := time.Duration(n) * time.Second / minBytesPerSecond
+	c.allowance = min(c.allowance+earned-time.Since(start), c.table.stallTimeout)
+	return n, err
+}
+
+func (c *conn) resetAllowance() { c.allowance = c.table.stallTimeout }
+
+func (c *conn) Write(p []byte) (int, error) {
+	n, err := c.paced(c.SetWriteDeadline, func() (int, error) { return c.Conn.Write(p) })
+	if err != nil {
+		c.linger = false // there is no answer left to protect
+	}
+	return n, err
+}
+
+// Close first reads what a lingering client still sends. Closing with unread input would
+// reset the connection, and the client would lose its answer.
+func (c *conn) Close() error {
+	defer c.table.remove(c)
+	if tcp, ok := c.Conn.(*net.TCPConn); ok && c.linger && tcp.CloseWrite() == nil {
+		c.table.enter(c, lingering)
+		c.resetAllowance()
+		c.discardInput(time.Now().Add(maxLinger))
+	}
+	return c.Conn.Close()
+}
+
+// discardBuffer is shared by all connections and never looked at. It is large so that one
+// read empties a socket, which frees kernel memory fastest.
+var discardBuffer [256 << 10]byte
+
+func (c *conn) discardInput(until time.Time) {
+	var err error
+	for err == nil && time.Now().Before(until) {
+		_, err = c.paced(c.SetReadDeadline, func() (int, error) { return c.Conn.Read(discardBuffer[:]) })
+	}
+}

@@ -1,0 +1,140 @@
+package agent
+
+import (
+	"net"
+	"sync"
+	"time"
+
+	"github.com/valyala/fasthttp"
+)
+
+// A phase is what a connection is doing, which decides whether it may be closed to make room.
+type phase uint8
+
+const (
+	idle      phase = iota // waiting for a request, or for the rest of its header
+	uploading              // waiting for the start of a body
+	serving
+	lingering // answered, and being read to its end
+)
+
+// grace is how long a connection is left alone in each phase while another waits for its place.
+// An idle one gets time for a request that is on its way; a lingering one, to read its answer.
+var grace = [...]time.Duration{
+	idle:      250 * time.Millisecond,
+	uploading: time.Second,
+	serving:   24 * time.Hour,
+	lingering: 10 * time.Second,
+}
+
+// A connTable bounds the open connections. When it is full, a new one replaces the one that
+// has been useless longest, so silent clients cannot lock out the others.
+type connTable struct {
+	max          int
+	stallTimeout time.Duration
+
+	mu   sync.Mutex
+	open map[*conn]struct{}
+}
+
+func newConnTable(lim limits) *connTable {
+	return &connTable{max: lim.conns, stallTimeout: lim.stallTimeout, open: map[*conn]struct{}{}}
+}
+
+// add waits for a place in the table.
+func (t *connTable) add(raw net.Conn) *conn {
+	c := &conn{Conn: raw, table: t}
+	c.resetAllowance()
+	for !t.tryAdd(c) {
+		time.Sleep(pollInterval)
+	}
+	return c
+}
+
+func (t *connTable) tryAdd(c *conn) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	now := time.Now()
+	if len(t.open) >= t.max {
+		victim := t.longestOverdue(now)
+		if victim == nil {
+			return false
+		}
+		t.evict(victim)
+	}
+	c.since = now
+	t.open[c] = struct{}{}
+	return true
+}
+
+func (t *connTable) longestOverdue(now time.Time) (victim *conn) {
+	var longest time.Duration
+	for c := range t.open {
+		if overdue := now.Sub(c.since) - grace[c.phase]; overdue > longest {
+			victim, longest = c, overdue
+		}
+	}
+	return victim
+}
+
+// evict closes the socket under c, which ends the goroutine that serves it.
+func (t *connTable) evict(c *conn) {
+	delete(t.open, c)
+	c.Conn.Close()
+}
+
+func (t *connTable) remove(c *conn) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	delete(t.open, c)
+}
+
+func (t *connTable) enter(c *conn, p phase) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	c.phase, c.since = p, time.Now()
+}
+
+// track is fasthttp's ConnState hook.
+func (t *connTable) track(c net.Conn, state fasthttp.ConnState) {
+	if state == fasthttp.StateIdle {
+		t.enter(c.(*conn), idle)
+	}
+}
+
+func (t *connTable) count() int {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return len(t.open)
+}
+
+// interruptUploads fails the reads that handlers are blocked in.
+func (t *connTable) interruptUploads() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for c := range t.open {
+		if c.phase == uploading || c.phase == serving {
+			c.SetReadDeadline(time.Now())
+		}
+	}
+}
+
+// closeIdle closes the connections that are idle beyond their grace, and returns how many are left.
+func (t *connTable) closeIdle() int {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for c := range t.open {
+		if c.phase == idle && time.Since(c.since) > grace[idle] {
+			t.evict(c)
+		}
+	}
+	return len(t.open)
+}
+
+func (t *connTable) closeAll() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for c := range t.open {
+		t.evict(c)
+	}
+}
