@@ -3,7 +3,9 @@ package compose
 import (
 	"errors"
 	"io"
+	"slices"
 	"strings"
+	"unicode"
 
 	"go.yaml.in/yaml/v4"
 	"go.yaml.in/yaml/v4/plugin/loaderlimits"
@@ -23,8 +25,11 @@ type field struct {
 }
 
 // parseFrontMatter parses the text between the two --- lines of a file.
-func parseFrontMatter(block string) (frontMatter, error) {
-	if err := checkSize(block); err != nil {
+func parseFrontMatter(block string, maxWeight int) (frontMatter, error) {
+	if len(block) > maxFrontMatterBytes {
+		return frontMatter{}, parseErrorf(1, ErrTooLarge, "%d bytes, over the limit of %d", len(block), maxFrontMatterBytes)
+	}
+	if err := checkWeight(block, maxWeight); err != nil {
 		return frontMatter{}, err
 	}
 	src := newSource(block)
@@ -80,6 +85,9 @@ func syntaxError(err error, src source) error {
 		return parseErrorf(1, ErrMalformed, "%v", err)
 	}
 	line := src.fileLine(load.Mark.Line)
+	if load.Stage == yaml.ReaderStage { // which gives no position
+		line = src.fileLineAt(max(slices.IndexFunc(src.text, isForbidden), 0))
+	}
 	if load.ContextMsg == "" || load.ContextMark.Line == load.Mark.Line {
 		return parseErrorf(line, ErrMalformed, "%.200s", load.Message)
 	}
@@ -88,48 +96,15 @@ func syntaxError(err error, src source) error {
 		load.Message, load.ContextMsg, src.fileLine(load.ContextMark.Line))
 }
 
+// isForbidden reports whether r may not stand unescaped in YAML.
+func isForbidden(r rune) bool {
+	return unicode.IsControl(r) && r != '\t' && !isYAMLBreak(r) || r == '\uFFFE' || r == '\uFFFF'
+}
+
 // dealias returns the node that n stands for.
 func dealias(n *yaml.Node) *yaml.Node {
 	if n.Kind == yaml.AliasNode {
 		return n.Alias
 	}
 	return n
-}
-
-// A source maps the positions that the YAML parser reports back to the text.
-// The parser counts columns in code points, and ends a line at more characters
-// than an editor does.
-type source struct {
-	text  []rune
-	lines []int32 // the index in text at which each of the parser's lines starts
-}
-
-func newSource(block string) source {
-	src := source{text: []rune(block), lines: make([]int32, 1, 1+strings.Count(block, "\n"))}
-	for i, r := range src.text {
-		inCRLF := r == '\r' && i+1 < len(src.text) && src.text[i+1] == '\n'
-		if isYAMLBreak(r) && !inCRLF {
-			src.lines = append(src.lines, int32(i+1))
-		}
-	}
-	return src
-}
-
-func isYAMLBreak(r rune) bool {
-	return r == '\n' || r == '\r' || r == '\u0085' || r == '\u2028' || r == '\u2029'
-}
-
-// index returns the index in s.text of a position, both parts counted from 1.
-func (s source) index(line, column int) int {
-	start := int(s.lines[min(max(line, 1), len(s.lines))-1])
-	return min(start+column-1, len(s.text))
-}
-
-// fileLine converts a line of the parser's to a line of the file. An unknown
-// line, 0, becomes the one that opens the block.
-func (s source) fileLine(line int) int {
-	if line == 0 {
-		return 1
-	}
-	return 2 + strings.Count(string(s.text[:s.index(line, 1)]), "\n")
 }

@@ -2,7 +2,6 @@ package compose
 
 import (
 	"fmt"
-	"strings"
 
 	"go.yaml.in/yaml/v4"
 )
@@ -11,15 +10,6 @@ const (
 	// maxFrontMatterBytes is some hundred times the front matter of a usual record.
 	maxFrontMatterBytes = 64 << 10
 
-	// maxWeight bounds the memory of the YAML parser, which has no limit of its
-	// own and can take 50 MiB for 64 KiB of one-letter items. A unit of weight
-	// costs it about 500 bytes at worst.
-	maxWeight = 10_000
-
-	// flowWeight is the weight of a mark in flow style, where the parser may
-	// queue every token before it builds a node. Comments are queued likewise.
-	flowWeight = 4
-
 	// maxDepth bounds nesting, because the parser and treeChecker recurse.
 	maxDepth = 32
 
@@ -27,49 +17,6 @@ const (
 	// and with it the work of rendering a template.
 	maxExpandedBytes = 4 * maxFrontMatterBytes
 )
-
-// checkSize refuses a block that would be too costly to parse. It does not
-// know which marks are quoted, so it errs on the heavy side.
-func checkSize(block string) error {
-	if len(block) > maxFrontMatterBytes {
-		return parseErrorf(1, ErrTooLarge, "%d bytes, over the limit of %d", len(block), maxFrontMatterBytes)
-	}
-	weight, line, prev := 0, 2, '\n'
-	inFlow := false // whether a bracket has been seen, without which a comma is only text
-	for i, r := range block {
-		switch r {
-		case '\n':
-			line++
-		case '%':
-			// The directive's prefix is copied into every tag that uses it.
-			if (isYAMLBreak(prev) || prev == '\uFEFF') && strings.HasPrefix(block[i:], "%TAG") {
-				return parseErrorf(line, ErrMalformed, "%%TAG directives are not supported")
-			}
-		case '[', '{':
-			inFlow = true
-		}
-		if weight += markWeight(block[i:], inFlow); weight > maxWeight {
-			return parseErrorf(line, ErrTooLarge, "too many keys, list items and comments")
-		}
-		prev = r
-	}
-	return nil
-}
-
-// markWeight returns the weight of the character that rest starts with.
-func markWeight(rest string, inFlow bool) int {
-	switch rest[0] {
-	case '[', '{', '#':
-		return flowWeight
-	case ',', '&', '!':
-		if inFlow {
-			return flowWeight
-		}
-	case '-', '?', ':':
-		return 1
-	}
-	return 0
-}
 
 func checkDepth(depth int) error {
 	if depth > maxDepth {

@@ -41,6 +41,10 @@ type Record struct {
 // ParseRecord splits a file into front matter and body. A file that does not
 // open with a --- line is all body. Any error is a [*ParseError].
 func ParseRecord(file string) (Record, error) {
+	return parseFile(file, maxRecordWeight)
+}
+
+func parseFile(file string, maxWeight int) (Record, error) {
 	if err := checkEncoding(file); err != nil {
 		return Record{}, err
 	}
@@ -51,7 +55,7 @@ func ParseRecord(file string) (Record, error) {
 	end := 0
 	for line := range strings.Lines(rest) {
 		if isDelimiter(line) {
-			front, err := parseFrontMatter(rest[:end])
+			front, err := parseFrontMatter(rest[:end], maxWeight)
 			if err != nil {
 				return Record{}, err
 			}

@@ -16,7 +16,7 @@ type Schemas struct {
 // ParseSchemas reads a DB.md, which must have front matter.
 // Any error is a [*ParseError].
 func ParseSchemas(file string) (Schemas, error) {
-	record, err := ParseRecord(file)
+	record, err := parseFile(file, maxSchemasWeight)
 	if err != nil {
 		return Schemas{}, err
 	}

@@ -1,0 +1,108 @@
+package compose_test
+
+import (
+	"errors"
+	"flag"
+	"os"
+	"reflect"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"pgregory.net/rapid"
+
+	"github.com/unikernel-fabric/summarizer/core/compose"
+)
+
+// TestMain fixes the seed of the property tests; -rapid.seed overrides it.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	os.Exit(m.Run())
+}
+
+// markdown draws text that is rich in the marks that matter here.
+func markdown() *rapid.Generator[string] {
+	piece := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{
+		"\n", "\n\n", " ", "\t", "\u00a0", "\u2028", "# ", "---\n", "===\n", "```", "- ", "{a}", "{", "}", "[[x/y]]",
+		strings.Repeat("é😀 ", 33),
+	}))
+	return rapid.Map(rapid.SliceOf(piece), func(pieces []string) string { return strings.Join(pieces, "") })
+}
+
+func checkContract(t rapid.TB, summary string) {
+	t.Helper()
+	if !utf8.ValidString(summary) || utf8.RuneCountInString(summary) > compose.MaxSummaryLen {
+		t.Fatalf("%q is not text of at most %d characters", summary, compose.MaxSummaryLen)
+	}
+	if strings.Join(strings.Fields(summary), " ") != summary {
+		t.Fatalf("%q is not one collapsed line", summary)
+	}
+	if again := compose.Normalize(summary); again != summary {
+		t.Fatalf("Normalize(%q) = %q, want no change", summary, again)
+	}
+}
+
+func TestNormalizeMatchesItsDefinition(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := markdown().Draw(t, "text")
+		collapsed := strings.Join(strings.Fields(text), " ")
+		if got := compose.CollapseWhitespace(text); got != collapsed {
+			t.Fatalf("CollapseWhitespace = %q, want %q", got, collapsed)
+		}
+		runes := []rune(collapsed)
+		want := strings.TrimSpace(string(runes[:min(len(runes), compose.MaxSummaryLen)]))
+		if got := compose.Normalize(text); got != want {
+			t.Fatalf("Normalize = %q, want %q", got, want)
+		}
+		checkContract(t, want)
+	})
+}
+
+func TestComposeKeepsItsContract(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		body := markdown().Draw(t, "body")
+		req := compose.Request{Document: "---\ntype: t\na: [x, '[[y|z]]']\n---\n" + body, DBMD: store(markdown().Draw(t, "template"))}
+		got, err := compose.Compose(req)
+		if err != nil {
+			t.Fatal(err)
+		}
+		checkContract(t, got.Summary)
+		if want := compose.Normalize(compose.FromBody(body)); got.Source == compose.SourceBody && got.Summary != want {
+			t.Fatalf("summary = %q, want %q", got.Summary, want)
+		}
+		windows := compose.Request{Document: savedOnWindows(req.Document), DBMD: new(savedOnWindows(*req.DBMD))}
+		for _, same := range []compose.Request{req, windows} {
+			if again, err := compose.Compose(same); err != nil || !reflect.DeepEqual(again, got) {
+				t.Fatalf("Compose(%q) = %+v, %v, want %+v", same.Document, again, err, got)
+			}
+		}
+	})
+}
+
+func FuzzCompose(f *testing.F) {
+	for _, c := range loadCases(f) {
+		dbMD := c.Input.DBMD
+		if dbMD == nil {
+			dbMD = store("{a} {summary}")
+		}
+		f.Add(c.Input.File, *dbMD)
+	}
+	f.Fuzz(func(t *testing.T, document, dbMD string) {
+		got, err := compose.Compose(compose.Request{Document: document, DBMD: &dbMD})
+		if err != nil {
+			if parse, ok := errors.AsType[*compose.ParseError](err); !ok || parse.Line < 1 {
+				t.Fatalf("error %q names no line", err)
+			}
+			return
+		}
+		checkContract(t, got.Summary)
+		parsed, _ := compose.ParseRecord(document)
+		for _, issue := range compose.Check(parsed) {
+			if issue.Line < 1 || issue.Line > 1+strings.Count(document, "\n") {
+				t.Fatalf("%+v is outside the file", issue)
+			}
+		}
+	})
+}

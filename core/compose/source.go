@@ -1,0 +1,42 @@
+package compose
+
+import "strings"
+
+// firstBlockLine is the line of a file on which the YAML starts, after the opening ---.
+const firstBlockLine = 2
+
+// A source maps the positions that the YAML parser reports back to the text.
+// The parser counts columns in code points, and ends a line at more characters
+// than an editor does.
+type source struct {
+	text  []rune
+	lines []int32 // the index in text at which each of the parser's lines starts
+}
+
+func newSource(block string) source {
+	src := source{text: []rune(block), lines: make([]int32, 1, 1+strings.Count(block, "\n"))}
+	for i, r := range src.text {
+		inCRLF := r == '\r' && i+1 < len(src.text) && src.text[i+1] == '\n'
+		if isYAMLBreak(r) && !inCRLF {
+			src.lines = append(src.lines, int32(i+1))
+		}
+	}
+	return src
+}
+
+func isYAMLBreak(r rune) bool {
+	return r == '\n' || r == '\r' || r == '\u0085' || r == '\u2028' || r == '\u2029'
+}
+
+// index returns the index in s.text of a position, both parts counted from 1.
+func (s source) index(line, column int) int {
+	start := int(s.lines[min(max(line, 1), len(s.lines))-1])
+	return min(start+column-1, len(s.text))
+}
+
+// fileLine converts a line of the parser's to a line of the file.
+func (s source) fileLine(line int) int { return s.fileLineAt(s.index(line, 1)) }
+
+func (s source) fileLineAt(index int) int {
+	return firstBlockLine + strings.Count(string(s.text[:index]), "\n")
+}
