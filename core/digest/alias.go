@@ -17,7 +17,10 @@ const (
 	// maxAliasSteps bounds the comparing of aliases, which is otherwise the
 	// product of their length and the text's. It is enough to try MaxItems
 	// aliases on each of 100,000 paths.
-	maxAliasSteps = 13_000_000
+	maxAliasSteps = 14_000_000
+
+	// stepsPerPlace is the cost of checking the boundaries of a place where an alias may start.
+	stepsPerPlace = 5
 
 	// bytesPerStep is how many bytes compare in about the time it takes to start comparing.
 	bytesPerStep = 64
@@ -69,7 +72,7 @@ func (s *aliasSet) apply(text string) (string, error) {
 	limit := max(len(text), min(len(text)+s.growth, maxAliasedBytes))
 	out, ok := rewriteWithin(text, s.match, limit)
 	if s.steps < 0 {
-		return "", errors.New("aliases nearly match it in too many places; use fewer or shorter ones")
+		return "", errors.New("aliases match, or nearly match, in too many places; use fewer or shorter ones")
 	}
 	if !ok {
 		return "", fmt.Errorf("aliases grow the text past the limit of %d bytes", maxAliasedBytes)
@@ -84,6 +87,7 @@ func (s *aliasSet) match(text string, i int) (n int, with string) {
 	if len(candidates) == 0 || s.steps < 0 || continues(text[:i], text[i:]) {
 		return 0, ""
 	}
+	s.steps -= stepsPerPlace
 	for _, a := range candidates {
 		s.steps -= 1 + len(a.from)/bytesPerStep
 		if after, ok := strings.CutPrefix(text[i:], a.from); ok && !extendsName(after, a.isPath) {

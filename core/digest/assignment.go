@@ -24,8 +24,13 @@ type assignment struct {
 // assignments yields the assignments in text whose name has at least minLen characters.
 func assignments(text string, minLen int) iter.Seq[assignment] {
 	return func(yield func(assignment) bool) {
+		last := -1
 		for i := range len(text) {
 			if text[i] != ':' && text[i] != '=' {
+				continue
+			}
+			hasRoom := i-last > minLen
+			if last = i; !hasRoom {
 				continue
 			}
 			before := trimClosingQuote(strings.TrimRightFunc(text[:i], unicode.IsSpace))

@@ -103,6 +103,9 @@ func findURLPassword(text string) hit {
 		if end := strings.IndexFunc(authority, func(r rune) bool { return r == '/' || unicode.IsSpace(r) }); end >= 0 {
 			authority = authority[:end]
 		}
+		if len(authority) < len(":@")+minPasswordLen {
+			return hit{}, 0
+		}
 		userinfo := authority[:max(strings.LastIndexByte(authority, '@'), 0)]
 		_, password, _ := strings.Cut(userinfo, ":")
 		if !longerThan(password, minPasswordLen-1) || placeholderLen(password) == len(password) {
@@ -124,7 +127,7 @@ func findBearer(text string) (first hit) {
 		first = first.or(search(text, scheme, func(i int) (hit, int) {
 			after := text[i+len(scheme):]
 			token := strings.TrimLeftFunc(after, unicode.IsSpace)
-			if len(token) == len(after) || endsInWord(text[:i]) {
+			if len(token) == len(after) || !canStartAfter(text[:i]) {
 				return hit{}, 0
 			}
 			token = token[:span(token, secretChars)]

@@ -24,26 +24,17 @@ const (
 	urlSafe = alnum | underscore | hyphen
 )
 
-func (c class) has(b byte) bool {
-	var of class
-	switch {
-	case 'a' <= b && b <= 'z':
-		of = lower
-	case 'A' <= b && b <= 'Z':
-		of = upper
-	case '0' <= b && b <= '9':
-		of = digit
-	case b == '_':
-		of = underscore
-	case b == '-':
-		of = hyphen
-	case b == '.':
-		of = dot
-	case b == '+' || b == '/' || b == '=':
-		of = base64Mark
-	}
-	return c&of != 0
+// classOf is written out so that the linker builds it, not an initialiser.
+var classOf = [256]class{
+	'_': underscore, '-': hyphen, '.': dot, '+': base64Mark, '/': base64Mark, '=': base64Mark,
+	'0': digit, digit, digit, digit, digit, digit, digit, digit, digit, digit,
+	'A': upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper,
+	'N': upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper,
+	'a': lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower,
+	'n': lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower,
 }
+
+func (c class) has(b byte) bool { return c&classOf[b] != 0 }
 
 // starts reports whether s starts with a character of c.
 func (c class) starts(s string) bool { return s != "" && c.has(s[0]) }
@@ -72,6 +63,9 @@ func spanBack(s string, c class) int {
 func isWordChar(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 func startsWithWordChar(s string) bool {
+	if s == "" || s[0] < utf8.RuneSelf {
+		return (alnum | underscore).starts(s)
+	}
 	r, _ := utf8.DecodeRuneInString(s)
 	return isWordChar(r)
 }
@@ -80,14 +74,18 @@ func startsWithWordChar(s string) bool {
 // Transcripts hold logs and terminal output, where the letter that ends a
 // written-out \n or a colour code is no part of the next word.
 func endsInWord(s string) bool {
-	r, size := utf8.DecodeLastRuneInString(s)
-	before := s[:len(s)-size]
-	switch r {
-	case 'n', 'r', 't':
-		return !strings.HasSuffix(before, `\`)
-	case 'm':
-		return !strings.HasSuffix(strings.TrimRight(before, "0123456789;"), "\x1b[")
+	if s == "" {
+		return false
 	}
+	switch before, last := s[:len(s)-1], s[len(s)-1]; {
+	case last == 'n' || last == 'r' || last == 't':
+		return !strings.HasSuffix(before, `\`)
+	case last == 'm':
+		return !strings.HasSuffix(strings.TrimRight(before, "0123456789;"), "\x1b[")
+	case last < utf8.RuneSelf:
+		return (alnum | underscore).has(last)
+	}
+	r, _ := utf8.DecodeLastRuneInString(s)
 	return isWordChar(r)
 }
 

@@ -1,6 +1,10 @@
 package digest
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
 
 // A tokenShape describes the tokens of one issuer: a prefix at the start of a
 // word, then a body of at least minLen characters of one class.
@@ -36,7 +40,7 @@ var tokenShapes = [...]tokenShape{
 func (s *tokenShape) find(text string) (first hit) {
 	for _, prefix := range s.prefixes {
 		first = first.or(search(text, prefix, func(i int) (hit, int) {
-			if endsInWord(text[:i]) || prefix == "sk-" && strings.HasPrefix(text[i:], "sk-ant-") {
+			if !canStartAfter(text[:i]) || prefix == "sk-" && strings.HasPrefix(text[i:], "sk-ant-") {
 				return hit{}, 0
 			}
 			body, after := s.cutBody(text[i+len(prefix):])
@@ -62,10 +66,23 @@ func (s *tokenShape) cutBody(text string) (body, after string) {
 	return text[:n], text[n:]
 }
 
+// canStartAfter reports whether a token after before starts at a word boundary.
+func canStartAfter(before string) bool {
+	prev, _ := utf8.DecodeLastRuneInString(before)
+	return !endsInWord(before) || isUnspaced(prev)
+}
+
+// isUnspaced reports whether r is of a script that joins other words, and so
+// tokens, without a space.
+func isUnspaced(r rune) bool {
+	return r >= utf8.RuneSelf && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
+}
+
 // endsWord reports whether a token can end at a word boundary: after the body,
 // or at a hyphen in it that leaves enough.
 func endsWord(s *tokenShape, body, after string) bool {
-	return !startsWithWordChar(after) || strings.Contains(body[s.minLen-1:], "-")
+	next, _ := utf8.DecodeRuneInString(after)
+	return !isWordChar(next) || isUnspaced(next) || strings.Contains(body[s.minLen-1:], "-")
 }
 
 // isNoSlug spares names such as sk-learn-pipeline-notes: lower-case words

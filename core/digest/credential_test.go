@@ -1,0 +1,109 @@
+package digest
+
+import (
+	"errors"
+	"strings"
+	"testing"
+)
+
+// Made-up secrets are built from pieces, so that scanners leave this file alone.
+var (
+	githubToken = "gh" + "p_" + strings.Repeat("Zq7", 12)
+	secret      = strings.Repeat("Zq7", 7)
+)
+
+func TestFindCredential(t *testing.T) {
+	// ‸ marks where the credential starts.
+	tests := []struct{ marked, kind string }{
+		{"(‸" + githubToken + ")", "github_token"},
+		{`"line\n‸` + githubToken, "github_token"},
+		{"\x1b[32m‸" + githubToken + "\x1b[0m", "github_token"},
+		{"密钥是‸" + githubToken + "です", "github_token"},
+		{"é" + githubToken, ""},
+		{githubToken + "é", ""},
+		{"ghp_" + "short ‸" + githubToken, "github_token"},
+		{"x‸AS" + "IA" + strings.Repeat("7", 16) + "x", "aws_access_key_id"},
+		{"AK" + "IA" + strings.Repeat("7", 17), ""},
+		{"AI" + "za" + strings.Repeat("a", 36), ""},
+		{"‸AI" + "za" + strings.Repeat("a", 34) + "-", "google_api_key"},
+		{"‸gl" + "pat-" + secret + "-é", "gitlab_token"},
+		{"SG" + ".a.‸SG" + "." + secret + "." + secret, "sendgrid_key"},
+		{"ey" + "J" + secret + ".ey" + "J" + secret, ""},
+		{"task-" + secret, ""},
+		{"sk-" + "ant-" + secret[:19], ""},
+		{"sk-" + "ant-colony-optimisation-notes", ""},
+		{"‸sk-" + "lf-1a2b3c4d-1a2b-1a2b-1a2b", "openai_api_key"},
+		{"sk-" + "learn-‸gl" + "pat-notes-on-the-pipeline", "gitlab_token"},
+		{"-----BEGIN PUBLIC KEY-----", ""},
+		{"‸-----BEGIN PRIV" + "ATE KEY-----", "private_key_block"},
+
+		{"see ‸git+ssh://me@x:" + "p@ssw0rd@host", "url_inline_password"},
+		{"https://u:" + "short@host https://host:8080/@someone", ""},
+		{"https://u:" + "$DB_PASSWORD@host", ""},
+		{"‸https://u:" + "${A}hunter2@host", "url_inline_password"},
+		{"-H 'authorization: ‸bearer  " + secret + "'", "bearer_token"},
+		{"Bearer authentication-middleware, Bearer ${ACCESS_TOKEN_2024}", ""},
+
+		{`"‸aws_secret_` + `access_key": "` + strings.Repeat("b", 20), "aws_secret_access_key"},
+		{"aws_secret_" + "access_key=${AWS_SECRET_ACCESS_KEY}", ""},
+		{"--‸api-key=" + secret, "secret_assignment"},
+		{"app.‸SECRET_KEY_BASE :\n'" + secret, "secret_assignment"},
+		{`{\"‸accessToken\":\"` + secret, "secret_assignment"},
+		{"‸DBPassword := \"" + secret, "secret_assignment"},
+		{"'‸passwd' => '" + secret, "secret_assignment"},
+		{"‸PGPASSWORD=" + secret, "secret_assignment"},
+		{"‸password=ab(" + secret, "secret_assignment"},
+		{"‸password=${A}" + secret, "secret_assignment"},
+		{"secret=https://host/?‸token=" + secret, "secret_assignment"},
+		{"token=" + secret[:15], ""},
+		{"mytoken=" + secret + " token_count=" + secret, ""},
+		{"`token=${{secrets.DEPLOY_TOKEN_2}}`,", ""},
+		{"password = sha256(user.password)", ""},
+		{"secret_url: https://vault.test/v1/app", ""},
+	}
+	for _, tt := range tests {
+		want := hit{tt.kind, max(strings.Index(tt.marked, "‸"), 0)}
+		if got := findCredential(strings.Replace(tt.marked, "‸", "", 1)); got != want {
+			t.Errorf("findCredential(%q) = %v, want %v", tt.marked, got, want)
+		}
+	}
+}
+
+func TestCredentialError(t *testing.T) {
+	_, err := Make(withPrompt("é /home/someone " + githubToken))
+	const want = "session.last_user_prompt: credential (github_token) at offset 9; digest of session k refused"
+	if err == nil || err.Error() != want {
+		t.Errorf("error = %v, want %s", err, want)
+	}
+}
+
+// Text can be clean as it is given and still show a credential once laid out.
+func TestLayoutCannotAssembleACredential(t *testing.T) {
+	pad := func(n int) string { return strings.Repeat("a", n) }
+	tests := []struct {
+		name    string
+		session Session
+		offset  int
+	}{
+		{"cut at the head", Session{Recap: pad(RecapLimit-len(githubToken)-1) + " " + githubToken + "_x"}, RecapLimit - len(githubToken)},
+		{"cut at the tail", Session{LastAssistantText: pad(ReplyLimit) + githubToken + " " + pad(replyTail-len(githubToken)-1)}, ReplyLimit},
+		{"lines joined", Session{Title: "-----BEGIN PRIVATE\nKEY-----"}, 0},
+		{"type and text joined", Session{Locators: []Locator{{Type: "token", Text: secret}}}, 0},
+		{"alias applied", Session{Title: "use it"}, len("use ")},
+	}
+	for _, tt := range tests {
+		tt.session.Key = "k"
+		_, err := Make(Request{Session: tt.session, Source: "box", Aliases: map[string]string{"it": githubToken}})
+		if got, ok := errors.AsType[*CredentialError](err); !ok || got.Offset != tt.offset {
+			t.Errorf("%s: error = %v, want a credential at offset %d", tt.name, err, tt.offset)
+		}
+	}
+}
+
+// An alias changes the page but not the file name.
+func TestAliasCannotHideACredentialInTheKey(t *testing.T) {
+	_, err := Make(Request{Session: Session{Key: githubToken}, Source: "box", Aliases: map[string]string{githubToken: "x"}})
+	if got, ok := errors.AsType[*CredentialError](err); !ok || *got != (CredentialError{Kind: "github_token", Field: "session.key"}) {
+		t.Errorf("error = %v, want a credential in session.key", err)
+	}
+}
