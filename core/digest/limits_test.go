@@ -50,6 +50,13 @@ func hostileRequests() map[string]Request {
 	} {
 		requests[fmt.Sprintf("%+q", unit)] = withPrompt(fill(unit))
 	}
+	huge := fill("a ")
+	for field := range shownFields(new(fullRequest())) {
+		req := fullRequest()
+		req.Session.Recap = "" // so that its time is not shown, and has no limit
+		*shownFields(&req)[field] = huge
+		requests[field] = req
+	}
 	aliased := func(name, text string, aliases map[string]string) {
 		req := withPrompt(text)
 		req.Aliases = aliases

@@ -22,7 +22,7 @@ func Render(session Session, verdict Verdict, source string) string {
 		"> checked against the world, and that goes for the state too.")
 	p.state(session, verdict)
 	for _, s := range sections(&session) {
-		p.section(s, s.text == &session.Recap && isBefore(session.RecapAt, session.LastTurnAt))
+		p.section(s)
 	}
 	p.pointers(session)
 	return strings.Join(p.pieces, "")
@@ -95,13 +95,13 @@ func (p *page) state(s Session, v Verdict) {
 	p.block("*This is a reading of the transcript. Nothing was verified.*")
 }
 
-func (p *page) section(s section, stale bool) {
+func (p *page) section(s section) {
 	head, tail, clipped := s.clip(unixLines(*s.text))
 	if head == "" {
 		return
 	}
 	warning := ""
-	if stale {
+	if isBefore(*s.at, s.staleBefore) {
 		warning = " — older than the last turn"
 	}
 	p.block("## ", s.heading, " (", inlineText(firstNonBlank(*s.at, "undated")), ")", warning)

@@ -12,8 +12,9 @@ const replyTail = 1200
 
 // A section is one of the long texts of a session.
 type section struct {
-	heading string
-	note    string // shown above the text
+	heading     string
+	note        string // shown above the text
+	staleBefore string // the heading warns if the text is older than this time
 
 	text, at           *string // in the Session, so that they can be cleaned in place
 	textField, atField string  // their JSON paths
@@ -24,7 +25,7 @@ type section struct {
 // sections returns the text sections of s in the order of the page.
 func sections(s *Session) []section {
 	return []section{{
-		heading: "Recap", limit: RecapLimit,
+		heading: "Recap", limit: RecapLimit, staleBefore: s.LastTurnAt,
 		text: &s.Recap, textField: "session.recap",
 		at: &s.RecapAt, atField: "session.recap_at",
 	}, {
