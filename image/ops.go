@@ -1,0 +1,105 @@
+package image
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/unikernel-fabric/summarizer/internal/tool"
+	"github.com/unikernel-fabric/summarizer/manifest"
+)
+
+const (
+	// opsTimeout allows for downloading Nanos. ops itself waits on its release server for ever.
+	opsTimeout = 10 * time.Minute
+	heartbeat  = 5 * time.Second
+)
+
+// runOps returns the disk that ops builds of guest, and the kernel that it used.
+func runOps(ctx context.Context, guest, config []byte, progress io.Writer) (disk, kernel []byte, err error) {
+	ops, err := tool.Ops.Find()
+	if err != nil {
+		return nil, nil, err
+	}
+	home, err := opsHome()
+	if err != nil {
+		return nil, nil, err
+	}
+	// ops copies the program's path into the image, so it works on a copy with a fixed name.
+	const program, configFile = "summarizer-agent", "config.json"
+	dir, err := os.MkdirTemp("", "summarizer-")
+	if err != nil {
+		return nil, nil, err
+	}
+	defer os.RemoveAll(dir)
+	if err := cmp.Or(os.WriteFile(filepath.Join(dir, program), guest, 0o755), os.WriteFile(filepath.Join(dir, configFile), config, 0o644)); err != nil {
+		return nil, nil, err
+	}
+	// All of ops' images go to one folder, so each build needs a name of its own.
+	name := filepath.Base(dir)
+	built := filepath.Join(home, ".ops", "images", name)
+	defer os.Remove(built)
+
+	ctx, cancel := context.WithTimeoutCause(ctx, opsTimeout, errors.New("no result in ten minutes: is its release server reachable?"))
+	defer cancel()
+	// ops takes the Nanos version from the flag alone.
+	cmd := exec.CommandContext(ctx, ops, "build", program, "-c", configFile, "-i", name, "--nanos-version", manifest.NanosVersion)
+	if runtime.GOARCH != "amd64" {
+		cmd.Args = append(cmd.Args, "--arch", "amd64")
+	}
+	cmd.Dir = dir
+	cmd.Env = append(cmd.Environ(), "OPS_HOME="+home)
+	output, err := runWithHeartbeat(cmd, progress)
+	if err == nil {
+		disk, err = os.ReadFile(built)
+	}
+	if err == nil {
+		kernel, err = os.ReadFile(kernelIn(home))
+	}
+	if err != nil {
+		return nil, nil, fmt.Errorf("ops failed: %w\n$ %s\n%s", cmp.Or(context.Cause(ctx), err), tool.CommandLine(cmd), bytes.TrimSpace(output))
+	}
+	return disk, kernel, nil
+}
+
+// KernelPath returns where ops keeps the pinned Nanos kernel, once it has downloaded it.
+func KernelPath() (string, error) {
+	home, err := opsHome()
+	return kernelIn(home), err
+}
+
+func kernelIn(home string) string {
+	return filepath.Join(home, ".ops", manifest.NanosVersion, "kernel.img")
+}
+
+// opsHome returns the folder that holds .ops.
+func opsHome() (string, error) {
+	if home := os.Getenv("OPS_HOME"); home != "" {
+		return filepath.Abs(home)
+	}
+	return os.UserHomeDir()
+}
+
+func runWithHeartbeat(cmd *exec.Cmd, progress io.Writer) ([]byte, error) {
+	var output bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &output, &output
+	cmd.WaitDelay = time.Second
+	done := make(chan error, 1)
+	go func() { done <- cmd.Run() }()
+	for waited := heartbeat; ; waited += heartbeat {
+		select {
+		case err := <-done:
+			return output.Bytes(), err
+		case <-time.After(heartbeat):
+			fmt.Fprintf(progress, "ops has been working for %s (its first run downloads Nanos)\n", waited)
+		}
+	}
+}

@@ -1,0 +1,53 @@
+// Package tool finds the programs that the project drives, and says how to get a missing one.
+package tool
+
+import (
+	"fmt"
+	"os/exec"
+	"runtime"
+	"strconv"
+	"strings"
+)
+
+// A Tool is a program on the PATH.
+type Tool struct {
+	Name, Program string
+	linux, macOS  string
+}
+
+var (
+	QEMU  = Tool{"QEMU", "qemu-system-x86_64", "sudo apt-get install qemu-system-x86", "brew install qemu"}
+	Ops   = Tool{"ops", "ops", "curl https://ops.city/get.sh -sSfL | sh", "brew install nanovms/ops/ops"}
+	Nomad = Tool{"Nomad", "nomad", "micromamba install -c conda-forge nomad", "brew install hashicorp/tap/nomad"}
+
+	Chromium = Tool{"Chromium", "chromium", "sudo apt-get install chromium", "brew install chromium"}
+)
+
+// Install returns the command that installs the tool on this system.
+func (t Tool) Install() string {
+	if runtime.GOOS == "darwin" {
+		return t.macOS
+	}
+	return t.linux
+}
+
+// Find returns the program's path, or an error that says how to install it.
+func (t Tool) Find() (string, error) {
+	path, err := exec.LookPath(t.Program)
+	if err != nil {
+		return "", fmt.Errorf("%s is not installed (no %s on the PATH); install it with: %s", t.Name, t.Program, t.Install())
+	}
+	return path, nil
+}
+
+// CommandLine returns a command as a message shows it.
+func CommandLine(cmd *exec.Cmd) string {
+	words := make([]string, len(cmd.Args))
+	for i, arg := range cmd.Args {
+		words[i] = arg
+		if arg == "" || strings.ContainsAny(arg, " \t\n\"'") {
+			words[i] = strconv.Quote(arg)
+		}
+	}
+	return strings.Join(words, " ")
+}
