@@ -1,0 +1,144 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/unikernel-fabric/summarizer/boot"
+	"github.com/unikernel-fabric/summarizer/internal/stats"
+)
+
+var accelerators = []string{string(boot.Auto), string(boot.KVM), string(boot.HVF), string(boot.TCG)}
+
+func bootCommand() *cobra.Command {
+	var options boot.Options
+	var runs int
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "boot",
+		Short: "Boot the image under QEMU and serve, or measure its starts",
+		Example: `  summarizer boot --port 9000
+  summarizer boot --snapshot --runs 15 --json`,
+		Args: cobra.NoArgs,
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&options.Image, "image", defaultImage, "the image `file`")
+	flags.IntVar(&options.Port, "port", 0, "the port on 127.0.0.1, or 0 for a free one (default: the manifest's; with --runs, a free one)")
+	flags.StringVar((*string)(&options.Accel), "accel", string(boot.Auto), "auto, kvm, hvf or tcg (emulation)")
+	flags.BoolVar(&options.Snapshot, "snapshot", false, "restore a warmed guest, which is made on first use")
+	flags.IntVar(&runs, "runs", 0, "measure this many starts, and fail if their median is over boot_timeout_ms")
+	flags.BoolVar(&asJSON, "json", false, "report as JSON")
+	cmd.RegisterFlagCompletionFunc("accel", cobra.FixedCompletions(accelerators, cobra.ShellCompDirectiveNoFileComp))
+	loadManifest := manifestFlag(cmd)
+
+	cmd.RunE = untilSignal(func(ctx context.Context, cmd *cobra.Command) (err error) {
+		switch {
+		case !slices.Contains(accelerators, string(options.Accel)):
+			return usagef("--accel is %q, want auto, kvm, hvf or tcg", options.Accel)
+		case options.Port < 0 || options.Port > math.MaxUint16:
+			return usagef("--port is %d, want 0 to 65535", options.Port)
+		case flags.Changed("runs") && runs < 1:
+			return usagef("--runs is %d, want 1 or more", runs)
+		}
+		if options.Manifest, err = loadManifest(); err != nil {
+			return err
+		}
+		options.Progress = cmd.ErrOrStderr()
+		if runs > 0 {
+			return measureBoot(ctx, cmd, options, runs, asJSON)
+		}
+		if !flags.Changed("port") {
+			options.Port = options.Manifest.Runtime.Port
+		}
+		return bootAndServe(ctx, cmd, options, asJSON)
+	})
+	return cmd
+}
+
+// A bootReport is of one start or many.
+type bootReport struct {
+	MedianMS float64    `json:"median_ms"`
+	P95MS    float64    `json:"p95_ms"`
+	BudgetMS int        `json:"budget_ms"`
+	Accel    boot.Accel `json:"accel"`
+	Start    string     `json:"start"`
+	Runs     int        `json:"runs"`
+	URL      string     `json:"url,omitempty"`
+}
+
+func newBootReport(options boot.Options, accel boot.Accel, times ...time.Duration) bootReport {
+	r := bootReport{
+		MedianMS: stats.Milliseconds(stats.Median(times)), P95MS: stats.Milliseconds(stats.P95(times)),
+		BudgetMS: options.Manifest.Resources.BootTimeoutMS, Accel: accel, Start: "cold", Runs: len(times),
+	}
+	if options.Snapshot {
+		r.Start = "snapshot"
+	}
+	return r
+}
+
+func (r bootReport) overBudget() bool { return r.MedianMS > float64(r.BudgetMS) }
+
+func (r bootReport) String() string {
+	start, times, verdict := "cold boot", fmt.Sprintf("%.0f ms", r.MedianMS), "within"
+	if r.Start == "snapshot" {
+		start = "snapshot restore"
+	}
+	if r.Runs > 1 {
+		times = fmt.Sprintf("median %s, p95 %.0f ms over %d runs", times, r.P95MS, r.Runs)
+	}
+	if r.overBudget() {
+		verdict = "over"
+	}
+	return fmt.Sprintf("%s under %s: %s, %s the budget of %d ms", start, r.Accel, times, verdict, r.BudgetMS)
+}
+
+func (r bootReport) print(cmd *cobra.Command, asJSON bool) error {
+	if asJSON {
+		return printJSON(cmd, r)
+	}
+	_, err := fmt.Fprintln(cmd.OutOrStdout(), r)
+	return err
+}
+
+func bootAndServe(ctx context.Context, cmd *cobra.Command, options boot.Options, asJSON bool) error {
+	vm, err := boot.Start(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer vm.Kill()
+	report := newBootReport(options, vm.Accel, vm.BootTime)
+	report.URL = vm.URL
+	if err := report.print(cmd, asJSON); err != nil {
+		return err
+	}
+	cmd.PrintErrf("serving on %s until Ctrl-C\n", vm.URL)
+	return vm.Serve(ctx)
+}
+
+func measureBoot(ctx context.Context, cmd *cobra.Command, options boot.Options, runs int, asJSON bool) error {
+	var times []time.Duration
+	for run := 1; run <= runs; run++ {
+		vm, err := boot.Start(ctx, options)
+		if err != nil {
+			return fmt.Errorf("start %d of %d: %w", run, runs, err)
+		}
+		vm.Kill()
+		cmd.PrintErrf("start %d of %d: %d ms\n", run, runs, vm.BootTime.Milliseconds())
+		options.Accel = vm.Accel // one trial is enough, and the runs must be alike
+		times = append(times, vm.BootTime)
+	}
+	report := newBootReport(options, options.Accel, times...)
+	if err := report.print(cmd, asJSON); err != nil {
+		return err
+	}
+	if report.overBudget() {
+		return fmt.Errorf("the median of %.1f ms is over boot_timeout_ms, %d", report.MedianMS, report.BudgetMS)
+	}
+	return nil
+}

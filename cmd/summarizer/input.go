@@ -1,0 +1,68 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// maxInputBytes keeps a wrong file from filling memory. It is some ten million words.
+const maxInputBytes = 64 << 20
+
+// An input is a file or standard input, as UTF-8 with no BOM.
+type input struct {
+	io.Reader
+	io.Closer
+	name string
+}
+
+// openInput opens the file at path, or standard input if path is "" or "-".
+func openInput(cmd *cobra.Command, path string) (input, error) {
+	name, file := "standard input", io.NopCloser(cmd.InOrStdin())
+	if path != "" && path != "-" {
+		var err error
+		if file, err = os.Open(path); err != nil {
+			return input{}, err
+		}
+		name = path
+	}
+	return input{transform.NewReader(file, unicode.BOMOverride(transform.Nop)), file, name}, nil
+}
+
+// readInput returns the whole text of openInput, and its name for messages.
+func readInput(cmd *cobra.Command, path string) (text, name string, err error) {
+	in, err := openInput(cmd, path)
+	if err != nil {
+		return "", "", err
+	}
+	defer in.Close()
+	data, err := io.ReadAll(io.LimitReader(in, maxInputBytes+1))
+	switch {
+	case err != nil:
+		return "", "", err
+	case len(data) > maxInputBytes:
+		return "", "", fmt.Errorf("%s is over the limit of %d MiB", in.name, maxInputBytes>>20)
+	case !utf8.Valid(data):
+		return "", "", fmt.Errorf("%s is not valid UTF-8: save it as UTF-8 text", in.name)
+	}
+	return string(data), in.name, nil
+}
+
+// optionalArg returns the command's one argument, or fallback.
+func optionalArg(args []string, fallback string) string {
+	if len(args) == 0 {
+		return fallback
+	}
+	return args[0]
+}
+
+// printJSON writes result on one line of standard output.
+func printJSON[T any](cmd *cobra.Command, result T) error {
+	return json.NewEncoder(cmd.OutOrStdout()).Encode(result)
+}

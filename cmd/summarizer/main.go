@@ -1,0 +1,97 @@
+// Summarizer is the host command: it runs the three operations, and builds, boots and deploys the unikernel.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/unikernel-fabric/summarizer/manifest"
+)
+
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// errReported is a failure that the command has already explained.
+var errReported = errors.New("failure already reported")
+
+// A usageError is a mistake in the command line.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+func main() {
+	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// run returns the exit status.
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := rootCommand()
+	root.SetArgs(args)
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	addCompletion(root)
+	// Whatever fails before this hook is cobra refusing the command line.
+	parsed := false
+	root.PersistentPreRun = func(*cobra.Command, []string) { parsed = true }
+
+	cmd, err := root.ExecuteContextC(ctx)
+	_, misused := errors.AsType[usageError](err)
+	problems, invalid := errors.AsType[manifest.Problems](err)
+	switch {
+	case err == nil:
+		return 0
+	case misused || !parsed:
+		fmt.Fprintf(stderr, "summarizer: %v\nRun '%s --help' for usage.\n", err, cmd.CommandPath())
+		return exitUsage
+	case invalid:
+		fmt.Fprintln(stderr, problems) // with no prefix, for editors to jump to
+	case !errors.Is(err, errReported):
+		fmt.Fprintf(stderr, "summarizer: %v\n", err)
+	}
+	return exitFailure
+}
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "summarizer",
+		Short: "Condense text with no model and no network, here or in a unikernel",
+		Example: `  summarizer summarize report.txt --max-words 60
+  summarizer image && summarizer boot`,
+		Version:       "from the manifest",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	// Read only when asked for, since validating the manifest takes longer than most summaries.
+	cobra.AddTemplateFunc("release", func() string { return builtInManifest().Version })
+	root.SetVersionTemplate("summarizer {{release}} (Nanos " + manifest.NanosVersion + ")\n")
+	root.AddCommand(
+		summarizeCommand(),
+		manifestCommand(),
+		imageCommand(),
+		bootCommand(),
+		serveCommand(),
+		nomadCommand(),
+		mcpCommand(),
+		doctorCommand(),
+		demoCommand(),
+	)
+	return root
+}
+
+// addCompletion adds cobra's completion commands, with examples.
+func addCompletion(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"})
+	completion.Example = "  source <(summarizer completion bash)"
+	for _, shell := range completion.Commands() {
+		shell.Example = fmt.Sprintf("  summarizer completion %[1]s > summarizer.%[1]s", shell.Name())
+	}
+}
