@@ -74,6 +74,8 @@ func rootCommand() *cobra.Command {
 	root.SetVersionTemplate("summarizer {{release}} (Nanos " + manifest.NanosVersion + ")\n")
 	root.AddCommand(
 		summarizeCommand(),
+		composeCommand(),
+		digestCommand(),
 		manifestCommand(),
 		imageCommand(),
 		bootCommand(),
