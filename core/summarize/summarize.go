@@ -1,132 +1,98 @@
 // Package summarize condenses a text by choosing its most representative sentences.
+//
+// It needs no model: sentences are scored by the frequency of their words and word pairs.
+// The same input gives the same bytes on every machine, in time and memory that grow
+// with the length of the text and no faster. docs/method.md explains the method.
 package summarize
 
 import (
-	"cmp"
 	"errors"
-	"iter"
 	"math"
-	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/unikernel-fabric/summarizer/core/summarize/internal/lang"
+	"github.com/unikernel-fabric/summarizer/core/summarize/internal/word"
 )
 
-// The budget, in words.
 const (
+	// DefaultMaxWords is the budget to use when a request names none.
 	DefaultMaxWords = 100
-	MinMaxWords     = 5
+	// MinMaxWords is the smallest budget. Less would not hold a clause.
+	MinMaxWords = 5
+
+	// minTextWords is the shortest text worth summarising.
+	minTextWords = 10
+	// maxTextBytes lets offsets be kept in 32 bits.
+	maxTextBytes = math.MaxInt32 / 2
+
+	byteOrderMark = "\uFEFF"
 )
 
-// minTextWords is the shortest text worth summarising.
-const minTextWords = 10
-
-// The errors that Summarize returns.
+// The errors that [Summarize] returns.
 var (
 	ErrTooShort    = errors.New("text too short to summarise")
 	ErrInvalidText = errors.New("text is not valid UTF-8")
 	ErrLanguageTag = errors.New(`language is not a BCP-47 tag such as "en" or "pt-BR"`)
+
+	errTooLong = errors.New("text too long to summarise: the limit is 1 GiB")
 )
 
-// Options are the budget and the language.
+// Options say how long a summary may be, and whose rules apply.
 type Options struct {
+	// MaxWords is the budget. Anything below [MinMaxWords], zero too, means MinMaxWords.
+	//
+	// A word is a piece between whitespace. In a piece that holds Han or kana, each such
+	// character is a word, and so is each run of other letters, numbers and marks.
 	MaxWords int
+
+	// Language is a BCP-47 tag, matched by its base language in any case: "pt-BR", "EN_us".
+	// If it is blank, the language is detected.
 	Language string
 }
 
-// A Sentence is part of a summary, with its place in the input in code points.
-type Sentence struct {
-	Text       string
-	Start, End int
-}
+// Languages returns the tags of the supported languages, sorted.
+func Languages() []string { return lang.Supported() }
 
-// A Result is a summary.
-type Result struct {
-	Summary           string
-	WordCount         int
-	CompressionRatio  float64
-	Language, Warning string
-
-	sentences []Sentence
-}
-
-// Sentences yields the summary's sentences in order.
-func (r Result) Sentences() iter.Seq[Sentence] { return slices.Values(r.sentences) }
-
-// Languages lists the supported languages.
-func Languages() []string { return []string{"en"} }
-
-// Summarize returns the best-scoring sentences of text, in document order.
+// Summarize returns whole sentences of text, in their order and none twice, within the budget.
+// A text that fits comes back whole, less repeats. If no sentence fits, the best one is cut at a
+// word and ends in "…". Code, table rows and rules are taken only from a text that has nothing else.
+//
+// It returns [ErrTooShort] if text has fewer than ten words, [ErrInvalidText] if it is not UTF-8,
+// and [ErrLanguageTag] if opts.Language is malformed. An unsupported language is only a warning.
+//
+// It is safe for concurrent use, and keeps no reference to text or opts.Language.
 func Summarize(text string, opts Options) (Result, error) {
-	if !utf8.ValidString(text) {
+	switch {
+	case len(text) > maxTextBytes:
+		return Result{}, errTooLong
+	case !utf8.ValidString(text):
 		return Result{}, ErrInvalidText
 	}
-	tag := strings.ToLower(strings.TrimSpace(opts.Language))
-	if len(tag) > 64 || strings.Trim(tag, "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" {
-		return Result{}, ErrLanguageTag
-	}
-	words := strings.Fields(strings.ToLower(text))
-	if len(words) < minTextWords {
+	body := strings.TrimPrefix(text, byteOrderMark)
+	words := word.Count(body)
+	if words < minTextWords {
 		return Result{}, ErrTooShort
 	}
-	r := Result{Language: "en"}
-	if tag != "" && !strings.HasPrefix(tag, "en") {
-		r.Warning = `language "` + tag + `" is not supported; used "en"`
+	rules, warning, err := chooseLanguage(body, opts.Language)
+	if err != nil {
+		return Result{}, err
 	}
-	ranked := rank(split(text), words)
-	budget := max(opts.MaxWords, MinMaxWords)
-	for _, s := range ranked {
-		if n := len(strings.Fields(s.Text)); r.WordCount+n <= budget {
-			r.sentences, r.WordCount = append(r.sentences, s), r.WordCount+n
-		}
-	}
-	if r.WordCount == 0 {
-		s := ranked[0]
-		s.Text = strings.Join(strings.Fields(s.Text)[:budget], " ") + "…"
-		s.End = s.Start + utf8.RuneCountInString(s.Text) - 1
-		r.sentences, r.WordCount, r.Warning = []Sentence{s}, budget, "no sentence fits; the best one was cut"
-	}
-	slices.SortFunc(r.sentences, func(a, b Sentence) int { return a.Start - b.Start })
-	var texts []string
-	for _, s := range r.sentences {
-		texts = append(texts, s.Text)
-	}
-	r.Summary = strings.Join(texts, " ")
-	r.CompressionRatio = math.Round(1e6*float64(r.WordCount)/float64(len(words))) / 1e6
-	return r, nil
+
+	doc := newDocument(body, rules)
+	result := doc.summarize(words, max(opts.MaxWords, MinMaxWords))
+	doc.release()
+
+	result.origin = utf8.RuneCountInString(text[:len(text)-len(body)])
+	result.CompressionRatio = math.Round(float64(result.WordCount)*1e6/float64(words)) / 1e6
+	result.Language = rules.Tag
+	result.Warning = joinWarnings(warning, result.Warning)
+	return result, nil
 }
 
-func rank(sentences []Sentence, words []string) []Sentence {
-	counts, scores := map[string]int{}, map[string]int{}
-	for _, w := range words {
-		counts[w]++
+func joinWarnings(a, b string) string {
+	if a == "" || b == "" {
+		return a + b
 	}
-	sentences = slices.DeleteFunc(sentences, func(s Sentence) bool {
-		_, repeat := scores[s.Text]
-		scores[s.Text] = 0
-		for w := range strings.FieldsSeq(strings.ToLower(s.Text)) {
-			scores[s.Text] += counts[w]
-		}
-		return repeat
-	})
-	slices.SortStableFunc(sentences, func(a, b Sentence) int { return cmp.Compare(scores[b.Text], scores[a.Text]) })
-	return sentences
-}
-
-func split(text string) (sentences []Sentence) {
-	runes, start := []rune(text), -1
-	for i, r := range runes {
-		if unicode.IsSpace(r) {
-			continue
-		}
-		if start < 0 {
-			start = i
-		}
-		ends := strings.ContainsRune(".!?", r) && i+1 < len(runes) && unicode.IsSpace(runes[i+1])
-		if ends || !slices.ContainsFunc(runes[i+1:], func(r rune) bool { return !unicode.IsSpace(r) }) {
-			sentences = append(sentences, Sentence{strings.Join(strings.Fields(string(runes[start:i+1])), " "), start, i + 1})
-			start = -1
-		}
-	}
-	return sentences
+	return a + "; " + b
 }

@@ -1,0 +1,69 @@
+// Package flat has the reusable, pointer-free storage that keeps a summary's memory small.
+package flat
+
+import (
+	"iter"
+	"math/bits"
+)
+
+// Empty returns a slice with no elements and room for n, in s's array if it is large enough.
+// Unlike append, it never allocates more than was asked for.
+func Empty[S ~[]T, T any](s S, n int) S {
+	if cap(s) < n {
+		return make(S, 0, n)
+	}
+	return s[:0]
+}
+
+// Zeroed returns a slice of n zeros, in s's array if it is large enough.
+func Zeroed[S ~[]T, T any](s S, n int) S {
+	if cap(s) < n {
+		return make(S, n)
+	}
+	clear(s[:n])
+	return s[:n]
+}
+
+// A Set is a set of offsets into a text, at one bit each.
+type Set []uint64
+
+// Reset empties the set and makes room for the offsets 0 to n.
+func (s *Set) Reset(n int) { *s = Zeroed(*s, n/64+1) }
+
+// Add puts i in the set.
+func (s Set) Add(i int) { s[i>>6] |= 1 << (i & 63) }
+
+// Remove takes i out of the set.
+func (s Set) Remove(i int) { s[i>>6] &^= 1 << (i & 63) }
+
+// Has reports whether i is in the set.
+func (s Set) Has(i int) bool { return s[i>>6]>>(i&63)&1 != 0 }
+
+// Len returns the number of offsets in the set.
+func (s Set) Len() int {
+	n := 0
+	for _, w := range s {
+		n += bits.OnesCount64(w)
+	}
+	return n
+}
+
+// Next returns the least offset in the set that is i or more, if there is one.
+func (s Set) Next(i int) (int, bool) {
+	for at := i >> 6; at < len(s); at++ {
+		if w := s[at] >> (i & 63); w != 0 {
+			return i + bits.TrailingZeros64(w), true
+		}
+		i = (at + 1) << 6
+	}
+	return 0, false
+}
+
+// From yields the offsets that are i or more, in order. The loop may remove the one it is given.
+func (s Set) From(i int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i, ok := s.Next(i); ok && yield(i); {
+			i, ok = s.Next(i + 1)
+		}
+	}
+}

@@ -1,0 +1,155 @@
+// Package lang holds what the summariser knows about each language, and tells languages apart.
+//
+// The knowledge is in data/, one file per supported language; [parse] describes the format.
+// Nothing is built until it is first used.
+package lang
+
+import (
+	"embed"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/unikernel-fabric/summarizer/core/summarize/internal/word"
+)
+
+//go:embed data/*.txt
+var files embed.FS
+
+// othersFile lists the languages that are recognised but not supported.
+const othersFile = "others.txt"
+
+// A Role is a set of the word lists that a word is in.
+type Role uint16
+
+// The word lists of a language.
+const (
+	Stop         Role = 1 << iota // says little about the subject
+	Leaning                       // at the start of a sentence, refers to an earlier one
+	Genre                         // after a leaning word, refers to the text itself instead: "this paper"
+	Chatter                       // marks talk rather than report: "I", "you", "um"
+	Title                         // an abbreviation that never ends a sentence: "Dr.", "e.g."
+	Abbreviation                  // one that sometimes does: "Inc."
+	Closing                       // one that usually does: "etc."
+	Numbering                     // one only before a number: "No. 5"
+	Reporting                     // keeps a quotation and its speaker together: "said"
+	Caption                       // before a number, names a figure or table
+	Appendix                      // a heading after which the text proper is over
+)
+
+// Is reports whether r includes any of roles.
+func (r Role) Is(roles Role) bool { return r&roles != 0 }
+
+// A Language is a language that can be recognised. It is safe for concurrent use.
+type Language struct {
+	Tag       string // lower-case base language, such as "en"
+	Name      string // in English
+	Supported bool   // it has rules of its own
+	Ordinals  bool   // it writes ordinal numbers with a full stop
+
+	script  string // as written in the file
+	main    bool   // assumed for its script until the words say otherwise
+	letters []string
+	common  []string
+	lists   []list
+
+	once  sync.Once
+	roles map[word.Key]Role
+}
+
+// A list is one line of words, still as text.
+type list struct {
+	role  Role
+	words string
+}
+
+// Role returns the lists that hold the word with the given key.
+func (l *Language) Role(key word.Key) Role {
+	l.once.Do(l.index)
+	return l.roles[key]
+}
+
+func (l *Language) index() {
+	size := 0
+	for _, list := range l.lists {
+		size += strings.Count(list.words, " ") + 1
+	}
+	l.roles = make(map[word.Key]Role, 2*size) // half empty, since most look-ups miss
+	for _, list := range l.lists {
+		for w := range strings.FieldsSeq(list.words) {
+			l.roles[word.KeyOf(strings.ReplaceAll(w, "_", " "))] |= list.role
+		}
+	}
+}
+
+var registry struct {
+	sync.Once
+	languages []*Language
+}
+
+// all returns every language, the supported ones first and in order of tag.
+func all() []*Language {
+	registry.Do(func() {
+		var err error
+		if registry.languages, err = load(); err != nil {
+			panic(err) // the files are part of the program, and tested
+		}
+	})
+	return registry.languages
+}
+
+func load() ([]*Language, error) {
+	entries, err := files.ReadDir("data")
+	if err != nil {
+		return nil, err
+	}
+	var supported, others []*Language
+	for _, entry := range entries {
+		data, err := files.ReadFile("data/" + entry.Name())
+		if err != nil {
+			return nil, err
+		}
+		languages, err := parse(string(data))
+		if err != nil {
+			return nil, fmt.Errorf("language file %s: %w", entry.Name(), err)
+		}
+		if entry.Name() == othersFile {
+			others = languages
+			continue
+		}
+		for _, l := range languages {
+			l.Supported = true
+		}
+		supported = append(supported, languages...)
+	}
+	// A new file takes over from its line among the others.
+	others = slices.DeleteFunc(others, func(l *Language) bool { return find(supported, l.Tag) != nil })
+	return append(supported, others...), nil
+}
+
+func find(languages []*Language, tag string) *Language {
+	for _, l := range languages {
+		if strings.EqualFold(l.Tag, tag) {
+			return l
+		}
+	}
+	return nil
+}
+
+// Find returns the language with the given base tag, in any case, or nil.
+func Find(tag string) *Language { return find(all(), tag) }
+
+// Fallback returns the language whose rules apply when no others do: English.
+func Fallback() *Language { return Find("en") }
+
+// Supported returns the tags of the supported languages, sorted.
+func Supported() []string {
+	var tags []string
+	for _, l := range all() {
+		if l.Supported {
+			tags = append(tags, l.Tag)
+		}
+	}
+	return tags
+}

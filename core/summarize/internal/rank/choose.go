@@ -1,0 +1,145 @@
+package rank
+
+import "github.com/unikernel-fabric/summarizer/core/summarize/internal/flat"
+
+const (
+	// coverFactor is what is left of a term's weight each time a chosen sentence holds it.
+	coverFactor = 0.5
+	// maxCovers stops that before weights vanish, which in a long summary would leave nothing to choose by.
+	maxCovers = 10
+	// maxRescores keeps choosing linear when every choice lowers every score, as in repetitive text.
+	// After so many, a candidate's last score stands.
+	maxRescores = 12
+	// minSlack is the words that may go unused rather than be filled with scraps.
+	minSlack = 10
+)
+
+// A selection is the state of one choice.
+type selection struct {
+	*Ranker
+	budget, used int
+	first        int // the earliest candidate chosen
+}
+
+// choose marks the chosen candidates and returns their words.
+// Each tier is drawn on only while the better ones have left the summary thin.
+func (r *Ranker) choose(budget int) int {
+	s := selection{Ranker: r, budget: budget, first: len(r.candidates)}
+	s.take(prose, budget)
+	s.take(weak, max(budget/2, budget-max(minSlack, budget/10)))
+	s.take(fragment, budget/3)
+	s.take(aside, max(1, budget/10))
+	if s.used == 0 && r.candidates[r.best()].tier == markup {
+		s.take(markup, budget)
+	}
+	return s.used
+}
+
+// take chooses the best candidate of a tier that fits, again and again, until there are enough words.
+// A choice lowers other scores, so only the candidate at the head of the queue needs a fresh one.
+func (s *selection) take(t tier, enough int) {
+	if s.used >= enough {
+		return
+	}
+	s.enqueue(t)
+	for len(s.queue) > 0 && s.used < enough {
+		i := int(s.queue[0].candidate)
+		c := &s.candidates[i]
+		eligible := c.tier == t && s.fits(c)
+		if eligible && s.rescore(i) {
+			continue
+		}
+		s.queue.pop()
+		switch {
+		case !eligible:
+		case t < fragment && (c.traits.has(leans) && i < s.first || s.repeats(i)):
+			c.tier++
+		default:
+			s.pick(i)
+			s.support(i+1, t)
+		}
+	}
+}
+
+func (s *selection) enqueue(t tier) {
+	s.queue = flat.Empty(s.queue, len(s.candidates))
+	for i := range s.candidates {
+		if c := &s.candidates[i]; c.tier == t && s.fits(c) {
+			s.queue = append(s.queue, entry{s.value(i), uint32(i)})
+		}
+	}
+	s.queue.init()
+}
+
+func (s *selection) fits(c *candidate) bool { return int(c.words) <= s.budget-s.used }
+
+// rescore updates the head of the queue, which is the ith candidate, and reports whether its score had fallen.
+func (s *selection) rescore(i int) bool {
+	c := &s.candidates[i]
+	if c.rescored == maxRescores {
+		return false
+	}
+	score := s.value(i)
+	if score >= s.queue[0].score {
+		return false
+	}
+	c.rescored++
+	s.queue[0].score = score
+	s.queue.sink(0)
+	return true
+}
+
+func (s *selection) pick(i int) {
+	c := &s.candidates[i]
+	c.tier, s.used, s.first = chosen, s.used+int(c.words), min(s.first, i)
+	for _, id := range s.terms(i) {
+		if t := &s.index.terms[id]; t.covers < maxCovers {
+			t.covers++
+			t.weight *= coverFactor
+		}
+	}
+}
+
+// support lifts the penalty on the ith candidate if it leans on the one just chosen.
+func (s *selection) support(i int, t tier) {
+	if i == len(s.candidates) || !s.candidates[i].traits.has(leans) {
+		return
+	}
+	c := &s.candidates[i]
+	c.factor /= leaningFactor
+	if c.tier == t {
+		s.queue.push(entry{s.value(i), uint32(i)})
+	}
+}
+
+// repeats reports whether the summary already has over three fifths of the ith candidate's words and pairs.
+func (s *selection) repeats(i int) bool {
+	all, covered := 0, 0
+	for _, id := range s.terms(i) {
+		if t := &s.index.terms[id]; t.kind != stopWord && id != 0 {
+			all++
+			covered += int(min(t.covers, 1))
+		}
+	}
+	return 5*covered > 3*all
+}
+
+// best returns the candidate with the highest score in the best tier.
+// As it would stand alone, it prefers one that does not lean on another.
+func (r *Ranker) best() int {
+	standing := func(c *candidate) tier {
+		if c.traits.has(leans) {
+			return max(c.tier, weak)
+		}
+		return c.tier
+	}
+	best, top := 0, r.value(0)
+	for i := range r.candidates {
+		if a, b := standing(&r.candidates[i]), standing(&r.candidates[best]); a <= b {
+			if score := r.value(i); a < b || score > top {
+				best, top = i, score
+			}
+		}
+	}
+	return best
+}

@@ -1,0 +1,107 @@
+// Package rank chooses the sentences that best represent a text, by the frequency of their terms.
+//
+// Its arithmetic gives the same bits on every machine: a product is converted to its own type
+// before it is added to anything, which forbids a fused multiply-add, and the only function
+// it takes from math that rounds is Sqrt, which IEEE 754 defines exactly.
+package rank
+
+import (
+	"iter"
+
+	"github.com/unikernel-fabric/summarizer/core/summarize/internal/flat"
+	"github.com/unikernel-fabric/summarizer/core/summarize/internal/lang"
+	"github.com/unikernel-fabric/summarizer/core/summarize/internal/split"
+)
+
+// A tier is how fit a sentence is to be read in a summary, whatever its score.
+type tier uint8
+
+const (
+	prose    tier = iota
+	weak          // short, a near-repeat, or leaning on a sentence that was left out
+	fragment      // a heading, a stub, a caption, a formula
+	aside         // a quoted reply or a reference
+	markup        // code or a table
+	chosen
+)
+
+// A candidate is a sentence that may be chosen.
+type candidate struct {
+	start, end uint32
+	words      uint32
+	postings   uint32  // where its terms end in the index
+	factor     float32 // what its terms' weights are multiplied by
+	kind       split.Kind
+	tier       tier
+	rescored   uint8
+	traits     traits
+}
+
+type traits uint8
+
+const (
+	opens traits = 1 << iota
+	leans
+	terminated
+)
+
+func (t traits) has(trait traits) bool { return t&trait != 0 }
+
+// A Ranker chooses among the sentences of one text at a time, reusing its memory.
+// It keeps no reference to the text. The zero value is ready for Reset.
+type Ranker struct {
+	candidates   []candidate
+	words, bytes int // of all the candidates
+	index        index
+	queue        queue
+}
+
+// Reset forgets the last text and makes room for n sentences.
+func (r *Ranker) Reset(n int) {
+	r.candidates = flat.Empty(r.candidates, n)
+	r.words, r.bytes = 0, 0
+}
+
+// Add offers the next sentence of the text, which has so many words.
+func (r *Ranker) Add(s split.Sentence, words int) {
+	c := candidate{start: uint32(s.Start), end: uint32(s.End), words: uint32(words), kind: s.Kind}
+	if s.Opens {
+		c.traits = opens
+	}
+	r.candidates = append(r.candidates, c)
+	r.words += words
+	r.bytes += s.End - s.Start
+}
+
+// Len returns the number of sentences offered.
+func (r *Ranker) Len() int { return len(r.candidates) }
+
+// Choose chooses sentences of at most budget words in all, and returns how many words they have.
+// If that is none, best is the start of the sentence that it would have liked most.
+func (r *Ranker) Choose(text string, rules *lang.Language, budget int) (words, best int) {
+	r.score(text, rules)
+	if words = r.choose(budget); words == 0 {
+		best = int(r.candidates[r.best()].start)
+	}
+	return words, best
+}
+
+// Rejected yields the start of each sentence that Choose left out.
+func (r *Ranker) Rejected() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := range r.candidates {
+			if c := &r.candidates[i]; c.tier != chosen && !yield(int(c.start)) {
+				return
+			}
+		}
+	}
+}
+
+// terms returns the terms of the ith candidate.
+func (r *Ranker) terms(i int) []termID {
+	from := uint32(0)
+	if i > 0 {
+		from = r.candidates[i-1].postings
+	}
+	return r.index.postings[from:r.candidates[i].postings]
+}

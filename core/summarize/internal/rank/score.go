@@ -1,0 +1,200 @@
+package rank
+
+import (
+	"math"
+
+	"github.com/unikernel-fabric/summarizer/core/summarize/internal/lang"
+	"github.com/unikernel-fabric/summarizer/core/summarize/internal/split"
+)
+
+// How often a term counts for each sentence that holds it. The usual is once.
+const (
+	earlyUse = 1.5  // more at the very start, where a text names its subject
+	asideUse = 0.25 // in quoted replies, references and code, which are not what the writer is saying
+	shortUse = 0.3  // in a short sentence: mostly "Yes.", labels and page furniture
+)
+
+// What a term weighs, next to a content word of the same frequency.
+const (
+	stopWeight = 0.12
+	pairWeight = 0.6  // two content words, each already counted
+	loneLoss   = 0.75 // a term in one sentence alone loses this share; in n sentences, an nth of it
+)
+
+// What a sentence's score is multiplied by.
+const (
+	paragraphFactor = 1.15 // it opens a paragraph
+	quoteFactor     = 0.7  // reported speech is detail
+	questionFactor  = 0.7
+	leaningFactor   = 0.75 // it refers to the sentence before, until that is chosen
+	figuresLoss     = 1.5  // per share of its tokens that are numbers or symbols
+	chatterLoss     = 4    // per share that are "I", "you" or "um"
+
+	// A short text leads with its news, unless it is talk. A long one ends with its conclusions.
+	leadBonus       = 6
+	leadChatterLoss = 100 // per share of the whole text's tokens that are chatter
+	endBonus        = 0.7
+	longText        = 1000 // the words at which a text is half short, half long
+)
+
+const (
+	// reach is the distance in words at which a bonus for position has halved.
+	reach = 100
+	// overhead is the words that a sentence is charged beyond its own, so that scraps do not win on density.
+	overhead = 10
+	// minProse is the fewest words that make a statement worth reading alone.
+	minProse = 6
+)
+
+// A profile sums up the body of a text.
+type profile struct {
+	words, terminated int // the second counts only the words of sentences that end in a full stop or the like
+	tokens, chatter   int
+}
+
+// score indexes the candidates, and gives each term its weight and each candidate its tier and factor.
+func (r *Ranker) score(text string, rules *lang.Language) {
+	r.index.reset(r.words, r.bytes)
+	var body profile
+	for i := range r.candidates {
+		c := &r.candidates[i]
+		sentence := text[c.start:c.end]
+		m := r.index.add(sentence, uint32(i+1), float32(c.use(body.words)), rules)
+		c.postings = uint32(len(r.index.postings))
+		c.judge(sentence, &m, body.words == 0)
+		if c.kind == split.Body {
+			body.add(c, &m)
+		}
+	}
+	r.index.weigh(len(r.candidates))
+	r.place(&body)
+}
+
+func (p *profile) add(c *candidate, m *makeup) {
+	p.words += int(c.words)
+	p.tokens += m.tokens
+	p.chatter += m.chatter
+	if c.traits.has(terminated) {
+		p.terminated += int(c.words)
+	}
+}
+
+// use returns how much c adds to the frequency of its terms, coming after so many words.
+func (c *candidate) use(before int) float64 {
+	use := 1 + near(earlyUse, before)
+	switch {
+	case c.kind >= split.Aside:
+		return asideUse
+	case c.words < minProse && c.kind != split.Heading:
+		return use * shortUse
+	}
+	return use
+}
+
+// judge sets what can be told from a sentence alone.
+func (c *candidate) judge(sentence string, m *makeup, isFirst bool) {
+	factor := damp(figuresLoss, m.numbers+m.symbols, m.tokens) * damp(chatterLoss, m.chatter, m.tokens) / float64(c.words+overhead)
+	if m.leans && !isFirst {
+		c.traits |= leans
+		factor *= leaningFactor
+	}
+	if m.quotes > 0 {
+		factor *= quoteFactor
+	}
+	if split.Asks(sentence) {
+		factor *= questionFactor
+	}
+	if c.traits.has(opens) {
+		factor *= paragraphFactor
+	}
+	if split.Terminated(sentence) {
+		c.traits |= terminated
+	}
+	c.factor, c.tier = float32(factor), c.tierOf(sentence, m)
+}
+
+func (c *candidate) tierOf(sentence string, m *makeup) tier {
+	switch {
+	case c.kind == split.Markup || m.tokens == 0:
+		return markup
+	case c.kind == split.Aside:
+		return aside
+	case c.kind == split.Heading || m.isCaption || m.isTechnical() || sentence[len(sentence)-1] == ':':
+		return fragment
+	case c.words < minProse:
+		return weak
+	}
+	return prose
+}
+
+// weigh turns the terms' frequencies into weights, in a text of n sentences.
+func (x *index) weigh(n int) {
+	kinds := [...]float64{contentWord: 1, stopWord: stopWeight, contentPair: pairWeight, mixedPair: 1}
+	// Most terms are in few sentences, so the costly part is worked out once for those.
+	var rarities [8]float64
+	for holders := 1; holders < len(rarities); holders++ {
+		rarities[holders] = rarity(holders, n)
+	}
+	perSentence := 1 / float64(n)
+	for i := range x.terms {
+		t := &x.terms[i]
+		weight := float64(t.weight) * kinds[t.kind]
+		if int(t.sentences) < len(rarities) {
+			weight *= rarities[t.sentences]
+		} else {
+			weight *= rarity(int(t.sentences), n)
+		}
+		// A term that runs through the whole text counts up to twice one that stays in a passage.
+		t.weight = float32(weight * (1 + float64(float64(t.last-t.first)*perSentence)))
+	}
+	x.terms[0].weight = 0
+}
+
+// rarity discounts a term that too few of n sentences hold to be a theme, or too many to tell them apart.
+func rarity(holders, n int) float64 {
+	return (1 - loneLoss/float64(holders)) * math.Sqrt(log2(1+float64(n)/float64(holders)))
+}
+
+// place applies what depends on the text as a whole: position, and its habits of punctuation.
+func (r *Ranker) place(body *profile) {
+	short := longText / float64(longText+body.words)
+	lead := leadBonus * short * short * damp(leadChatterLoss, body.chatter, body.tokens)
+	end := endBonus * (1 - short)
+	// Where most sentences have a full stop, one without is a heading or a stub. In a chat it is not.
+	punctuated := 5*body.terminated > 3*body.words
+	before := 0
+	for i := range r.candidates {
+		c := &r.candidates[i]
+		if punctuated && !c.traits.has(terminated) {
+			c.tier = max(c.tier, fragment)
+		}
+		factor := 1 + near(lead, before)
+		if c.kind == split.Body {
+			before += int(c.words)
+		}
+		c.factor *= float32(factor * (1 + near(end, body.words-before)))
+	}
+}
+
+// value returns the score of the ith candidate, given what is already chosen.
+func (r *Ranker) value(i int) float32 {
+	var sum float32
+	for _, id := range r.terms(i) {
+		sum += r.index.terms[id].weight
+	}
+	return sum * r.candidates[i].factor
+}
+
+// near returns what is left of a bonus at a distance of so many words.
+func near(bonus float64, words int) float64 { return bonus * reach / float64(reach+words) }
+
+// damp returns a factor that falls from 1 as part takes up more of whole.
+func damp(loss float64, part, whole int) float64 {
+	return 1 / (1 + loss*float64(part)/float64(whole+1))
+}
+
+// log2 is within 0.09 of the logarithm for x of 1 or more. Unlike math.Log2, it is the same on every machine.
+func log2(x float64) float64 {
+	fraction, exponent := math.Frexp(x)
+	return float64(exponent-2) + float64(2*fraction)
+}

@@ -1,0 +1,219 @@
+package split
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/unikernel-fabric/summarizer/core/summarize/internal/word"
+)
+
+const (
+	// maxAside is the longest bracket or code span, in characters, that is kept whole.
+	// It also keeps an unclosed one from swallowing its paragraph.
+	maxAside = 160
+	// maxFootnote is the length of "[citation needed]".
+	maxFootnote = 17
+)
+
+// notable has the first bytes of the characters that may end a sentence or open an aside,
+// so that nearly all others are passed over undecoded.
+var notable = [256]bool{
+	'.': true, '!': true, '?': true, ';': true, '(': true, '`': true,
+	0xD6: true, 0xD8: true, 0xDB: true, 0xE0: true, 0xE1: true, 0xE2: true, 0xE3: true, 0xEF: true,
+}
+
+// isTerminator reports whether r may end a sentence.
+func isTerminator(r rune) bool {
+	switch r {
+	case '.', '!', '?', '…', '‼', '⁉', '．':
+		return true
+	}
+	return isFullStop(r)
+}
+
+// isFullStop reports whether r has no other use than to end a sentence, and needs no space after it.
+func isFullStop(r rune) bool {
+	switch r {
+	case '。', '！', '？', '｡', '।', '॥', '؟', '۔', '։', '።', '။', '។':
+		return true
+	}
+	return false
+}
+
+// isCloser reports whether r, straight after a terminator, still belongs to its sentence.
+// Quotation marks face either way, depending on the language.
+func isCloser(r rune) bool {
+	switch r {
+	case '"', '\'', '”', '’', '“', '‘', '»', '«', '›', ')', ']', '*', '_', '」', '』', '）', '】', '》':
+		return true
+	}
+	return '⁰' <= r && r <= '⁹' || r == '¹' || r == '²' || r == '³' || r == '\u200E' || r == '\u200F'
+}
+
+// Terminated reports whether text ends as a sentence does.
+func Terminated(text string) bool {
+	text = strings.TrimRightFunc(text, func(r rune) bool {
+		return r != ']' && isCloser(r) || unicode.IsSpace(r) || isEmoji(r)
+	})
+	for strings.HasSuffix(text, "]") {
+		tail := text[max(0, len(text)-maxFootnote):]
+		text = text[:len(text)-1]
+		if open := strings.LastIndexByte(tail, '['); open >= 0 {
+			text = strings.TrimRightFunc(text[:len(text)+1-len(tail)+open], func(r rune) bool { return r != ']' && isCloser(r) })
+		}
+	}
+	r, _ := utf8.DecodeLastRuneInString(text)
+	return isTerminator(r)
+}
+
+// Asks reports whether text ends in a question mark.
+func Asks(text string) bool {
+	r, _ := utf8.DecodeLastRuneInString(text)
+	return r == '?' || r == '？' || r == '؟'
+}
+
+func isEmoji(r rune) bool {
+	return 0x2600 <= r && r <= 0x27BF || 0x1F300 <= r && r <= 0x1FAFF || r == 0xFE0F || r == 0x200D
+}
+
+// sentences records the sentences of text[start:end].
+func (s *splitter) sentences(start, end int, kind Kind) {
+	text := s.text[:end]
+	s.layout.add(start, kind)
+	for i := start; i < len(text); {
+		if !notable[text[i]] {
+			i++
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(text[i:])
+		switch {
+		case r == '(' || r == '（' || r == '`':
+			i = skipAside(text, i, size, i == start)
+		case isTerminator(r) || r == ';':
+			e := readEnding(text, start, i)
+			if i = e.end; e.after != "" && s.ends(&e) {
+				start = len(text) - len(e.after)
+				s.layout.add(start, kind)
+			}
+		default:
+			i += size
+		}
+	}
+}
+
+// skipAside returns where to go on from the bracket or backtick at text[i]: past the short
+// aside that it opens, if it does. A bracket that opens a sentence may hold several.
+func skipAside(text string, i, size int, opensSentence bool) int {
+	open, closer := text[i:i+size], "`"
+	switch open {
+	case "(":
+		closer = ")"
+	case "（":
+		closer = "）"
+	}
+	i += size
+	if opensSentence && open != closer {
+		return i
+	}
+	seen := 0
+	for at, r := range text[i:] {
+		switch rest := text[i+at:]; {
+		case strings.HasPrefix(rest, closer):
+			if open != closer && text[i+at-1] == '.' {
+				return i + at - 1 // the sentence may end with the bracket
+			}
+			return i + at + len(closer)
+		case seen > maxAside || strings.HasPrefix(rest, open):
+			return i
+		case !word.Of(r).Is(word.Mark | word.Space):
+			seen++
+		}
+	}
+	return i
+}
+
+// An ending is a place where a sentence may end.
+type ending struct {
+	before  string // the sentence so far
+	marks   string // its terminators
+	closers string // quotation marks, brackets and footnotes after them
+	after   string // the rest of the block, less leading whitespace
+	spaced  bool   // whitespace comes before after
+	end     int    // the offset after closers
+}
+
+// readEnding reads the ending at text[i], in a sentence that began at start.
+func readEnding(text string, start, i int) ending {
+	e := ending{before: text[start:i]}
+	rest := text[i+1:]
+	if text[i] != ';' {
+		rest = skipTerminators(text[i:])
+	}
+	e.marks = text[i : len(text)-len(rest)]
+	tail := skipClosers(e.marks, rest)
+	e.closers, e.end = rest[:len(rest)-len(tail)], len(text)-len(tail)
+	e.after = word.TrimLeft(tail)
+	e.spaced = len(e.after) < len(tail)
+	return e
+}
+
+// skipTerminators skips a run of them, spaced ones too: "?!", ". . .".
+func skipTerminators(text string) string {
+	for {
+		text = strings.TrimLeftFunc(text, isTerminator)
+		next := word.TrimLeft(text)
+		r, size := utf8.DecodeRuneInString(next)
+		if following, _ := word.First(next[size:]); !isTerminator(r) || following.Is(word.Alnum) {
+			return text
+		}
+		text = next
+	}
+}
+
+// skipClosers skips what trails a sentence's terminators.
+func skipClosers(marks, text string) string {
+	last, _ := utf8.DecodeLastRuneInString(marks)
+	for {
+		r, size := utf8.DecodeRuneInString(text)
+		switch {
+		case isFullStop(last) && opensQuotation(r, text[size:]):
+			return text
+		case isCloser(r) || isEmoji(r):
+			text = text[size:]
+		case r == '[':
+			end := strings.IndexByte(text[:min(len(text), maxFootnote)], ']')
+			if end < 0 {
+				return text
+			}
+			text = text[end+1:]
+		default:
+			piece, ok := cutTrailer(word.TrimLeft(text))
+			if !ok {
+				return text
+			}
+			text = piece
+		}
+	}
+}
+
+// opensQuotation reports whether r starts the next sentence, in a script that leaves no space to tell by.
+func opensQuotation(r rune, rest string) bool {
+	next, _ := word.First(rest)
+	return (r == '“' || r == '‘' || r == '«' || r == '*') && next.Is(word.Han|word.Alnum)
+}
+
+// cutTrailer skips a closing mark or a smile that stands apart from its sentence: `»`, `”`, `:-)`.
+func cutTrailer(text string) (rest string, ok bool) {
+	if r, _ := utf8.DecodeRuneInString(text); isEmoji(r) {
+		return strings.TrimLeftFunc(text, isEmoji), true
+	}
+	for _, trailer := range [...]string{"»", "”", "''", ")", ":)", ":-)", ";)", ";-)", ":(", ":-(", ":D", `"`} {
+		if rest, ok := strings.CutPrefix(text, trailer); ok {
+			next, size := word.First(rest)
+			// A straight quote between spaces faces either way, unless nothing follows.
+			return rest, size == 0 || next.Is(word.Space) && trailer != `"`
+		}
+	}
+	return text, false
+}

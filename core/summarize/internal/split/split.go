@@ -1,0 +1,122 @@
+// Package split finds the sentences of a text.
+//
+// It works at two levels. Line breaks, blank lines and markup cut the text into blocks:
+// paragraphs, list items, headings, code. Punctuation then cuts each block into sentences.
+// Every character but whitespace ends up in exactly one sentence.
+package split
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/unikernel-fabric/summarizer/core/summarize/internal/flat"
+	"github.com/unikernel-fabric/summarizer/core/summarize/internal/lang"
+	"github.com/unikernel-fabric/summarizer/core/summarize/internal/word"
+)
+
+// A Kind says what part a sentence plays in its text.
+type Kind uint8
+
+// The kinds of sentence.
+const (
+	Body    Kind = iota // the text proper
+	Heading             // marked as a heading
+	Aside               // a quoted reply, a reference, an appendix
+	Markup              // code, a table row, a rule: not language
+)
+
+// A Sentence is text[Start:End], which neither starts nor ends with whitespace.
+type Sentence struct {
+	Start, End int
+	Kind       Kind
+	Opens      bool // it is the first of a paragraph
+}
+
+// A Layout records the sentences of a text in a few bits for each byte, however many they are.
+// It keeps no reference to the text. The zero value is ready for Split.
+type Layout struct {
+	starts, opens flat.Set
+	kinds         [2]flat.Set // the two bits of each sentence's Kind
+}
+
+// Split replaces the layout with that of text, which must be valid UTF-8.
+func (l *Layout) Split(text string, rules *lang.Language) {
+	l.starts.Reset(len(text))
+	l.opens.Reset(len(text))
+	l.kinds[0].Reset(len(text))
+	l.kinds[1].Reset(len(text))
+	s := splitter{text: text, rules: rules, layout: l, newline: '\n'}
+	if !strings.Contains(text, "\n") {
+		s.newline = '\r'
+	}
+	s.blocks()
+}
+
+func (l *Layout) add(start int, kind Kind) {
+	l.starts.Add(start)
+	for bit, set := range l.kinds {
+		if kind>>bit&1 != 0 {
+			set.Add(start)
+		}
+	}
+}
+
+// Len returns the number of sentences.
+func (l *Layout) Len() int { return l.starts.Len() }
+
+// At returns the sentence of text that starts at the given offset.
+func (l *Layout) At(text string, start int) Sentence {
+	next, ok := l.starts.Next(start + 1)
+	if !ok {
+		next = len(text)
+	}
+	s := Sentence{Start: start, End: len(word.TrimRight(text[:next])), Opens: l.opens.Has(start)}
+	for bit, set := range l.kinds {
+		if set.Has(start) {
+			s.Kind |= 1 << bit
+		}
+	}
+	return s
+}
+
+// All yields the sentences of text in order.
+func (l *Layout) All(text string) iter.Seq[Sentence] {
+	return func(yield func(Sentence) bool) {
+		for start := range l.starts.From(0) {
+			if !yield(l.At(text, start)) {
+				return
+			}
+		}
+	}
+}
+
+// Rejoin removes each boundary at which a space would add a word, as in "Monday.Engineers".
+// The sentences then have no more words than the text.
+func (l *Layout) Rejoin(text string) {
+	previous := 0
+	for s := range l.All(text) {
+		if before, _ := word.Last(text[:s.Start]); s.Start > 0 && !before.Is(word.Space) {
+			left := text[previous:s.Start]
+			left = left[strings.LastIndexFunc(left, isSpace)+1:]
+			right, _ := word.Cut(text[s.Start:s.End])
+			if !word.HasHan(left) || !word.HasHan(right) {
+				l.starts.Remove(s.Start)
+			}
+		}
+		previous = s.Start
+	}
+}
+
+func isSpace(r rune) bool { return word.Of(r).Is(word.Space) }
+
+// A splitter is the state of one Split.
+type splitter struct {
+	text    string
+	rules   *lang.Language
+	layout  *Layout
+	newline byte
+
+	inAppendix bool
+	unclosed   bool // a fence had no end, so none is looked for again
+	glue       struct{ checked, common bool }
+}

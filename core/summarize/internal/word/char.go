@@ -1,0 +1,146 @@
+// Package word cuts text into words, in two senses: the words that a budget counts,
+// and the tokens, folded for case and Unicode form, that scoring compares.
+// All its functions expect valid UTF-8.
+package word
+
+import (
+	"sync/atomic"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// A Char is a character's classes, and in its low bits its folded value.
+//
+// The value of an accented letter is that of its lower-case base plus those of its marks,
+// so a sum over a word is the same whether the accents are composed or not.
+type Char uint32
+
+// The classes of a Char.
+const (
+	Alnum Char = 1 << (31 - iota) // a letter or number, other than Han
+	Digit
+	Upper
+	Lower
+	Mark // belongs to the character before it
+	Han  // Han or kana: a word by itself
+	Space
+
+	valueMask = Space - 1
+)
+
+// Is reports whether c is in any of the classes.
+func (c Char) Is(classes Char) bool { return c&classes != 0 }
+
+func (c Char) value() Key { return Key(c & valueMask) }
+
+// chars remembers the characters met so far. It takes no room in the binary and no time at start.
+var chars [1 << 16]atomic.Uint32
+
+// Of returns the Char for r.
+func Of(r rune) Char {
+	if int(r) < len(chars) {
+		if c := chars[r].Load(); c != 0 {
+			return Char(c)
+		}
+	}
+	return learn(r)
+}
+
+func learn(r rune) Char {
+	c := classify(r) | fold(r)&valueMask
+	if int(r) < len(chars) {
+		chars[r].Store(uint32(c))
+	}
+	return c
+}
+
+// First returns the first character of s and its length in bytes, or zeros if s is empty.
+func First(s string) (Char, int) {
+	if s == "" {
+		return 0, 0
+	}
+	r, size := utf8.DecodeRuneInString(s)
+	return Of(r), size
+}
+
+// Last returns the last character of s and its length in bytes, or zeros if s is empty.
+func Last(s string) (Char, int) {
+	if s == "" {
+		return 0, 0
+	}
+	r, size := utf8.DecodeLastRuneInString(s)
+	return Of(r), size
+}
+
+func classify(r rune) Char {
+	switch {
+	case isHan(r):
+		return Han
+	case unicode.IsSpace(r):
+		return Space
+	case unicode.IsMark(r) || isSilent(r):
+		return Mark
+	case unicode.IsUpper(r):
+		return Alnum | Upper
+	case unicode.IsLower(r):
+		return Alnum | Lower
+	case unicode.IsNumber(r):
+		return Alnum | Digit
+	case unicode.IsLetter(r):
+		return Alnum
+	}
+	return 0
+}
+
+func fold(r rune) Char {
+	var buf [utf8.UTFMax]byte
+	parts := norm.NFD.Properties(utf8.AppendRune(buf[:0], r)).Decomposition()
+	if parts == nil {
+		return foldPart(r)
+	}
+	var sum Char
+	for _, part := range string(parts) {
+		sum += foldPart(part)
+	}
+	return sum
+}
+
+func foldPart(r rune) Char {
+	switch {
+	case isSilent(r):
+		return 0
+	case unicode.IsMark(r):
+		return Char(r%128+1) << 16 // clear of the base letter's bits
+	}
+	return Char(unicode.ToLower(r))
+}
+
+// isSilent reports whether a word is the same with r and without: a soft hyphen,
+// a joiner, or Arabic's optional vowels and stretching stroke.
+func isSilent(r rune) bool {
+	return r == 0xAD || r == 0x200C || r == 0x200D || r == 0x640 || 0x64B <= r && r <= 0x652
+}
+
+// isHan reports whether r is one of the Han and kana characters that count as a word each.
+func isHan(r rune) bool {
+	return 0x4E00 <= r && r <= 0x9FFF ||
+		r == 0x3005 ||
+		0x3041 <= r && r <= 0x3096 ||
+		0x309D <= r && r <= 0x309F ||
+		0x30A1 <= r && r <= 0x30FA ||
+		0x30FC <= r && r <= 0x30FF ||
+		0x3400 <= r && r <= 0x4DBF ||
+		0xF900 <= r && r <= 0xFAFF ||
+		0x20000 <= r && r <= 0x2FA1F
+}
+
+// commonHan returns the character at s[i:] if it is in U+5000 to U+9FFF, or else 0.
+// That is most of any Chinese text, and takes neither a table nor a call.
+func commonHan(s string, i int) rune {
+	if i+2 >= len(s) || s[i]-0xE5 > 0xE9-0xE5 {
+		return 0
+	}
+	return rune(s[i]&0x0F)<<12 | rune(s[i+1]&0x3F)<<6 | rune(s[i+2]&0x3F)
+}

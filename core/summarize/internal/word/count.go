@@ -1,0 +1,136 @@
+package word
+
+import (
+	"math"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// What a byte means to Measure. Most mean nothing, which spares decoding them.
+const (
+	blank  = 1 << iota // ASCII whitespace
+	untidy             // and not a plain space
+	decode             // may start a wider space, Han or kana
+)
+
+var byteKinds = [256]uint8{
+	' ': blank, '\t': blank | untidy, '\n': blank | untidy, '\v': blank | untidy, '\f': blank | untidy, '\r': blank | untidy,
+	0xC2: decode, 0xE1: decode, 0xE2: decode, 0xE3: decode, 0xE4: decode, 0xE5: decode,
+	0xE6: decode, 0xE7: decode, 0xE8: decode, 0xE9: decode, 0xEF: decode, 0xF0: decode,
+}
+
+// Count returns the number of words in s. A word is a piece between whitespace, but in a piece
+// that holds Han or kana, each such character is a word and so is each run of other letters,
+// numbers and marks.
+func Count(s string) int {
+	words, _ := Measure(s)
+	return words
+}
+
+// Measure is Count, and also reports whether s is tidy: its only whitespace is single spaces, none leading.
+func Measure(s string) (words int, tidy bool) {
+	var flaws uint8
+	gap := uint8(blank)
+	for i := 0; i < len(s); i++ {
+		kind := byteKinds[s[i]]
+		if kind == decode {
+			c, size := First(s[i:])
+			switch kind = 0; {
+			case c.Is(Space):
+				kind = blank | untidy
+			case c.Is(Han):
+				start := len(strings.TrimRightFunc(s[:i], isNotSpace))
+				n, length := hanPiece(s[start:], math.MaxInt)
+				words += n - 1 // the piece itself counts as one, here or above
+				size = start + length - i
+			}
+			i += size - 1
+		}
+		// No branches: word lengths are too irregular to predict.
+		words += int(gap &^ kind)
+		flaws |= kind & (gap | untidy)
+		gap = kind & blank
+	}
+	return words, flaws == 0
+}
+
+// hanPiece counts up to limit words of the piece that starts s and holds Han or kana.
+// It also returns the length in bytes up to the next word or space.
+func hanPiece(s string, limit int) (words, length int) {
+	inRun := false
+	for length < len(s) {
+		if commonHan(s, length) != 0 && words < limit {
+			words, length, inRun = words+1, length+3, false
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(s[length:])
+		c := Of(r)
+		joins := c.Is(Alnum) || c.Is(Mark) && (unicode.IsMark(r) || unicode.IsLetter(r))
+		starts := c.Is(Han) || joins && !inRun
+		if c.Is(Space) || starts && words == limit {
+			break
+		}
+		if starts {
+			words++
+		}
+		length, inRun = length+size, joins
+	}
+	return words, length
+}
+
+// Prefix returns the start of s, up to the end of its nth word.
+func Prefix(s string, n int) string {
+	end := 0
+	for rest := s; n > 0 && rest != ""; {
+		var piece string
+		start := len(s) - len(rest)
+		piece, rest = Cut(rest)
+		words, length := 1, len(piece)
+		if HasHan(piece) {
+			words, length = hanPiece(piece, n)
+		}
+		n, end = n-words, start+length
+	}
+	return s[:end]
+}
+
+// Cut returns what comes before the first whitespace in s, and what comes after that whitespace.
+func Cut(s string) (piece, rest string) {
+	for i := 0; i < len(s); i++ {
+		if byteKinds[s[i]] != 0 && startsWithSpace(s[i:]) {
+			return s[:i], TrimLeft(s[i:])
+		}
+	}
+	return s, ""
+}
+
+// CutRun is like Cut, but passes over a single plain space between two pieces.
+func CutRun(s string) (run, rest string) {
+	for i := 0; i < len(s); i++ {
+		kind := byteKinds[s[i]]
+		if kind == 0 || kind == blank && i+1 < len(s) && byteKinds[s[i+1]] == 0 {
+			continue
+		}
+		if startsWithSpace(s[i:]) && (kind != blank || i+1 == len(s) || startsWithSpace(s[i+1:])) {
+			return s[:i], TrimLeft(s[i:])
+		}
+	}
+	return s, ""
+}
+
+// TrimLeft returns s without its leading whitespace.
+func TrimLeft(s string) string { return strings.TrimLeftFunc(s, unicode.IsSpace) }
+
+// TrimRight returns s without its trailing whitespace.
+func TrimRight(s string) string { return strings.TrimRightFunc(s, unicode.IsSpace) }
+
+// HasHan reports whether s holds Han or kana.
+func HasHan(s string) bool { return strings.ContainsFunc(s, isHan) }
+
+func startsWithSpace(s string) bool {
+	r, _ := utf8.DecodeRuneInString(s)
+	return unicode.IsSpace(r)
+}
+
+func isNotSpace(r rune) bool { return !unicode.IsSpace(r) }

@@ -1,0 +1,133 @@
+package word
+
+import "unicode/utf8"
+
+// A Key is a fingerprint of a token that ignores case and Unicode form.
+// It is the same on every machine. Two tokens that share one count as the same word.
+type Key uint64
+
+// keyBase is the multiplier of the polynomial fingerprint: any large odd number with mixed bits.
+const keyBase = 0x9E3779B97F4A7C15
+
+// KeyOf returns the key of all of s, punctuation included.
+func KeyOf(s string) Key {
+	var key Key
+	for _, r := range s {
+		key = key.Append(Of(r))
+	}
+	return key
+}
+
+// Append returns the key of k's token followed by c.
+func (k Key) Append(c Char) Key {
+	if c.Is(Mark) {
+		return k + c.value()
+	}
+	return k*keyBase + c.value()
+}
+
+// Pair returns the key of k's token followed by another token.
+func (k Key) Pair(next Key) Key { return (k*keyBase^k>>32)*keyBase + next<<1 + 1 }
+
+// A Scanner reads tokens: runs of letters, numbers and marks, and single Han and kana characters.
+type Scanner struct {
+	text string
+
+	// The current token.
+	Start, End int
+	Key        Key
+	Class      Char // of its first character
+	Letters    int  // its characters, less marks
+
+	// Counts of what lay between the tokens so far.
+	Symbols int // signs of code, markup and formulas
+	Quotes  int // double quotation marks
+}
+
+// NewScanner returns a Scanner before the first token of text.
+func NewScanner(text string) Scanner { return Scanner{text: text} }
+
+// Scan moves to the next token and reports whether there is one.
+func (s *Scanner) Scan() bool {
+	text := s.text
+	for i := s.End; i < len(text); {
+		b := text[i]
+		switch {
+		case b == ' ':
+			i++
+			continue
+		case b-'a' < 26:
+			s.Class = Alnum | Lower
+			s.scanRun(i)
+			return true
+		}
+		if r := commonHan(text, i); r != 0 {
+			s.Start, s.End, s.Key, s.Class, s.Letters = i, i+3, Key(r), Han, 1
+			return true
+		}
+		r, size := utf8.DecodeRuneInString(text[i:])
+		switch s.Class = Of(r); {
+		case s.Class.Is(Alnum):
+			s.scanRun(i)
+			return true
+		case s.Class.Is(Han):
+			s.scanHan(i, size)
+			return true
+		}
+		s.tally(r)
+		i += size
+	}
+	s.End = len(text)
+	return false
+}
+
+func (s *Scanner) scanRun(start int) {
+	text, i, letters := s.text, start, 0
+	var key Key
+	for i < len(text) {
+		b := text[i]
+		if lower := b | 0x20; lower-'a' < 26 {
+			key, i, letters = key*keyBase+Key(lower), i+1, letters+1
+			continue
+		}
+		if b == ' ' {
+			break
+		}
+		r, size := decodeRune(text, i)
+		c := Of(r)
+		if c.Is(Alnum) {
+			letters++
+		} else if !c.Is(Mark) {
+			break
+		}
+		key, i = key.Append(c), i+size
+	}
+	s.Start, s.End, s.Key, s.Letters = start, i, key, letters
+}
+
+// scanHan reads one character and, as kana may have it apart, its voicing mark.
+func (s *Scanner) scanHan(start, size int) {
+	s.Start, s.End, s.Key, s.Letters = start, start+size, s.Class.value(), 1
+	if rest := s.text[s.End:]; len(rest) > 2 && rest[0] == 0xE3 && rest[1] == 0x82 {
+		if c, size := First(rest); c.Is(Mark) {
+			s.Key, s.End = s.Key.Append(c), s.End+size
+		}
+	}
+}
+
+func (s *Scanner) tally(r rune) {
+	switch r {
+	case '{', '}', '<', '>', '=', '|', '\\', '/', '_', '^', '@', '#', '~', '[', ']', '+':
+		s.Symbols++
+	case '"', '“', '”', '„', '«', '»', '「', '」':
+		s.Quotes++
+	}
+}
+
+// decodeRune has a short cut for the two-byte alphabets: Cyrillic, Arabic and accented Latin.
+func decodeRune(s string, i int) (rune, int) {
+	if b := s[i]; b&0xE0 == 0xC0 && i+1 < len(s) {
+		return rune(b&0x1F)<<6 | rune(s[i+1]&0x3F), 2
+	}
+	return utf8.DecodeRuneInString(s[i:])
+}
