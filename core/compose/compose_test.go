@@ -128,6 +128,7 @@ func TestTimestamps(t *testing.T) {
 func TestSchemas(t *testing.T) {
 	tests := []struct{ name, body, want string }{
 		{"other case and spacing", "   ##  SCHEMAS ##\n###\tt #\n\t*  Summary_Template :  T \n", "T"},
+		{"no-break spaces", "##\u00a0Schemas\n###\u00a0t\n-\u00a0summary_template: T\n", "T"},
 		{"another H2 ends the section", "## Schemas\n## Notes\n### t\n- summary_template: T\n", "Body."},
 		{"an H1 ends the type", "## Schemas\n### t\n# Notes\n- summary_template: T\n", "Body."},
 		{"another type", "## Schemas\n### t\n- summary_template: T\n### u\n- summary_template: U\n", "T"},
@@ -173,6 +174,7 @@ func TestErrors(t *testing.T) {
 	}{
 		{document: "a\n\xff", want: "document: line 2: not UTF-8 text"},
 		{document: "---\na: 1\n ---\n", want: "document: line 1: missing front matter: no --- line closes"},
+		{document: "---\ra: 1\r---\rBody.", want: "document: line 1: missing front matter: lines end in CR alone"},
 		{document: "---\n- a\n---\n", want: "document: line 2: malformed YAML: want lines of the form key: value"},
 		{document: record("a: b: c"), want: "document: line 3: malformed YAML: mapping values"},
 		{document: record("a: \"open\nb: 1"), want: "(while scanning a quoted scalar from line 3)"},

@@ -66,6 +66,7 @@ func hostileRequests() []hostileRequest {
 		{"types", compose.Request{Document: record(""), DBMD: store("\n" + numbered("### %d\n", 200_000))}},
 		{"bullets", compose.Request{Document: record(""), DBMD: store(fill("\n- a"))}},
 		{"blank DB.md", compose.Request{Document: record(""), DBMD: store(fill("\n"))}},
+		{"no-break spaces", compose.Request{Document: record(""), DBMD: store(fill("\u00a0\n"))}},
 		{"open braces", compose.Request{Document: record(""), DBMD: store(fill("{"))}},
 		{"blank placeholders", compose.Request{Document: record(blank + "a: [*b, *b, *b]"), DBMD: store(fill("{a}"))}},
 		{"alias bomb", compose.Request{Document: record(aliasBomb()), DBMD: store("{a20}")}},

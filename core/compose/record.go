@@ -50,6 +50,10 @@ func parseFile(file string, maxWeight int) (Record, error) {
 	}
 	rest, ok := cutOpener(file)
 	if !ok {
+		// Taking such a file for all body would make a summary of its YAML.
+		if strings.HasPrefix(strings.TrimPrefix(file, byteOrderMark), "---\r") {
+			return Record{}, parseErrorf(1, ErrNoFrontMatter, "lines end in CR alone; save the file with LF or CRLF")
+		}
 		return Record{body: file}, nil
 	}
 	end := 0

@@ -23,12 +23,16 @@ func ParseSchemas(file string) (Schemas, error) {
 	if _, ok := cutOpener(file); !ok {
 		return Schemas{}, parseErrorf(1, ErrNoFrontMatter, "a DB.md starts with a --- line")
 	}
-	return Schemas{body: record.body}, nil
+	return Schemas{body: plainSpaces(record.body)}, nil
 }
+
+// plainSpaces replaces no-break spaces. One typed after ### or - cannot be
+// seen, and would silently cost a type its template.
+func plainSpaces(s string) string { return strings.ReplaceAll(s, "\u00a0", " ") }
 
 // template returns the summary template of a type, or "" if it has none.
 func (s Schemas) template(typeName string) string {
-	if typeName == "" {
+	if typeName = plainSpaces(typeName); typeName == "" {
 		return ""
 	}
 	var template string
