@@ -163,7 +163,7 @@ func isBefore(a, b string) bool {
 		// RFC 3339 allows t, z and a space for the T; time.Parse does not.
 		return time.Parse(layout, strings.Replace(strings.ToUpper(strings.TrimSpace(s)), " ", "T", 1))
 	}
-	for _, layout := range [...]string{time.RFC3339, "2006-01-02T15:04:05", time.DateOnly} {
+	for _, layout := range [...]string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", time.DateOnly} {
 		timeA, errA := parse(layout, a)
 		timeB, errB := parse(layout, b)
 		if errA == nil && errB == nil {
