@@ -75,7 +75,7 @@ func (d *digester) run(in input) (err error) {
 		page, err := d.make(request.body)
 		if err != nil {
 			d.failed++
-			d.cmd.PrintErrln(printable(fmt.Sprintf("%s:%d: %v", in.name, request.line, err)))
+			d.cmd.PrintErrln(printable(in.name + ":" + request.explain(err)))
 			continue
 		}
 		if err := d.print(page); err != nil {

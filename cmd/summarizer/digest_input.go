@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
 	"iter"
 
@@ -17,6 +19,16 @@ const keepBytes = agent.MaxBodyBytes + len("\r\n") + 1
 type rawRequest struct {
 	body []byte
 	line int
+}
+
+// explain returns err after the line at fault, which for broken JSON is where it breaks.
+func (r rawRequest) explain(err error) string {
+	syntax, broken := errors.AsType[*json.SyntaxError](json.Unmarshal(r.body, new(struct{})))
+	if !broken || len(r.body) > agent.MaxBodyBytes {
+		return fmt.Sprintf("%d: %v", r.line, err)
+	}
+	line := r.line + bytes.Count(r.body[:max(syntax.Offset-1, 0)], []byte("\n"))
+	return fmt.Sprintf("%d: not valid JSON: %v", line, syntax)
 }
 
 // splitRequests yields the requests in r. If r is not one JSON value, then each
