@@ -9,6 +9,7 @@ import (
 	"io"
 	"net"
 	"runtime/debug"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -123,5 +124,9 @@ func listen(addr string) (net.Listener, error) {
 	// Dead peers are found by the timeouts, so TCP keep-alive would only cost system calls.
 	config := net.ListenConfig{KeepAlive: -1}
 	config.SetMultipathTCP(false)
-	return config.Listen(context.Background(), "tcp", addr)
+	network := "tcp"
+	if strings.HasPrefix(addr, "0.0.0.0:") {
+		network = "tcp4" // or Go probes for IPv6 and listens there too
+	}
+	return config.Listen(context.Background(), network, addr)
 }

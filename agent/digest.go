@@ -77,7 +77,7 @@ func readSession(object field, s *digest.Session) error {
 		case "ended_with_error":
 			return readBool(f, &s.EndedWithError)
 		case "git_branches":
-			return readList(f, &s.GitBranches, keepItems, readString)
+			return readList(f, &s.GitBranches, digest.MaxBranches, readString)
 		case "locators":
 			return readList(f, &s.Locators, keepItems, readLocator)
 		}

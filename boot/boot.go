@@ -4,13 +4,11 @@ package boot
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/unikernel-fabric/summarizer/internal/imagefile"
@@ -46,9 +44,21 @@ func Start(ctx context.Context, o Options) (*VM, error) {
 	if o.Image, err = imagefile.Find(o.Image); err != nil {
 		return nil, err
 	}
-	if _, err := freePort(o.Port); err != nil {
+	front, err := listen(o.Port)
+	if err != nil {
 		return nil, err
 	}
+	vm, err := o.startAccelerated(ctx)
+	if err != nil {
+		front.close()
+		return nil, err
+	}
+	front.forwardTo(vm.qemuAddr)
+	vm.URL, vm.front = "http://"+front.listener.Addr().String(), front
+	return vm, nil
+}
+
+func (o Options) startAccelerated(ctx context.Context) (*VM, error) {
 	if cmp.Or(o.Accel, Auto) != Auto {
 		return o.start(ctx, answerTimeout)
 	}
@@ -87,7 +97,7 @@ const (
 
 // launch starts QEMU and waits for the guest's answer.
 func (o Options) launch(ctx context.Context, timeout time.Duration, how launchMode) (*VM, error) {
-	port, err := freePort(o.Port)
+	port, err := qemu.FreePort(0)
 	if err != nil {
 		return nil, err
 	}
@@ -105,8 +115,8 @@ func (o Options) launch(ctx context.Context, timeout time.Duration, how launchMo
 			return nil, process.Failure(err.Error())
 		}
 	}
-	vm := &VM{URL: "http://" + addr, Accel: o.Accel, process: process, healthPath: o.Manifest.Runtime.Health}
-	if vm.BootTime, err = process.AwaitAnswer(ctx, vm.URL+o.Manifest.Runtime.Invoke, timeout); err != nil {
+	vm := &VM{qemuAddr: addr, Accel: o.Accel, process: process, healthPath: o.Manifest.Runtime.Health}
+	if vm.BootTime, err = process.AwaitAnswer(ctx, "http://"+addr+o.Manifest.Runtime.Invoke, timeout); err != nil {
 		return nil, err
 	}
 	return vm, nil
@@ -117,12 +127,4 @@ func (o Options) args(addr string) []string {
 		"-machine", "type=" + machineType + ",accel=" + string(o.Accel),
 		"-drive", "file=" + qemu.Escape(o.Image) + ",if=none,id=" + driveID,
 	}, machineArgs(o.Manifest, o.Image, addr))
-}
-
-func freePort(port int) (int, error) {
-	free, err := qemu.FreePort(port)
-	if errors.Is(err, syscall.EADDRINUSE) {
-		return 0, fmt.Errorf("port %d is already in use on 127.0.0.1: choose another with --port", port)
-	}
-	return free, err
 }

@@ -29,9 +29,10 @@ func machineArgs(m *manifest.Manifest, image, addr string) []string {
 		"-m", fmt.Sprintf("%dM", m.Resources.MemoryMiB),
 
 		"-kernel", imagefile.Kernel(image),
-		// The address is the one that QEMU's DHCP would give. A crash resets the machine, which
-		// -no-reboot turns into QEMU's exit; on microvm it would otherwise stay up around a dead guest.
-		"-append", "en1.ipaddr=10.0.2.15 en1.netmask=255.255.255.0 en1.gateway=10.0.2.2 reboot_on_exit=*",
+		// QEMU must end with its guest. Nanos powers off through a register that microvm lacks,
+		// which makes that a write to port 0, and a failure early in its boot writes to 0x501.
+		"-device", "isa-debug-exit,iobase=0",
+		"-device", "isa-debug-exit,iobase=0x501",
 		"-no-reboot",
 
 		"-set", "drive." + driveID + ".format=raw",

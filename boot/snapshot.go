@@ -103,7 +103,6 @@ func (o Options) makeSnapshot(ctx context.Context, timeout time.Duration, from o
 			return err
 		}
 	}
-	o.Port = 0 // no client's text may end up in the snapshot
 	vm, err := o.launch(ctx, timeout, toSnapshot)
 	if err != nil {
 		return err

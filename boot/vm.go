@@ -25,12 +25,15 @@ type VM struct {
 	BootTime time.Duration // from starting QEMU to the first correct answer
 
 	process    *qemu.Process
+	front      *relay
+	qemuAddr   string // where QEMU itself forwards the guest's port
 	healthPath string
 }
 
 // Serve keeps the guest up until ctx is done, and then shuts it down. If the guest dies or
 // hangs first, the error has the end of its console. Either way QEMU has ended on return.
 func (vm *VM) Serve(ctx context.Context) error {
+	defer vm.Kill()
 	watch, stop := context.WithCancel(ctx)
 	defer stop()
 	hung := make(chan struct{})
@@ -78,6 +81,7 @@ func (vm *VM) answers(ctx context.Context) bool {
 
 // Shutdown presses the power button and waits while the guest drains. A guest that ignores it is killed.
 func (vm *VM) Shutdown() error {
+	defer vm.Kill()
 	if err := vm.process.PowerDown(); err != nil {
 		return vm.process.Failure("cannot power the guest down: " + err.Error())
 	}
@@ -90,7 +94,10 @@ func (vm *VM) Shutdown() error {
 }
 
 // Kill ends the VM at once. It is safe on one that has ended.
-func (vm *VM) Kill() { vm.process.Kill() }
+func (vm *VM) Kill() {
+	vm.process.Kill()
+	vm.front.close()
+}
 
 // BytesRead returns how much the guest has read from its disk since this VM started.
 func (vm *VM) BytesRead() (int64, error) { return vm.process.BytesRead() }

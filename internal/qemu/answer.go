@@ -53,6 +53,9 @@ func (p *Process) AwaitAnswer(ctx context.Context, url string, timeout time.Dura
 		select {
 		case <-retry.C:
 		case <-p.console.line: // the guest has got further, so it is worth asking at once
+			if strings.Contains(p.console.String(), "KVM internal error") { // QEMU pauses rather than exits
+				return 0, p.Failure("KVM cannot run the guest on this host")
+			}
 		case err := <-results:
 			if err == nil {
 				return time.Since(p.Started), nil

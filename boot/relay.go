@@ -1,0 +1,97 @@
+package boot
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"strconv"
+	"sync"
+	"syscall"
+	"time"
+)
+
+const (
+	// redial is how soon to try again when QEMU's queue is full. TCP itself would wait a second.
+	redial = 10 * time.Millisecond
+	// flushTimeout is how long clients get to take their last answers once QEMU has ended.
+	flushTimeout = 200 * time.Millisecond
+)
+
+// A relay owns the user's port, and passes its connections to QEMU one at a time. QEMU listens
+// with a backlog of one, so of 64 clients that connect to it at once, most are reset.
+type relay struct {
+	listener net.Listener
+	pumps    sync.WaitGroup
+}
+
+func listen(port int) (*relay, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(port))
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return nil, fmt.Errorf("port %d is already in use on 127.0.0.1: choose another with --port", port)
+	}
+	return &relay{listener: listener}, err
+}
+
+func (r *relay) forwardTo(addr string) {
+	r.pumps.Go(func() {
+		for {
+			client, err := r.listener.Accept()
+			if errors.Is(err, net.ErrClosed) {
+				return
+			}
+			if err != nil {
+				time.Sleep(redial) // out of descriptors
+				continue
+			}
+			if guest, err := dial(addr); err == nil {
+				r.pumps.Go(func() { join(client.(*net.TCPConn), guest.(*net.TCPConn)) })
+			} else {
+				client.Close()
+			}
+		}
+	})
+}
+
+func dial(addr string) (net.Conn, error) {
+	for {
+		conn, err := net.DialTimeout("tcp", addr, redial)
+		if netErr, ok := errors.AsType[net.Error](err); !ok || !netErr.Timeout() {
+			return conn, err
+		}
+	}
+}
+
+// join copies both ways until the guest has closed, and the client has too or has had time to.
+func join(client, guest *net.TCPConn) {
+	// lingerTimeout outlasts the agent's own wait for a refused upload to end.
+	const lingerTimeout = time.Minute
+	defer client.Close()
+	defer guest.Close()
+	uploaded := make(chan struct{})
+	go func() {
+		defer close(uploaded)
+		io.Copy(guest, client)
+		guest.CloseWrite()
+	}()
+	if _, err := io.Copy(client, guest); err != nil {
+		return
+	}
+	client.CloseWrite()
+	client.SetReadDeadline(time.Now().Add(lingerTimeout))
+	<-uploaded
+}
+
+// close frees the port, and waits briefly for answers that are still on their way.
+func (r *relay) close() {
+	r.listener.Close()
+	flushed := make(chan struct{})
+	go func() {
+		r.pumps.Wait()
+		close(flushed)
+	}()
+	select {
+	case <-flushed:
+	case <-time.After(flushTimeout):
+	}
+}
