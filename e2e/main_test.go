@@ -1,0 +1,120 @@
+// Package e2e tests the built programs with the real ops, QEMU, Nomad and Chromium.
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync"
+	"testing"
+
+	"github.com/unikernel-fabric/summarizer/agent"
+	"github.com/unikernel-fabric/summarizer/boot"
+	"github.com/unikernel-fabric/summarizer/internal/testkit"
+	"github.com/unikernel-fabric/summarizer/internal/tool"
+	"github.com/unikernel-fabric/summarizer/manifest"
+)
+
+// workDir holds what the tests build once and share.
+var workDir string
+
+func TestMain(m *testing.M) {
+	var err error
+	if workDir, err = os.MkdirTemp("", "e2e"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(workDir)
+	m.Run()
+}
+
+func output(dir string, command ...string) (string, error) {
+	cmd := exec.Command(command[0], command[1:]...)
+	cmd.Dir = dir
+	text, err := cmd.CombinedOutput()
+	if err != nil {
+		err = fmt.Errorf("%s: %w\n%s", tool.CommandLine(cmd), err, text)
+	}
+	return string(text), err
+}
+
+func run(t testing.TB, dir string, command ...string) string {
+	t.Helper()
+	return must(output(dir, command...))(t)
+}
+
+// must fails the test on an error: must(f())(t).
+func must[T any](value T, err error) func(testing.TB) T {
+	return func(t testing.TB) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+var installOnce = sync.OnceValues(func() (string, error) {
+	_, err := output("..", "make", "install", "PREFIX="+workDir)
+	return filepath.Join(workDir, "bin", "summarizer"), err
+})
+
+// summarizer returns the host command, installed outside the checkout with the guest beside it.
+func summarizer(t testing.TB) string { return must(installOnce())(t) }
+
+func guest(t testing.TB) string { return summarizer(t) + "-agent" }
+
+var imageOnce = sync.OnceValues(func() (string, error) {
+	command, _ := installOnce()
+	_, err := output(workDir, command, "image")
+	return filepath.Join(workDir, "dist", "summarizer.img"), err
+})
+
+// realImage returns the image that the installed command builds by default.
+func realImage(t testing.TB) string {
+	testkit.Require(t, tool.Ops, tool.QEMU)
+	summarizer(t)
+	return must(imageOnce())(t)
+}
+
+// buildGuest compiles another program for the VM, in the ordinary way.
+func buildGuest(t testing.TB, pkg string) string {
+	program := filepath.Join(t.TempDir(), "guest")
+	run(t, ".", "env", "CGO_ENABLED=0", "GOOS=linux", "GOARCH=amd64", "go", "build", "-trimpath", "-ldflags=-s -w", "-o", program, pkg)
+	return program
+}
+
+func bootOptions(t testing.TB) boot.Options {
+	return boot.Options{Image: realImage(t), Manifest: must(manifest.Parse("agent.yaml", agent.Manifest()))(t)}
+}
+
+func startVM(t testing.TB, options boot.Options) *boot.VM {
+	t.Helper()
+	vm := must(boot.Start(context.Background(), options))(t)
+	t.Cleanup(vm.Kill)
+	return vm
+}
+
+// wantHostAnswer checks that url gives the bytes that the host gives.
+func wantHostAnswer(t testing.TB, url, operation, request string) {
+	t.Helper()
+	want := string(must(agent.Call(operation, []byte(request)))(t))
+	if got := testkit.Want(t, url, 200, testkit.Post("/"+operation, request)).Body; got != want {
+		t.Fatalf("%s answers %.300s, want %.300s", url, got, want)
+	}
+}
+
+var storyRequest = `{"max_words":25,"text":` + testkit.JSON(testkit.Story) + `}`
+
+func wantSummaries(t testing.TB, url string) {
+	t.Helper()
+	wantHostAnswer(t, url, "summarize", storyRequest)
+}

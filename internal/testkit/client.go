@@ -1,0 +1,142 @@
+package testkit
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+)
+
+// A Reply is a whole response.
+type Reply struct {
+	Status int
+	Header http.Header
+	Body   string
+}
+
+// A Conn is a client that sends all of a request before it reads, as many do. So it sees
+// a reset where net/http's client would still have caught the answer.
+type Conn struct {
+	net.Conn
+	reader *bufio.Reader
+}
+
+// Dial connects to a server at url, as in http://127.0.0.1:8080.
+func Dial(url string) (*Conn, error) {
+	const giveUp = 2 * time.Minute
+	conn, err := net.DialTimeout("tcp", strings.TrimPrefix(url, "http://"), giveUp)
+	if err != nil {
+		return nil, err
+	}
+	return &Conn{conn, bufio.NewReader(conn)}, conn.SetDeadline(time.Now().Add(giveUp))
+}
+
+// Open is Dial for a test, which sends the start of a request too.
+func Open(t testing.TB, url, start string) *Conn {
+	t.Helper()
+	c, err := Dial(url)
+	if err == nil {
+		t.Cleanup(func() { c.Close() })
+		err = c.Send(start)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+// Send writes text as it is.
+func (c *Conn) Send(text string) error {
+	_, err := io.WriteString(c, text)
+	return err
+}
+
+// Receive reads one response.
+func (c *Conn) Receive() (Reply, error) {
+	response, err := http.ReadResponse(c.reader, nil)
+	if err != nil {
+		return Reply{}, err
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	return Reply{response.StatusCode, response.Header, string(body)}, err
+}
+
+// Exchange sends text and reads one response.
+func (c *Conn) Exchange(text string) (Reply, error) {
+	if err := c.Send(text); err != nil {
+		return Reply{}, err
+	}
+	return c.Receive()
+}
+
+// Want is Exchange for a test, which fails unless the response has that status.
+func (c *Conn) Want(t testing.TB, status int, text string) Reply {
+	t.Helper()
+	reply, err := c.Exchange(text)
+	if err != nil || reply.Status != status {
+		t.Fatalf("%.60q: got %d %.200q (error %v), want %d", text, reply.Status, reply.Body, err, status)
+	}
+	return reply
+}
+
+// Do makes one request on a connection of its own.
+func Do(url, request string) (Reply, error) {
+	c, err := Dial(url)
+	if err != nil {
+		return Reply{}, err
+	}
+	defer c.Close()
+	return c.Exchange(request)
+}
+
+// Want is Do for a test, which fails unless the response has that status.
+func Want(t testing.TB, url string, status int, request string) Reply {
+	t.Helper()
+	c := Open(t, url, "")
+	defer c.Close()
+	return c.Want(t, status, request)
+}
+
+// Head returns a request's line and header.
+func Head(method, path string, headers ...string) string {
+	return strings.Join(append([]string{method + " " + path + " HTTP/1.1", "Host: agent"}, headers...), "\r\n") + "\r\n\r\n"
+}
+
+// Get returns a GET request.
+func Get(path string) string { return Head("GET", path) }
+
+// Announce returns the head of a POST with a body of that size.
+func Announce(path string, size int, headers ...string) string {
+	return Head("POST", path, append(headers, fmt.Sprint("Content-Length: ", size))...)
+}
+
+// Post returns a POST request.
+func Post(path, body string, headers ...string) string {
+	return Announce(path, len(body), headers...) + body
+}
+
+// PostChunked returns a POST request that does not announce its size.
+func PostChunked(path, body string) string {
+	var request strings.Builder
+	request.WriteString(Head("POST", path, "Transfer-Encoding: chunked"))
+	for body != "" {
+		n := min(len(body), 10_000)
+		fmt.Fprintf(&request, "%x\r\n%s\r\n", n, body[:n])
+		body = body[n:]
+	}
+	return request.String() + "0\r\n\r\n"
+}
+
+// Metric returns the value of a series on the server's /metrics, or 0.
+func Metric(t testing.TB, url, series string) (value float64) {
+	t.Helper()
+	if _, rest, ok := strings.Cut(Want(t, url, 200, Get("/metrics")).Body, "\n"+series+" "); ok {
+		fmt.Sscan(rest, &value)
+	}
+	return value
+}
