@@ -16,6 +16,9 @@ const (
 	// maxPooledBytes is the longest text whose workspace is kept, so that one huge request does not pin its memory.
 	maxPooledBytes = 5 << 18
 
+	// spareSlots keeps the table of sentences sparse, and so quick, while that is cheap.
+	spareSlots = 1 << 15
+
 	// Ranking takes 32 bytes a sentence, so only minRanked are ranked, and one more for each
 	// bytesPerRanked of text. No prose has more; any others just fill the budget, in order.
 	minRanked      = 2048
@@ -52,18 +55,20 @@ func (d *document) release() {
 	}
 }
 
-// summarize returns the summary, its words and its sentences, for a text of so many words.
-func (d *document) summarize(words, budget int) Result {
+// read finds the distinct sentences, and returns the number of words in the text and in those.
+func (d *document) read(budget int) (words, distinct int) {
 	d.layout.Split(d.text, d.rules)
-	distinct := d.keepDistinct()
+	words, distinct = d.keepDistinct()
 	if words <= budget && distinct > budget {
 		// The text fits, and must not stop fitting because spaces were put between its sentences.
 		d.layout.Rejoin(d.text)
-		distinct = d.keepDistinct()
+		return d.keepDistinct()
 	}
-	if distinct <= budget {
-		return d.render(distinct)
-	}
+	return words, distinct
+}
+
+// shorten returns the summary of a text that does not fit.
+func (d *document) shorten(budget int) Result {
 	used, best := d.ranker.Choose(d.text, d.rules, budget)
 	for start := range d.ranker.Rejected() {
 		d.kept.Remove(start)
@@ -74,30 +79,36 @@ func (d *document) summarize(words, budget int) Result {
 	return d.render(used)
 }
 
-// keepDistinct keeps the first of each repeated sentence, offers these to the ranker, and returns their words.
-func (d *document) keepDistinct() (total int) {
+// keepDistinct keeps the first of each repeated sentence, offers these to the ranker, and counts words.
+func (d *document) keepDistinct() (all, distinct int) {
 	n := d.layout.Len()
 	ranked := min(n, minRanked+len(d.text)/bytesPerRanked)
 	d.ranker.Reset(ranked)
 	d.kept.Reset(len(d.text))
-	d.seen = flat.Zeroed(d.seen, n+n/3+1)
+	d.seen = flat.Zeroed(d.seen, n+n/3+min(2*n, spareSlots))
 	d.unranked = len(d.text)
 
-	seed := maphash.MakeSeed()
+	seed, addsUp := maphash.MakeSeed(), true
+	var previous split.Sentence
 	for s := range d.layout.All(d.text) {
 		words, tidy := word.Measure(d.text[s.Start:s.End])
+		all += words
+		addsUp, previous = addsUp && !split.CutsWord(d.text, previous, s), s
 		if !d.remember(s, hashCollapsed(seed, d.text[s.Start:s.End], tidy)) {
 			continue
 		}
 		d.kept.Add(s.Start)
-		total += words
+		distinct += words
 		if d.ranker.Len() < ranked {
 			d.ranker.Add(s, words)
 		} else {
 			d.unranked = min(d.unranked, s.Start)
 		}
 	}
-	return total
+	if !addsUp {
+		all = word.Count(d.text)
+	}
+	return all, distinct
 }
 
 // remember adds s to the sentences seen, and reports whether it is new.
@@ -151,7 +162,10 @@ func hashCollapsed(seed maphash.Seed, s string, tidy bool) uint64 {
 
 // equalCollapsed reports whether a and b differ only in the kind and amount of their whitespace.
 func equalCollapsed(a, b string) bool {
-	for a != b {
+	if a == b {
+		return true
+	}
+	for a != "" || b != "" {
 		var pieceA, pieceB string
 		pieceA, a = word.Cut(a)
 		pieceB, b = word.Cut(b)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"iter"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/split"
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/word"
@@ -88,8 +87,8 @@ func (b *builder) add(start, end int, suffix string) {
 	}
 	b.summary.WriteString(suffix)
 	b.spans = binary.AppendUvarint(b.spans, uint64(b.summary.Len()-from))
-	b.spans = binary.AppendUvarint(b.spans, uint64(utf8.RuneCountInString(b.text[b.end:start])))
-	b.spans = binary.AppendUvarint(b.spans, uint64(utf8.RuneCountInString(b.text[start:end])))
+	b.spans = binary.AppendUvarint(b.spans, uint64(word.Runes(b.text[b.end:start])))
+	b.spans = binary.AppendUvarint(b.spans, uint64(word.Runes(b.text[start:end])))
 	b.end = end
 }
 

@@ -12,7 +12,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/lang"
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/word"
 )
 
 const (
@@ -70,19 +69,24 @@ func Summarize(text string, opts Options) (Result, error) {
 		return Result{}, ErrInvalidText
 	}
 	body := strings.TrimPrefix(text, byteOrderMark)
-	words := word.Count(body)
-	if words < minTextWords {
-		return Result{}, ErrTooShort
-	}
 	rules, warning, err := chooseLanguage(body, opts.Language)
 	if err != nil {
 		return Result{}, err
 	}
 
 	doc := newDocument(body, rules)
-	result := doc.summarize(words, max(opts.MaxWords, MinMaxWords))
-	doc.release()
-
+	defer doc.release()
+	budget := max(opts.MaxWords, MinMaxWords)
+	var result Result
+	words, distinct := doc.read(budget)
+	switch {
+	case words < minTextWords:
+		return Result{}, ErrTooShort
+	case distinct <= budget:
+		result = doc.render(distinct)
+	default:
+		result = doc.shorten(budget)
+	}
 	result.origin = utf8.RuneCountInString(text[:len(text)-len(body)])
 	result.CompressionRatio = math.Round(float64(result.WordCount)*1e6/float64(words)) / 1e6
 	result.Language = rules.Tag

@@ -11,7 +11,7 @@ import (
 
 const (
 	// A long text is judged on samples spread over it, so that the cost is fixed and a preamble cannot decide.
-	samples      = 12
+	samples      = 8
 	sampleTokens = 32
 	// wholeBytes is the size up to which a text is read from its start instead.
 	wholeBytes = 4096
@@ -47,7 +47,8 @@ func (g *Guess) RulesOut(l *Language) bool {
 		return true
 	}
 	best := g.votes[slices.Index(g.script.languages, g.Language)]
-	return 2*best >= 3*g.votes[rival] && best >= g.votes[rival]+2*wordVotes
+	// Neighbours share many words, so a lead of a quarter is a clear one, if it is two words or more.
+	return best-g.votes[rival] >= max(best/4, 2*wordVotes)
 }
 
 // Detect guesses the language of text: first its script, then by common words and letters

@@ -11,7 +11,7 @@ const (
 	// After so many, a candidate's last score stands.
 	maxRescores = 12
 	// minSlack is the words that may go unused rather than be filled with scraps.
-	minSlack = 10
+	minSlack = 15
 )
 
 // A selection is the state of one choice.
@@ -25,7 +25,7 @@ type selection struct {
 // Each tier is drawn on only while the better ones have left the summary thin.
 func (r *Ranker) choose(budget int) int {
 	s := selection{Ranker: r, budget: budget, first: len(r.candidates)}
-	s.take(prose, budget)
+	s.take(prose, budget-minProse+1) // until none can fit
 	s.take(weak, max(budget/2, budget-max(minSlack, budget/10)))
 	s.take(fragment, budget/3)
 	s.take(aside, max(1, budget/10))

@@ -18,6 +18,8 @@ const (
 	maxTerms = math.MaxUint16
 	// maxTermsForPairs leaves the rest for single words. It takes some 50,000 words to get there.
 	maxTermsForPairs = 40_000
+	// slotMultiplier spreads keys over the table: any large odd number with mixed bits.
+	slotMultiplier = 0xD6E8FEB86659FD93
 )
 
 // A termKind says what a term is made of.
@@ -67,7 +69,7 @@ func (x *index) reset(words, bytes int) {
 // intern returns the ID of the term with the given key. It adds the term if it is new
 // and fewer than limit are known; otherwise it returns the zero ID.
 func (x *index) intern(key word.Key, sentence uint32, limit int) termID {
-	hi, lo := bits.Mul64(uint64(key)^x.seed, 0xD6E8FEB86659FD93)
+	hi, lo := bits.Mul64(uint64(key)^x.seed, slotMultiplier)
 	mask := uint64(len(x.slots) - 1)
 	for i := (hi ^ lo) & mask; ; i = (i + 1) & mask {
 		id := x.slots[i]
@@ -76,7 +78,8 @@ func (x *index) intern(key word.Key, sentence uint32, limit int) termID {
 				return 0
 			}
 			id = termID(len(x.terms))
-			x.terms, x.slots[i] = append(x.terms, term{key: key, first: sentence}), id
+			x.terms, x.slots[i] = append(x.terms, term{}), id
+			x.terms[id].key, x.terms[id].first = key, sentence
 			return id
 		}
 		if x.terms[id].key == key {
@@ -103,7 +106,11 @@ func (x *index) add(text string, sentence uint32, frequency float32, rules *lang
 		previousStop bool
 	)
 	s := word.NewScanner(text)
-	for len(x.postings)+2 <= x.limit && s.Scan() {
+	for s.Scan() {
+		if len(x.postings)+2 > x.limit {
+			m.note(s.Class, 0)
+			continue
+		}
 		id := x.intern(s.Key, sentence, maxTerms)
 		t := &x.terms[id]
 		if t.sentences == 0 && id != 0 {

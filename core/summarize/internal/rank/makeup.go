@@ -10,19 +10,15 @@ type makeup struct {
 	tokens, numbers, chatter int
 	symbols, quotes          int
 	leans                    bool // it starts with a word that refers back: "However", "He"
-	isCaption                bool // it starts with "Figure 2" or the like
-
-	opening lang.Role // of its first token
 }
 
 // note counts the next token, which has the given class and role.
 func (m *makeup) note(class word.Char, role lang.Role) {
 	switch m.tokens {
 	case 0:
-		m.opening, m.leans = role, role.Is(lang.Leaning)
+		m.leans = role.Is(lang.Leaning)
 	case 1:
 		m.leans = m.leans && !role.Is(lang.Genre)
-		m.isCaption = m.opening.Is(lang.Caption) && class.Is(word.Digit)
 	}
 	m.tokens++
 	if class.Is(word.Digit) {
@@ -35,3 +31,11 @@ func (m *makeup) note(class word.Char, role lang.Role) {
 
 // isTechnical reports whether the sentence is more formula, code or table than language.
 func (m *makeup) isTechnical() bool { return 3*m.symbols > m.tokens+2 || 2*m.numbers > m.tokens }
+
+// isCaption reports whether sentence starts with "Figure 2" or the like, and so needs what a summary lacks.
+func isCaption(sentence string, rules *lang.Language) bool {
+	s := word.NewScanner(sentence)
+	s.Scan()
+	first := s.Key
+	return s.Scan() && s.Class.Is(word.Digit) && rules.Role(first).Is(lang.Caption)
+}

@@ -43,6 +43,7 @@ const (
 	opens traits = 1 << iota
 	leans
 	terminated
+	short
 )
 
 func (t traits) has(trait traits) bool { return t&trait != 0 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/lang"
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/split"
+	"github.com/unikernel-fabric/summarizer/core/summarize/internal/word"
 )
 
 // How often a term counts for each sentence that holds it. The usual is once.
@@ -58,7 +59,7 @@ func (r *Ranker) score(text string, rules *lang.Language) {
 	var body profile
 	for i := range r.candidates {
 		c := &r.candidates[i]
-		sentence := text[c.start:c.end]
+		sentence := c.read(text[c.start:c.end], rules)
 		m := r.index.add(sentence, uint32(i+1), float32(c.use(body.words)), rules)
 		c.postings = uint32(len(r.index.postings))
 		c.judge(sentence, &m, body.words == 0)
@@ -68,6 +69,25 @@ func (r *Ranker) score(text string, rules *lang.Language) {
 	}
 	r.index.weigh(len(r.candidates))
 	r.place(&body)
+}
+
+// read returns what a sentence says, which is less its speaker's name: that is in every line, and is no theme.
+func (c *candidate) read(sentence string, rules *lang.Language) string {
+	if isCaption(sentence, rules) {
+		c.tier = fragment
+	}
+	words := int(c.words)
+	if c.traits.has(opens) {
+		said := split.Unlabelled(sentence)
+		sentence, words = said, words-word.Count(sentence[:len(sentence)-len(said)])
+	}
+	if first, _ := word.First(sentence); first.Is(word.Han) {
+		words /= 2 // a character says about half of what a word does
+	}
+	if words < minProse {
+		c.traits |= short
+	}
+	return sentence
 }
 
 func (p *profile) add(c *candidate, m *makeup) {
@@ -85,7 +105,7 @@ func (c *candidate) use(before int) float64 {
 	switch {
 	case c.kind >= split.Aside:
 		return asideUse
-	case c.words < minProse && c.kind != split.Heading:
+	case c.traits.has(short) && c.kind != split.Heading:
 		return use * shortUse
 	}
 	return use
@@ -110,7 +130,7 @@ func (c *candidate) judge(sentence string, m *makeup, isFirst bool) {
 	if split.Terminated(sentence) {
 		c.traits |= terminated
 	}
-	c.factor, c.tier = float32(factor), c.tierOf(sentence, m)
+	c.factor, c.tier = float32(factor), max(c.tier, c.tierOf(sentence, m))
 }
 
 func (c *candidate) tierOf(sentence string, m *makeup) tier {
@@ -119,9 +139,9 @@ func (c *candidate) tierOf(sentence string, m *makeup) tier {
 		return markup
 	case c.kind == split.Aside:
 		return aside
-	case c.kind == split.Heading || m.isCaption || m.isTechnical() || sentence[len(sentence)-1] == ':':
+	case c.kind == split.Heading || m.isTechnical() || sentence[len(sentence)-1] == ':':
 		return fragment
-	case c.words < minProse:
+	case c.traits.has(short):
 		return weak
 	}
 	return prose
@@ -157,9 +177,9 @@ func rarity(holders, n int) float64 {
 
 // place applies what depends on the text as a whole: position, and its habits of punctuation.
 func (r *Ranker) place(body *profile) {
-	short := longText / float64(longText+body.words)
-	lead := leadBonus * short * short * damp(leadChatterLoss, body.chatter, body.tokens)
-	end := endBonus * (1 - short)
+	brevity := longText / float64(longText+body.words)
+	lead := leadBonus * brevity * brevity * damp(leadChatterLoss, body.chatter, body.tokens)
+	end := endBonus * (1 - brevity)
 	// Where most sentences have a full stop, one without is a heading or a stub. In a chat it is not.
 	punctuated := 5*body.terminated > 3*body.words
 	before := 0

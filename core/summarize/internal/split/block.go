@@ -103,7 +103,7 @@ func (s *splitter) flows(b *block, next line, width int) bool {
 	}
 	switch {
 	case full:
-		return true
+		return !s.startsAppendix(next) || !Terminated(text)
 	case Terminated(text):
 		return startsLower(next.text) && !startsLower(b.first.text)
 	case changesScript(text, next.text) || strings.HasPrefix(next.text, "，"):
@@ -148,7 +148,8 @@ func changesScript(above, below string) bool {
 // endsOpen reports whether text ends in a hyphen or a small word, which a heading would not.
 func (s *splitter) endsOpen(text string) bool {
 	last := lastWord(text)
-	return strings.HasSuffix(text, "-") || startsLower(last) && s.rules.Role(word.KeyOf(last)).Is(lang.Stop)
+	first, _ := word.First(last)
+	return strings.HasSuffix(text, "-") || !first.Is(word.Upper) && s.rules.Role(word.KeyOf(last)).Is(lang.Stop)
 }
 
 // emit records the sentences of b.
@@ -157,7 +158,7 @@ func (s *splitter) emit(b *block) {
 	if b.opens {
 		s.layout.opens.Add(start)
 	}
-	if s.startsAppendix(b) {
+	if b.first == b.last && s.startsAppendix(b.first) {
 		s.inAppendix = true
 	} else if b.first.marker == heading {
 		s.inAppendix = false
@@ -174,13 +175,13 @@ func (s *splitter) emit(b *block) {
 	}
 }
 
-// startsAppendix reports whether b is a heading such as "References". In the first
+// startsAppendix reports whether l is a heading such as "References". In the first
 // half of a text it is more likely a line of the contents.
-func (s *splitter) startsAppendix(b *block) bool {
-	if b.first.start < len(s.text)/2 || b.last.end()-b.first.start > maxAppendixHeading {
+func (s *splitter) startsAppendix(l line) bool {
+	if l.start < len(s.text)/2 || len(l.text) > maxAppendixHeading || Terminated(l.text) {
 		return false
 	}
-	title := strings.TrimFunc(s.text[b.first.start:b.last.end()], func(r rune) bool {
+	title := strings.TrimFunc(l.text, func(r rune) bool {
 		c := word.Of(r)
 		return !c.Is(word.Alnum|word.Han|word.Mark) || c.Is(word.Digit)
 	})

@@ -13,6 +13,8 @@ const (
 	maxWordBytes = 64
 	// maxUnlisted is the most letters that an abbreviation missing from the lists is taken to have.
 	maxUnlisted = 4
+	// minClause is more words than a date that opens a sentence has: "В мае 1986 г. Иванов".
+	minClause = 5
 	// maxOrdinalDigits tells "3. Mai" from a year that ends a sentence.
 	maxOrdinalDigits = 3
 )
@@ -146,7 +148,7 @@ func (s *splitter) endsAtDot(e *ending, next token) bool {
 	case role.Is(lang.Closing):
 		return next.class.Is(word.Upper)
 	case role.Is(lang.Abbreviation) || isInitials(text, previous, lead) || s.isOrdinal(text):
-		return s.isOpener(next) || next.class.Is(word.Upper) && (e.closers != "" || isUnit(previous, lead))
+		return s.isOpener(next) || next.class.Is(word.Upper) && (e.closers != "" || s.endsAtUnit(lead, previous, next))
 	case next.class.Is(word.Lower):
 		// Either the writer left a capital out, or the word is an abbreviation or a number.
 		return e.closers == "" && (startsLower(e.before) || role.Is(lang.Stop) || !looksCut(text, previous))
@@ -155,15 +157,10 @@ func (s *splitter) endsAtDot(e *ending, next token) bool {
 }
 
 // looksCut reports whether an unlisted word could be an abbreviation or an ordinal: it is
-// very short, or short and not like an ordinary word.
+// very short, short and capitalised, or without vowels.
 func looksCut(text string, t token) bool {
-	switch {
-	case t.letters > maxUnlisted:
-		return false
-	case t.letters < maxUnlisted || t.class.Is(word.Digit):
-		return true
-	}
-	return !t.class.Is(word.Lower) || !strings.ContainsAny(text, "aeiouy")
+	hasVowel := len(text) > t.letters || strings.ContainsAny(text, "aeiouyAEIOUY")
+	return t.letters < maxUnlisted || t.letters == maxUnlisted && !t.class.Is(word.Lower) || !hasVowel
 }
 
 // isItemNumber reports whether the sentence so far only numbers an item or a figure: "2.", "## 2.", "Table 2.".
@@ -196,11 +193,12 @@ func isInitials(text string, first token, lead string) bool {
 	return true
 }
 
-// isUnit reports whether t is a lower-case abbreviation after a number, as in "1986 г." or "5 lbs.".
-// No name follows a unit, so a capital starts a sentence.
-func isUnit(t token, lead string) bool {
+// endsAtUnit reports whether a clause ends in a number and its unit, as in "1986 г." or "5 lbs.",
+// and no other abbreviation follows, as in "500 v. Chr.".
+func (s *splitter) endsAtUnit(lead string, unit, next token) bool {
 	before, _ := word.Last(lead)
-	return t.class.Is(word.Lower) && t.rest == "" && before.Is(word.Digit)
+	return unit.class.Is(word.Lower) && unit.rest == "" && before.Is(word.Digit) &&
+		!strings.HasPrefix(next.rest, ".") && word.Count(clip(lead, 2*maxWordBytes)) >= minClause
 }
 
 func (s *splitter) isOrdinal(text string) bool {

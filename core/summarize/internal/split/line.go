@@ -23,6 +23,8 @@ const (
 )
 
 const (
+	// maxMarkerBytes is just over the length of "10.10.10.".
+	maxMarkerBytes = 10
 	// maxLabelWords and maxLabelBytes bound a speaker's name or a header's.
 	maxLabelWords = 3
 	maxLabelBytes = 48
@@ -61,7 +63,25 @@ func (s *splitter) readLine(from int) line {
 }
 
 func markerOf(text string) marker {
-	first, rest := word.Cut(text)
+	if c, _ := word.First(text); !c.Is(word.Alnum | word.Han) {
+		if m := symbolMarker(text); m != plain {
+			return m
+		}
+	}
+	switch {
+	case strings.Count(text, "\t") > 1 && !Terminated(text):
+		return row
+	case isEnumerator(firstOfSeveral(text)):
+		return bullet
+	case len(Unlabelled(text)) < len(text):
+		return label
+	}
+	return plain
+}
+
+// symbolMarker returns the marker of a line that starts with neither a letter nor a digit.
+func symbolMarker(text string) marker {
+	first := firstOfSeveral(text)
 	switch {
 	case (strings.HasPrefix(text, "```") || strings.HasPrefix(text, "~~~")) && !strings.Contains(strings.TrimLeft(text, "`"), "`"):
 		return fence
@@ -69,20 +89,27 @@ func markerOf(text string) marker {
 		return rule
 	case text[0] == '>':
 		return quote
-	case text[0] == '|' || strings.Count(text, "\t") > 1 && !Terminated(text):
+	case text[0] == '|':
 		return row
-	case rest == "":
+	case first == "":
 		return plain
-	case len(first) <= 6 && strings.Trim(first, "#") == "":
+	case strings.Trim(first, "#") == "":
 		return heading
-	case isBullet(first) || isEnumerator(first):
+	case isBullet(first):
 		return bullet
 	case first[0] == '[' && first[len(first)-1] == ']' && isNumber(first[1:len(first)-1]):
 		return citation
-	case isLabelled(text):
-		return label
 	}
 	return plain
+}
+
+// firstOfSeveral returns the first piece of text, if it is short enough to be a marker and others follow.
+func firstOfSeveral(text string) string {
+	first, _ := word.Cut(clip(text, maxMarkerBytes))
+	if len(first) >= min(len(text), maxMarkerBytes) {
+		return ""
+	}
+	return first
 }
 
 func isBullet(piece string) bool {
@@ -110,44 +137,80 @@ func isOrdinalForm(body string) bool {
 		body != "" && len(body) <= 4 && (strings.Trim(body, "ivx") == "" || len(body) > 1 && strings.Trim(body, "IVX") == "")
 }
 
-func isNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
+func isNumber(s string) bool {
+	for i := range len(s) {
+		if s[i]-'0' > 9 {
+			return false
+		}
+	}
+	return s != ""
+}
 
-// isLabelled reports whether text starts as a line of a chat, a log or a mail header does:
-// with a time, or with a short name and a colon.
-func isLabelled(text string) bool {
-	head := text[:min(len(text), maxLabelBytes)]
-	if head[0] == '<' {
-		first, _ := word.Cut(head)
-		return strings.HasSuffix(first, ">")
+// Unlabelled returns text without the time and the short name and colon that start a line
+// of a chat, a transcript or a mail header, if it has them.
+func Unlabelled(text string) string {
+	if rest, ok := cutTime(text); ok {
+		text = rest
 	}
+	if rest, ok := cutName(text); ok {
+		text = rest
+	}
+	return text
+}
+
+// cutTime skips "10:02" or "[2025-03-04 10:02:33]".
+func cutTime(text string) (rest string, ok bool) {
+	head := clip(text, maxLabelBytes)
 	colon := strings.IndexByte(head, ':')
-	if colon < 0 {
-		colon = strings.Index(head, "：")
-		return colon > 0 && utf8.RuneCountInString(head[:colon]) <= 2*maxLabelWords && !strings.ContainsAny(head[:colon], "，。")
+	if colon < 1 || colon+1 == len(text) || !isNumber(text[colon-1:colon]) || !isNumber(text[colon+1:colon+2]) ||
+		strings.Trim(head[:colon], "[(0123456789/-.,T ") != "" {
+		return text, false
 	}
-	if colon == 0 || colon+1 == len(text) {
-		return false
+	_, rest = word.Cut(text[colon:])
+	return rest, rest != ""
+}
+
+// cutName skips "Ada Hale:" or "<ada>".
+func cutName(text string) (rest string, ok bool) {
+	head := clip(text, maxLabelBytes)
+	if strings.HasPrefix(head, "<") {
+		first, _ := word.Cut(head)
+		rest = word.TrimLeft(text[len(first):])
+		return rest, rest != "" && strings.HasSuffix(first, ">")
 	}
-	if strings.Trim(head[:colon], "[(0123456789/-.,T ") == "" {
-		return text[colon+1]-'0' < 10
+	name, _, found := strings.Cut(head, ":")
+	limit, end := maxLabelWords, len(name)+len(":")
+	if !found {
+		name, _, found = strings.Cut(head, "：")
+		limit, end = 2*maxLabelWords, len(name)+len("：")
+	} else if !startsWithSpace(text[end:]) {
+		return text, false
 	}
-	after, _ := word.First(text[colon+1:])
-	return after.Is(word.Space) && word.Count(head[:colon]) <= maxLabelWords && !strings.ContainsAny(head[:colon], ",;!?") &&
-		!strings.Contains(head[:colon], ". ")
+	if !found || name == "" || word.Count(name) > limit || strings.ContainsFunc(name, endsClause) || strings.Contains(name, ". ") {
+		return text, false
+	}
+	rest = word.TrimLeft(text[end:])
+	return rest, rest != ""
+}
+
+func endsClause(r rune) bool {
+	return r == ',' || r == ';' || r == '!' || r == '?' || r == '，' || r == '。'
 }
 
 // columns returns about how wide text is on a screen.
 func columns(text string) int {
+	if text = clip(text, utf8.UTFMax*maxColumns); word.Runes(text) == len(text) {
+		return min(len(text), maxColumns)
+	}
 	n := 0
 	for _, r := range text {
 		switch {
 		case n >= maxColumns:
 			return n
-		case r < utf8.RuneSelf:
-			n++
-		case r >= 0x3000 && r <= 0xFF60 && !word.Of(r).Is(word.Mark):
+		case 0x300 <= r && r <= 0x36F || r == 0x3099 || r == 0x309A: // accents that may or may not be composed
+		case 0x3000 <= r && r <= 0xFF60:
 			n += 2
-		case !word.Of(r).Is(word.Mark):
+		default:
 			n++
 		}
 	}

@@ -53,18 +53,20 @@ func isCloser(r rune) bool {
 
 // Terminated reports whether text ends as a sentence does.
 func Terminated(text string) bool {
-	text = strings.TrimRightFunc(text, func(r rune) bool {
-		return r != ']' && isCloser(r) || unicode.IsSpace(r) || isEmoji(r)
-	})
-	for strings.HasSuffix(text, "]") {
-		tail := text[max(0, len(text)-maxFootnote):]
-		text = text[:len(text)-1]
-		if open := strings.LastIndexByte(tail, '['); open >= 0 {
-			text = strings.TrimRightFunc(text[:len(text)+1-len(tail)+open], func(r rune) bool { return r != ']' && isCloser(r) })
+	for text != "" {
+		r, size := utf8.DecodeLastRuneInString(text)
+		if !isCloser(r) && !unicode.IsSpace(r) && !isEmoji(r) {
+			return isTerminator(r)
+		}
+		text = text[:len(text)-size]
+		if r == ']' && !strings.HasSuffix(text, ".") {
+			tail := max(0, len(text)-maxFootnote)
+			if open := strings.LastIndexByte(text[tail:], '['); open >= 0 {
+				text = text[:tail+open]
+			}
 		}
 	}
-	r, _ := utf8.DecodeLastRuneInString(text)
-	return isTerminator(r)
+	return false
 }
 
 // Asks reports whether text ends in a question mark.
@@ -205,6 +207,9 @@ func opensQuotation(r rune, rest string) bool {
 
 // cutTrailer skips a closing mark or a smile that stands apart from its sentence: `»`, `”`, `:-)`.
 func cutTrailer(text string) (rest string, ok bool) {
+	if c, _ := word.First(text); c.Is(word.Alnum|word.Han) || text == "" {
+		return text, false
+	}
 	if r, _ := utf8.DecodeRuneInString(text); isEmoji(r) {
 		return strings.TrimLeftFunc(text, isEmoji), true
 	}

@@ -90,22 +90,32 @@ func (l *Layout) All(text string) iter.Seq[Sentence] {
 	}
 }
 
-// Rejoin removes each boundary at which a space would add a word, as in "Monday.Engineers".
-// The sentences then have no more words than the text.
+// Rejoin removes each boundary that cuts a word. The sentences then have as many words as the text.
 func (l *Layout) Rejoin(text string) {
-	previous := 0
+	var previous Sentence
 	for s := range l.All(text) {
-		if before, _ := word.Last(text[:s.Start]); s.Start > 0 && !before.Is(word.Space) {
-			left := text[previous:s.Start]
-			left = left[strings.LastIndexFunc(left, isSpace)+1:]
-			right, _ := word.Cut(text[s.Start:s.End])
-			if !word.HasHan(left) || !word.HasHan(right) {
-				l.starts.Remove(s.Start)
-			}
+		if CutsWord(text, previous, s) {
+			l.starts.Remove(s.Start)
 		}
-		previous = s.Start
+		previous = s
 	}
 }
+
+// CutsWord reports whether a space between two adjacent sentences may change the number
+// of words in text, as it does in "Monday.Engineers" and does not in "下雨了。比赛".
+func CutsWord(text string, a, b Sentence) bool {
+	if a.End != b.Start || b.Start == 0 {
+		return false
+	}
+	left, right := text[a.Start:a.End], text[b.Start:b.End]
+	if last, _ := word.Last(left); last.Is(word.Alnum | word.Mark) {
+		return true
+	}
+	i, j := strings.LastIndexFunc(left, isSpaceOrHan), strings.IndexFunc(right, isSpaceOrHan)
+	return i < 0 || j < 0 || startsWithSpace(left[i:]) || startsWithSpace(right[j:])
+}
+
+func isSpaceOrHan(r rune) bool { return word.Of(r).Is(word.Space | word.Han) }
 
 func isSpace(r rune) bool { return word.Of(r).Is(word.Space) }
 

@@ -61,7 +61,7 @@ func First(s string) (Char, int) {
 	if s == "" {
 		return 0, 0
 	}
-	r, size := utf8.DecodeRuneInString(s)
+	r, size := decode(s, 0)
 	return Of(r), size
 }
 
@@ -70,7 +70,11 @@ func Last(s string) (Char, int) {
 	if s == "" {
 		return 0, 0
 	}
-	r, size := utf8.DecodeLastRuneInString(s)
+	i := len(s) - 1
+	for !utf8.RuneStart(s[i]) {
+		i--
+	}
+	r, size := decode(s, i)
 	return Of(r), size
 }
 
@@ -125,7 +129,7 @@ func isSilent(r rune) bool {
 
 // isHan reports whether r is one of the Han and kana characters that count as a word each.
 func isHan(r rune) bool {
-	return 0x4E00 <= r && r <= 0x9FFF ||
+	return commonHan(r) ||
 		r == 0x3005 ||
 		0x3041 <= r && r <= 0x3096 ||
 		0x309D <= r && r <= 0x309F ||
@@ -136,11 +140,27 @@ func isHan(r rune) bool {
 		0x20000 <= r && r <= 0x2FA1F
 }
 
-// commonHan returns the character at s[i:] if it is in U+5000 to U+9FFF, or else 0.
-// That is most of any Chinese text, and takes neither a table nor a call.
-func commonHan(s string, i int) rune {
-	if i+2 >= len(s) || s[i]-0xE5 > 0xE9-0xE5 {
-		return 0
+// commonHan reports whether r is in the main block of Han, which is nearly all of any Chinese text.
+func commonHan(r rune) bool { return 0x4E00 <= r && r <= 0x9FFF }
+
+// decode returns the character at s[i:] and its length. As s is valid, it can skip the checks
+// that make utf8.DecodeRuneInString a call for anything but ASCII.
+func decode(s string, i int) (rune, int) {
+	switch b := rune(s[i]); {
+	case b < utf8.RuneSelf:
+		return b, 1
+	case b < 0xE0:
+		return b&0x1F<<6 | rune(s[i+1]&0x3F), 2
+	case b < 0xF0:
+		return decodeThree(s, i), 3
 	}
+	return utf8.DecodeRuneInString(s[i:])
+}
+
+// decodeThree returns the three-byte character at s[i:].
+func decodeThree(s string, i int) rune {
 	return rune(s[i]&0x0F)<<12 | rune(s[i+1]&0x3F)<<6 | rune(s[i+2]&0x3F)
 }
+
+// hanAt reports whether s[i:] starts with a character of the main block of Han.
+func hanAt(s string, i int) bool { return s[i]&0xF0 == 0xE0 && commonHan(decodeThree(s, i)) }

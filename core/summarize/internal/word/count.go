@@ -1,7 +1,9 @@
 package word
 
 import (
+	"encoding/binary"
 	"math"
+	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -9,15 +11,16 @@ import (
 
 // What a byte means to Measure. Most mean nothing, which spares decoding them.
 const (
-	blank  = 1 << iota // ASCII whitespace
-	untidy             // and not a plain space
-	decode             // may start a wider space, Han or kana
+	blank      = 1 << iota // ASCII whitespace
+	untidy                 // and not a plain space
+	maybeSpace             // starts a character that may be a wider space
+	maybeHan               // or Han or kana
 )
 
 var byteKinds = [256]uint8{
 	' ': blank, '\t': blank | untidy, '\n': blank | untidy, '\v': blank | untidy, '\f': blank | untidy, '\r': blank | untidy,
-	0xC2: decode, 0xE1: decode, 0xE2: decode, 0xE3: decode, 0xE4: decode, 0xE5: decode,
-	0xE6: decode, 0xE7: decode, 0xE8: decode, 0xE9: decode, 0xEF: decode, 0xF0: decode,
+	0xC2: maybeSpace, 0xE1: maybeSpace, 0xE2: maybeSpace, 0xE3: maybeSpace | maybeHan,
+	0xE4: maybeHan, 0xE5: maybeHan, 0xE6: maybeHan, 0xE7: maybeHan, 0xE8: maybeHan, 0xE9: maybeHan, 0xEF: maybeHan, 0xF0: maybeHan,
 }
 
 // Count returns the number of words in s. A word is a piece between whitespace, but in a piece
@@ -34,7 +37,7 @@ func Measure(s string) (words int, tidy bool) {
 	gap := uint8(blank)
 	for i := 0; i < len(s); i++ {
 		kind := byteKinds[s[i]]
-		if kind == decode {
+		if kind >= maybeSpace {
 			c, size := First(s[i:])
 			switch kind = 0; {
 			case c.Is(Space):
@@ -60,11 +63,11 @@ func Measure(s string) (words int, tidy bool) {
 func hanPiece(s string, limit int) (words, length int) {
 	inRun := false
 	for length < len(s) {
-		if commonHan(s, length) != 0 && words < limit {
+		if hanAt(s, length) && words < limit {
 			words, length, inRun = words+1, length+3, false
 			continue
 		}
-		r, size := utf8.DecodeRuneInString(s[length:])
+		r, size := decode(s, length)
 		c := Of(r)
 		joins := c.Is(Alnum) || c.Is(Mark) && (unicode.IsMark(r) || unicode.IsLetter(r))
 		starts := c.Is(Han) || joins && !inRun
@@ -98,7 +101,7 @@ func Prefix(s string, n int) string {
 // Cut returns what comes before the first whitespace in s, and what comes after that whitespace.
 func Cut(s string) (piece, rest string) {
 	for i := 0; i < len(s); i++ {
-		if byteKinds[s[i]] != 0 && startsWithSpace(s[i:]) {
+		if byteKinds[s[i]]&^maybeHan != 0 && startsWithSpace(s[i:]) {
 			return s[:i], TrimLeft(s[i:])
 		}
 	}
@@ -108,7 +111,7 @@ func Cut(s string) (piece, rest string) {
 // CutRun is like Cut, but passes over a single plain space between two pieces.
 func CutRun(s string) (run, rest string) {
 	for i := 0; i < len(s); i++ {
-		kind := byteKinds[s[i]]
+		kind := byteKinds[s[i]] &^ maybeHan
 		if kind == 0 || kind == blank && i+1 < len(s) && byteKinds[s[i+1]] == 0 {
 			continue
 		}
@@ -120,17 +123,49 @@ func CutRun(s string) (run, rest string) {
 }
 
 // TrimLeft returns s without its leading whitespace.
-func TrimLeft(s string) string { return strings.TrimLeftFunc(s, unicode.IsSpace) }
+func TrimLeft(s string) string {
+	for s != "" && byteKinds[s[0]]&^maybeHan != 0 {
+		c, size := First(s)
+		if !c.Is(Space) {
+			break
+		}
+		s = s[size:]
+	}
+	return s
+}
 
 // TrimRight returns s without its trailing whitespace.
-func TrimRight(s string) string { return strings.TrimRightFunc(s, unicode.IsSpace) }
+func TrimRight(s string) string {
+	for {
+		c, size := Last(s)
+		if !c.Is(Space) {
+			return s
+		}
+		s = s[:len(s)-size]
+	}
+}
+
+// Runes is utf8.RuneCountInString for valid text, eight bytes at a time.
+func Runes(s string) int {
+	n := len(s)
+	for ; len(s) >= 8; s = s[8:] {
+		w := binary.LittleEndian.Uint64([]byte(s[:8]))
+		n -= bits.OnesCount64(w &^ (w << 1) & 0x8080808080808080) // the bytes 10xxxxxx
+	}
+	for i := range len(s) {
+		if !utf8.RuneStart(s[i]) {
+			n--
+		}
+	}
+	return n
+}
 
 // HasHan reports whether s holds Han or kana.
 func HasHan(s string) bool { return strings.ContainsFunc(s, isHan) }
 
 func startsWithSpace(s string) bool {
-	r, _ := utf8.DecodeRuneInString(s)
-	return unicode.IsSpace(r)
+	c, _ := First(s)
+	return c.Is(Space)
 }
 
 func isNotSpace(r rune) bool { return !unicode.IsSpace(r) }

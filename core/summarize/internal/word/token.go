@@ -1,7 +1,5 @@
 package word
 
-import "unicode/utf8"
-
 // A Key is a fingerprint of a token that ignores case and Unicode form.
 // It is the same on every machine. Two tokens that share one count as the same word.
 type Key uint64
@@ -60,12 +58,11 @@ func (s *Scanner) Scan() bool {
 			s.Class = Alnum | Lower
 			s.scanRun(i)
 			return true
-		}
-		if r := commonHan(text, i); r != 0 {
-			s.Start, s.End, s.Key, s.Class, s.Letters = i, i+3, Key(r), Han, 1
+		case hanAt(text, i):
+			s.Start, s.End, s.Key, s.Class, s.Letters = i, i+3, Key(decodeThree(text, i)), Han, 1
 			return true
 		}
-		r, size := utf8.DecodeRuneInString(text[i:])
+		r, size := decode(text, i)
 		switch s.Class = Of(r); {
 		case s.Class.Is(Alnum):
 			s.scanRun(i)
@@ -93,7 +90,7 @@ func (s *Scanner) scanRun(start int) {
 		if b == ' ' {
 			break
 		}
-		r, size := decodeRune(text, i)
+		r, size := decode(text, i)
 		c := Of(r)
 		if c.Is(Alnum) {
 			letters++
@@ -122,12 +119,4 @@ func (s *Scanner) tally(r rune) {
 	case '"', '“', '”', '„', '«', '»', '「', '」':
 		s.Quotes++
 	}
-}
-
-// decodeRune has a short cut for the two-byte alphabets: Cyrillic, Arabic and accented Latin.
-func decodeRune(s string, i int) (rune, int) {
-	if b := s[i]; b&0xE0 == 0xC0 && i+1 < len(s) {
-		return rune(b&0x1F)<<6 | rune(s[i+1]&0x3F), 2
-	}
-	return utf8.DecodeRuneInString(s[i:])
 }
