@@ -65,7 +65,9 @@ func TestRequestedLanguage(t *testing.T) {
 	texts := paragraphs(t)
 	texts["unclear"] = "Alfa bravo charlie delta echo foxtrot golf hotel india juliett"
 	texts["unknown"] = "ᏌᏊ ᏔᎵ ᏦᎢ ᏅᎩ ᎯᏍᎩ ᏑᏓᎵ ᎦᎵᏉᎩ ᏧᏁᎳ ᏐᏁᎳ ᏍᎪᎯ"
+	texts["unlisted"] = "La pramŝipo de la haveno ĉesos en marto, ĉar la malnova ĝeto ne plu estas sekura kaj la urbo ŝanĝos ĝin."
 	tests := []struct{ text, tag, want, warning string }{
+		{"unlisted", "", "en", `the text's language is not recognised; falling back to "en"`},
 		{"pt", "pt-BR", "pt", ""},
 		{"en", " EN_us ", "en", ""},
 		{"zh", "zh-Hant-TW", "zh", ""},

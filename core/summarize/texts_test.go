@@ -117,9 +117,9 @@ func shapes() []shape {
 		{"tiny sentences", true, func(i int) string { return distinct(i, wide) + "! " }},
 		{"tiny lines", true, func(i int) string { return distinct(i, wide) + "\n" }},
 		{"short sentences", true, func(i int) string { return "A " + distinct(i, lower) + " b cd e fg h ij k l! " }},
-		{"dense then tiny", true, func(i int) string {
-			if i < 1000 {
-				return strings.Repeat(han(i)+distinct(i, lower)+",", 100) + "\n\n"
+		{"dense and tiny", true, func(i int) string {
+			if i%100 == 0 {
+				return strings.Repeat(han(i)+distinct(i, lower)+",", 60) + "\n\n"
 			}
 			return distinct(i, wide) + "\n"
 		}},

@@ -33,6 +33,7 @@ const (
 	Abbreviation                  // one that sometimes does: "Inc."
 	Closing                       // one that usually does: "etc."
 	Numbering                     // one only before a number: "No. 5"
+	Particle                      // may start a surname after an initial: "De", "Van"
 	Reporting                     // keeps a quotation and its speaker together: "said"
 	Caption                       // before a number, names a figure or table
 	Appendix                      // a heading after which the text proper is over

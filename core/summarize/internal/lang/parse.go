@@ -93,6 +93,8 @@ func roleNamed(key string) Role {
 		return Closing
 	case "numbering":
 		return Numbering
+	case "particle":
+		return Particle
 	case "reporting":
 		return Reporting
 	case "caption":

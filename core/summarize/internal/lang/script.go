@@ -18,6 +18,8 @@ const (
 // A languageSet has bit i set for the ith language of a script.
 type languageSet uint64
 
+const everyLanguage = ^languageSet(0)
+
 // A script is a writing system and the languages that use it, the main one first.
 type script struct {
 	ranges    []runeRange
@@ -65,6 +67,8 @@ func (s *script) has(r rune) bool {
 	}
 	return false
 }
+
+func (s *script) isLatin() bool { return s.has('a') }
 
 // index builds the tables. A text pays only for the scripts that it uses.
 func (s *script) index() {

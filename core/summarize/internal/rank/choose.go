@@ -7,9 +7,10 @@ const (
 	coverFactor = 0.5
 	// maxCovers stops that before weights vanish, which in a long summary would leave nothing to choose by.
 	maxCovers = 10
-	// maxRescores keeps choosing linear when every choice lowers every score, as in repetitive text.
-	// After so many, a candidate's last score stands.
-	maxRescores = 12
+	// Every choice may lower every score, as in repetitive text. To stay linear, scores are brought up
+	// to date minRescores times, and rescoresEach more for each candidate. After that they stand.
+	minRescores  = 512
+	rescoresEach = 2
 	// minSlack is the words that may go unused rather than be filled with scraps.
 	minSlack = 15
 )
@@ -18,13 +19,14 @@ const (
 type selection struct {
 	*Ranker
 	budget, used int
+	rescores     int // how many are left
 	first        int // the earliest candidate chosen
 }
 
 // choose marks the chosen candidates and returns their words.
 // Each tier is drawn on only while the better ones have left the summary thin.
 func (r *Ranker) choose(budget int) int {
-	s := selection{Ranker: r, budget: budget, first: len(r.candidates)}
+	s := selection{Ranker: r, budget: budget, first: len(r.candidates), rescores: minRescores + rescoresEach*len(r.candidates)}
 	s.take(prose, budget-minProse+1) // until none can fit
 	s.take(weak, max(budget/2, budget-max(minSlack, budget/10)))
 	s.take(fragment, budget/3)
@@ -75,15 +77,14 @@ func (s *selection) fits(c *candidate) bool { return int(c.words) <= s.budget-s.
 
 // rescore updates the head of the queue, which is the ith candidate, and reports whether its score had fallen.
 func (s *selection) rescore(i int) bool {
-	c := &s.candidates[i]
-	if c.rescored == maxRescores {
+	if s.rescores == 0 {
 		return false
 	}
 	score := s.value(i)
 	if score >= s.queue[0].score {
 		return false
 	}
-	c.rescored++
+	s.rescores--
 	s.queue[0].score = score
 	s.queue.sink(0)
 	return true

@@ -10,13 +10,14 @@ type makeup struct {
 	tokens, numbers, chatter int
 	symbols, quotes          int
 	leans                    bool // it starts with a word that refers back: "However", "He"
+	lowered                  bool // it starts with a stop word in lower case
 }
 
 // note counts the next token, which has the given class and role.
 func (m *makeup) note(class word.Char, role lang.Role) {
 	switch m.tokens {
 	case 0:
-		m.leans = role.Is(lang.Leaning)
+		m.leans, m.lowered = role.Is(lang.Leaning), class.Is(word.Lower) && role.Is(lang.Stop)
 	case 1:
 		m.leans = m.leans && !role.Is(lang.Genre)
 	}

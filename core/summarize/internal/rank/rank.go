@@ -22,7 +22,7 @@ const (
 	fragment      // a heading, a stub, a caption, a formula
 	aside         // a quoted reply or a reference
 	markup        // code or a table
-	chosen
+	chosen        // in the summary, and so in no tier
 )
 
 // A candidate is a sentence that may be chosen.
@@ -33,17 +33,18 @@ type candidate struct {
 	factor     float32 // what its terms' weights are multiplied by
 	kind       split.Kind
 	tier       tier
-	rescored   uint8
 	traits     traits
 }
 
+// traits is a set of facts about a sentence.
 type traits uint8
 
 const (
-	opens traits = 1 << iota
-	leans
-	terminated
-	short
+	opens      traits = 1 << iota // it is the first of a paragraph
+	leans                         // it needs the sentence before it
+	terminated                    // it ends in a full stop or the like
+	lowered                       // it lacks a capital
+	short                         // it has fewer than minProse words
 )
 
 func (t traits) has(trait traits) bool { return t&trait != 0 }

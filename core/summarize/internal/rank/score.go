@@ -49,8 +49,9 @@ const (
 
 // A profile sums up the body of a text.
 type profile struct {
-	words, terminated int // the second counts only the words of sentences that end in a full stop or the like
-	tokens, chatter   int
+	words               int
+	terminated, lowered int // the words of the sentences with those traits
+	tokens, chatter     int
 }
 
 // score indexes the candidates, and gives each term its weight and each candidate its tier and factor.
@@ -97,6 +98,9 @@ func (p *profile) add(c *candidate, m *makeup) {
 	if c.traits.has(terminated) {
 		p.terminated += int(c.words)
 	}
+	if c.traits.has(lowered) {
+		p.lowered += int(c.words)
+	}
 }
 
 // use returns how much c adds to the frequency of its terms, coming after so many words.
@@ -116,7 +120,9 @@ func (c *candidate) judge(sentence string, m *makeup, isFirst bool) {
 	factor := damp(figuresLoss, m.numbers+m.symbols, m.tokens) * damp(chatterLoss, m.chatter, m.tokens) / float64(c.words+overhead)
 	if m.leans && !isFirst {
 		c.traits |= leans
-		factor *= leaningFactor
+	}
+	if m.lowered {
+		c.traits |= lowered
 	}
 	if m.quotes > 0 {
 		factor *= quoteFactor
@@ -182,13 +188,21 @@ func (r *Ranker) place(body *profile) {
 	end := endBonus * (1 - brevity)
 	// Where most sentences have a full stop, one without is a heading or a stub. In a chat it is not.
 	punctuated := 5*body.terminated > 3*body.words
+	// Where most have a capital, one without is the tail of another.
+	capitalised := 2*body.lowered < body.words
 	before := 0
 	for i := range r.candidates {
 		c := &r.candidates[i]
 		if punctuated && !c.traits.has(terminated) {
 			c.tier = max(c.tier, fragment)
 		}
+		if capitalised && c.traits.has(lowered) && before > 0 {
+			c.traits |= leans
+		}
 		factor := 1 + near(lead, before)
+		if c.traits.has(leans) {
+			factor *= leaningFactor
+		}
 		if c.kind == split.Body {
 			before += int(c.words)
 		}

@@ -142,13 +142,15 @@ func (s *splitter) endsAtDot(e *ending, next token) bool {
 		return false
 	case role.Is(lang.Numbering) && next.class.Is(word.Digit):
 		return false
+	case (role.Is(lang.Abbreviation) || previous.letters == 1) && endsAtUnit(lead, previous, next):
+		return true
 	case role.Is(lang.Title) && e.closers == "":
-		// In lower case or in capitals some are other words: "5 ms. The", "Main St. The".
+		// Some are other abbreviations too: "Main St. The".
 		return next.letters > 1 && s.isOpener(next) && role.Is(lang.Abbreviation)
 	case role.Is(lang.Closing):
 		return next.class.Is(word.Upper)
 	case role.Is(lang.Abbreviation) || isInitials(text, previous, lead) || s.isOrdinal(text):
-		return s.isOpener(next) || next.class.Is(word.Upper) && (e.closers != "" || s.endsAtUnit(lead, previous, next))
+		return s.isOpener(next) && !s.startsSurname(next) || next.class.Is(word.Upper) && e.closers != ""
 	case next.class.Is(word.Lower):
 		// Either the writer left a capital out, or the word is an abbreviation or a number.
 		return e.closers == "" && (startsLower(e.before) || role.Is(lang.Stop) || !looksCut(text, previous))
@@ -194,11 +196,21 @@ func isInitials(text string, first token, lead string) bool {
 }
 
 // endsAtUnit reports whether a clause ends in a number and its unit, as in "1986 г." or "5 lbs.",
-// and no other abbreviation follows, as in "500 v. Chr.".
-func (s *splitter) endsAtUnit(lead string, unit, next token) bool {
+// and what follows is neither in lower case nor another abbreviation, as in "500 v. Chr.".
+func endsAtUnit(lead string, unit, next token) bool {
 	before, _ := word.Last(lead)
-	return unit.class.Is(word.Lower) && unit.rest == "" && before.Is(word.Digit) &&
-		!strings.HasPrefix(next.rest, ".") && word.Count(clip(lead, 2*maxWordBytes)) >= minClause
+	return before.Is(word.Digit) && !unit.class.Is(word.Upper|word.Digit) && unit.rest == "" &&
+		!next.class.Is(word.Lower|word.Digit) && !strings.HasPrefix(next.rest, ".") &&
+		word.Count(clip(lead, 2*maxWordBytes)) >= minClause
+}
+
+// startsSurname reports whether t is the "De" of "J. De Wit" or the "Van" of "P. Van der Berg".
+func (s *splitter) startsSurname(t token) bool {
+	if !s.rules.Role(t.key).Is(lang.Particle) {
+		return false
+	}
+	next := firstToken(t.rest)
+	return next.class.Is(word.Upper) || s.rules.Role(next.key).Is(lang.Particle)
 }
 
 func (s *splitter) isOrdinal(text string) bool {

@@ -37,7 +37,7 @@ type line struct {
 	text       string
 	start      int
 	next       int  // where the following line starts
-	afterBlank bool // it is the first, or a blank line comes before it
+	afterBlank bool // a blank line comes before it
 	marker     marker
 }
 
@@ -45,19 +45,14 @@ func (l line) end() int { return l.start + len(l.text) }
 
 // readLine returns the first line at or after from. At the end of the text its text is empty.
 func (s *splitter) readLine(from int) line {
-	l := line{next: from, afterBlank: from == 0}
-	for l.next < len(s.text) {
-		raw := s.text[l.next:]
-		if i := strings.IndexByte(raw, s.newline); i >= 0 {
-			raw = raw[:i+1]
-		}
-		l.next += len(raw)
-		if raw = word.TrimLeft(raw); raw != "" {
-			l.start, l.text = l.next-len(raw), word.TrimRight(raw)
-			l.marker = markerOf(l.text)
-			break
-		}
-		l.afterBlank = true
+	rest := word.TrimLeft(s.text[from:])
+	l := line{start: len(s.text) - len(rest)}
+	l.afterBlank = strings.IndexByte(s.text[from:l.start], s.newline) >= 0
+	if i := strings.IndexByte(rest, s.newline); i >= 0 {
+		rest = rest[:i+1]
+	}
+	if l.text, l.next = word.TrimRight(rest), l.start+len(rest); l.text != "" {
+		l.marker = markerOf(l.text)
 	}
 	return l
 }

@@ -53,6 +53,8 @@ var markedTexts = []struct{ name, tag, marked string }{
 	{"ordinals", "de", "Am 3. Mai kam z. B. Dr. Roth bzw. Frau Lenz.¦ Sie blieb bis 1999.¦ Karl V. starb."},
 	{"an era", "de", "Das Siegel stammt aus der Zeit um 1500 v. Chr. und ist klein."},
 	{"spaced marks", "fr", "M. Roux a dit : « Partez ! »¦ Pourquoi ?¦ Il pleut."},
+	{"a title or a unit", "fr", "La tour du port mesure 100 m.¦ Hier, M. Le Roux et J. Le Goff y montent."},
+	{"an era", "ar", "بني الميناء القديم في عام 1990 م.¦ وقد أغلق الآن."},
 	{"inverted marks", "es", "El Sr. Ruiz vive en EE. UU. desde mayo.¦ ¿Por qué?¦ ¡Nadie lo sabe!"},
 	{"titles", "pt", "A Sra. Lima mora na Av. Brasil.¦ Ela gosta."},
 	{"titles", "it", "Il dott. Neri e la sig.ra Bo partono.¦ Piove."},
