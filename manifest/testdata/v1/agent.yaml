@@ -1,0 +1,229 @@
+# Generated from the agent's spec by `summarizer manifest generate`. Do not edit.
+manifest_version: 1
+name: summarizer
+version: 1.0.0
+description: Condenses a text to a word budget by picking its most telling sentences, with no model and no network.
+inputs:
+  - name: text
+    type: string
+    description: 'The text to condense: ten words or more, and typically up to 10,000.'
+    required: true
+  - name: max_words
+    type: integer
+    description: The most words that the summary may have. Less than 5 counts as 5.
+    required: false
+    default: 100
+  - name: language
+    type: string
+    description: BCP-47 tag of the text's language, such as en or pt-BR. Detected when absent. Nothing is translated.
+    required: false
+  - name: explain
+    type: boolean
+    description: Also return the language used, and where each chosen sentence stands in the text.
+    required: false
+    default: false
+outputs:
+  - name: summary
+    type: string
+    description: Whole sentences of the text, in their order.
+  - name: word_count
+    type: integer
+    description: How many words the summary has.
+  - name: compression_ratio
+    type: number
+    description: The summary's words over the text's, to six decimals.
+  - name: warning
+    type: string
+    description: Present when other language rules were used than expected, or a sentence had to be cut.
+    required: false
+  - name: language
+    type: string
+    description: With explain, the language whose rules were used.
+    required: false
+  - name: sentences
+    type: array
+    description: With explain, the sentences of the summary.
+    required: false
+    items:
+      type: object
+      fields:
+        - name: text
+          type: string
+          description: The sentence as the summary has it.
+        - name: start
+          type: integer
+          description: Where it starts in the text, in code points.
+        - name: end
+          type: integer
+          description: Where it ends, exclusive.
+capabilities: [stateless, streaming]
+dependencies: []
+resources:
+  vcpu: 1
+  memory_mib: 128
+  boot_timeout_ms: 500
+runtime:
+  port: 8080
+  invoke: /summarize
+  health: /healthz
+  ready: /readyz
+operations:
+  - name: compose
+    description: Composes the one-line summary of a Markdown record, from its type's template or else its first paragraph.
+    path: /compose
+    inputs:
+      - name: document
+        type: string
+        description: The record's text, with its front matter if it has any.
+        required: true
+      - name: db_md
+        type: string
+        description: The text of the store's DB.md, which may give the record's type a summary_template.
+      - name: summary
+        type: string
+        description: An explicit summary. It wins, and is put on one line but never cut.
+    outputs:
+      - name: summary
+        type: string
+        description: One line, of at most 200 characters unless it is explicit.
+      - name: source
+        type: string
+        description: Where the summary came from.
+        enum: [explicit, template, body]
+      - name: issues
+        type: array
+        description: What is wrong with the summary, if anything.
+        items:
+          type: object
+          fields:
+            - name: code
+              type: string
+              enum: [SUMMARY_EMPTY, SUMMARY_TOO_LONG]
+            - name: severity
+              type: string
+              enum: [error, warning]
+            - name: message
+              type: string
+  - name: digest
+    description: Renders a work session as one dated Markdown page of what was said. Home paths are scrubbed, and a credential refuses the page.
+    path: /digest
+    inputs:
+      - name: session
+        type: object
+        description: The session. Its times are printed as given.
+        required: true
+        fields:
+          - name: key
+            type: string
+            description: Names the page. ASCII letters, digits, dots, underscores and hyphens.
+            required: true
+          - name: title
+            type: string
+          - name: ai_title
+            type: string
+            description: A generated title. The page's heading prefers it.
+          - name: cwd
+            type: string
+            description: Never rendered.
+          - name: project
+            type: string
+          - name: git_branches
+            type: array
+            description: The first four are rendered.
+            items:
+              type: string
+          - name: started_at
+            type: string
+          - name: ended_at
+            type: string
+          - name: last_turn_at
+            type: string
+          - name: last_user_prompt
+            type: string
+            description: Clipped to 1,200 characters.
+          - name: last_prompt_at
+            type: string
+          - name: last_assistant_text
+            type: string
+            description: Clipped to 4,000 characters, keeping its start and its end.
+          - name: recap
+            type: string
+            description: Clipped to 1,500 characters.
+          - name: recap_at
+            type: string
+          - name: compaction
+            type: string
+            description: Clipped to 3,000 characters.
+          - name: compaction_at
+            type: string
+          - name: model
+            type: string
+          - name: turn_count
+            type: integer
+            default: 0
+          - name: ended_mid_turn
+            type: boolean
+            description: Never rendered.
+            default: false
+          - name: ended_with_error
+            type: boolean
+            description: Never rendered.
+            default: false
+          - name: locators
+            type: array
+            description: Up to 64 pointers to the session's work.
+            items:
+              type: object
+              fields:
+                - name: type
+                  type: string
+                  description: What it points at, such as pr.
+                  required: true
+                - name: url
+                  type: string
+                - name: text
+                  type: string
+                  description: Shown when there is no url.
+                - name: at
+                  type: string
+      - name: source
+        type: string
+        description: Where the session ran, and the first part of the page's key. The same characters as session.key.
+        required: true
+      - name: verdict
+        type: object
+        description: A reading of how the session ended. Without one, the state is open at low confidence.
+        fields:
+          - name: state
+            type: string
+            required: true
+            enum: [open, archive]
+          - name: reason
+            type: string
+            required: true
+          - name: cues
+            type: array
+            description: Up to 64 phrases that the reading rests on.
+            items:
+              type: string
+          - name: at
+            type: string
+          - name: confidence
+            type: string
+            default: high
+            enum: [high, low]
+      - name: aliases
+        type: object
+        description: Up to 64 literal texts, such as paths, each with its replacement.
+        values:
+          type: string
+    outputs:
+      - name: key
+        type: string
+        description: 'Where to store the page: SOURCE/STATE/KEY.md.'
+      - name: text
+        type: string
+        description: The Markdown page.
+      - name: state
+        type: string
+        enum: [open, archive]
