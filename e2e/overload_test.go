@@ -177,7 +177,7 @@ func idleConnections(t *testing.T, url string) {
 	}
 	wantSummaries(t, url)
 	if *full {
-		last.Want(t, 408, "")
+		last.WantClosed(t)
 	}
 }
 

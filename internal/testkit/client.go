@@ -51,6 +51,9 @@ func Open(t testing.TB, url, start string) *Conn {
 
 // Send writes text as it is.
 func (c *Conn) Send(text string) error {
+	if text == "" {
+		return nil
+	}
 	_, err := io.WriteString(c, text)
 	return err
 }
@@ -82,6 +85,14 @@ func (c *Conn) Want(t testing.TB, status int, text string) Reply {
 		t.Fatalf("%.60q: got %d %.200q (error %v), want %d", text, reply.Status, reply.Body, err, status)
 	}
 	return reply
+}
+
+// WantClosed fails the test unless the server closes the connection with nothing more to say.
+func (c *Conn) WantClosed(t testing.TB) {
+	t.Helper()
+	if _, err := c.reader.ReadByte(); err != io.EOF {
+		t.Fatalf("reading gave %v, want the connection closed", err)
+	}
 }
 
 // Do makes one request on a connection of its own.

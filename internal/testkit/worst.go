@@ -34,7 +34,7 @@ var WorstRequests = []Worst{
 	{"sixfold answer", "/summarize", 200, fill(everything+tenWords, repeat("<"), `\n"}`)},
 
 	{"compose: blank lines", "/compose", 200, fill(`{"document":"`, repeat(`\n`), `x"}`)},
-	{"compose: many types", "/compose", 200, fill(`{"document":"---\ntype: t\na: [`+strings.Repeat("a,", 5000)+`]\n---\n","db_md":"---\n---\n## Schemas\n`,
+	{"compose: many types", "/compose", 200, fill(`{"document":"---\ntype: t\na: [`+strings.Repeat("a,", 3600)+`]\n---\n","db_md":"---\n---\n## Schemas\n`,
 		func(i int) string { return `### ` + distinct(i) + `\n- summary_template: {a}\n` }, `"}`)},
 	{"compose: explicit summary", "/compose", 200, fill(`{"document":"x","summary":"`, repeat(`<\n`), `"}`)},
 	{"digest: near credentials", "/digest", 200, fill(session+`"recap":"`, repeat(`sk-a token=b eyJ /home/c a://d:e `), `\n"}}`)},

@@ -1,0 +1,69 @@
+package agent
+
+import (
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/unikernel-fabric/summarizer/internal/stats"
+	"github.com/unikernel-fabric/summarizer/internal/testkit"
+)
+
+// countWords is the baseline: an ordinary Go service that only counts words.
+func countWords(w http.ResponseWriter, r *http.Request) {
+	var request struct{ Text string }
+	if err := json.NewDecoder(r.Body).Decode(&request); err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	counts := map[string]int{}
+	for _, word := range strings.Fields(request.Text) {
+		counts[strings.ToLower(word)]++
+	}
+	json.NewEncoder(w).Encode(struct{ Distinct int }{len(counts)})
+}
+
+// poster returns a function that posts body to url on one connection, and itself allocates nothing.
+func poster(t testing.TB, url, body string) func() time.Duration {
+	client := new(fasthttp.Client)
+	t.Cleanup(client.CloseIdleConnections)
+	var request fasthttp.Request
+	var response fasthttp.Response
+	request.SetRequestURI(url + "/summarize")
+	request.Header.SetMethod("POST")
+	request.SetBodyString(body)
+	return func() time.Duration {
+		start := time.Now()
+		if err := client.Do(&request, &response); err != nil || response.StatusCode() != 200 {
+			t.Fatalf("got %d (error %v)", response.StatusCode(), err)
+		}
+		return time.Since(start)
+	}
+}
+
+// BenchmarkHTTP sends 10,000 words to the agent and to the baseline in turn, and compares their medians.
+func BenchmarkHTTP(b *testing.B) {
+	baseline := httptest.NewServer(http.HandlerFunc(countWords))
+	defer baseline.Close()
+	url := start(b, nil).url
+	for _, language := range []string{"en", "ru", "zh"} {
+		b.Run(language, func(b *testing.B) {
+			body := testkit.TextRequest(testkit.Document(language, 10_000))
+			postOurs, postBaseline := poster(b, url, body), poster(b, baseline.URL, body)
+			var ours, theirs []time.Duration
+			for b.Loop() {
+				ours, theirs = append(ours, postOurs()), append(theirs, postBaseline())
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(float64(stats.Median(ours).Microseconds()), "agent-µs")
+			b.ReportMetric(float64(stats.Median(theirs).Microseconds()), "baseline-µs")
+			b.ReportMetric(float64(stats.Median(ours))/float64(stats.Median(theirs)), "ratio")
+			b.ReportMetric(testing.AllocsPerRun(100, func() { postOurs() }), "agent-allocs")
+		})
+	}
+}

@@ -1,0 +1,102 @@
+package agent
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/unikernel-fabric/summarizer/core/summarize"
+	"github.com/unikernel-fabric/summarizer/internal/testkit"
+)
+
+func TestEveryWayOfAskingGivesTheSameBytes(t *testing.T) {
+	url := start(t, nil).url
+	body := story(`,"max_words":25`)
+	want := testkit.Want(t, url, 200, testkit.Post("/summarize", body))
+	if got := want.Header.Get("Content-Type"); got != "application/json" {
+		t.Errorf("Content-Type = %q", got)
+	}
+	for name, request := range map[string]string{
+		"at the root":         testkit.Post("/", body),
+		"as curl -d":          testkit.Post("/summarize", body, "Content-Type: application/x-www-form-urlencoded"),
+		"as multipart":        testkit.Post("/summarize", body, "Content-Type: multipart/form-data; boundary=x"),
+		"chunked":             testkit.PostChunked("/summarize", body),
+		"chunked and large":   testkit.PostChunked("/summarize", body+strings.Repeat(" ", MaxBodyBytes-len(body))),
+		"with a BOM":          testkit.Post("/summarize", "\ufeff\r\n"+body+"\r\n"),
+		"with a fraction":     testkit.Post("/summarize", story(`,"max_words":25.0`)),
+		"with an exponent":    testkit.Post("/summarize", story(`,"max_words":2.5e1`)),
+		"with an escaped key": testkit.Post("/summarize", story(`,"max_\u0077ords":25`)),
+		"with nulls":          testkit.Post("/summarize", story(`,"max_words":25,"language":null,"explain":null`)),
+		"with unknown keys":   testkit.Post("/summarize", story(`,"max_words":25,"Text":1,"a":{"text":1},"b":[{"x":1},{"x":2}]`)),
+		"32 deep":             testkit.Post("/summarize", story(`,"max_words":25,"a":`+strings.Repeat("[", 31)+strings.Repeat("]", 31))),
+		"as plain text":       testkit.Post("/summarize?max_words=25&language=", testkit.Story, "Content-Type: Text/Plain; charset=utf-8"),
+		"as Markdown":         testkit.Post("/?max_words=25.0&language=EN_us&explain=false", testkit.Story, "Content-Type: text/markdown"),
+		"preferring JSON":     testkit.Post("/summarize", body, "Accept: application/json, text/event-stream"),
+		"refusing events":     testkit.Post("/summarize", body, "Accept: text/event-stream;q=0"),
+		"with a long header":  testkit.Post("/summarize", body, "Cookie: "+strings.Repeat("a", 12<<10)),
+	} {
+		if got, err := testkit.Do(url, request); got.Body != want.Body {
+			t.Errorf("%s: got %s (error %v), want %s", name, got.Body, err, want.Body)
+		}
+	}
+}
+
+func TestSummaryIsTheCoresResult(t *testing.T) {
+	url := start(t, nil).url
+	text := testkit.Document("ru", 5000) + "\x01 \"\\ \u2028 <é>"
+	for members, options := range map[string]summarize.Options{
+		"":                   {MaxWords: 100},
+		`,"max_words":0`:     {MaxWords: 5},
+		`,"max_words":-1e30`: {MaxWords: 5},
+		`,"max_words":1e999`: {MaxWords: math.MaxInt},
+		`,"language":"pl"`:   {MaxWords: 100, Language: "pl"},
+	} {
+		want, err := summarize.Summarize(text, options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		request := testkit.Post("/summarize", `{"explain":true,"text":`+testkit.JSON(text)+members+"}")
+		got := decode[summaryBody](t, testkit.Want(t, url, 200, request).Body)
+		if got.Summary != want.Summary || got.WordCount != want.WordCount || got.CompressionRatio != want.CompressionRatio ||
+			got.Warning != want.Warning || got.Language != want.Language {
+			t.Errorf("%s: got %.80v, want %.80v", members, got, want)
+		}
+		i := 0
+		for sentence := range want.Sentences() {
+			if i >= len(got.Sentences) || summarize.Sentence(got.Sentences[i]) != sentence {
+				t.Fatalf("%s: sentence %d is not %v", members, i, sentence)
+			}
+			i++
+		}
+	}
+}
+
+func TestTooShort(t *testing.T) {
+	url := start(t, nil).url
+	for _, request := range []string{
+		testkit.Post("/summarize", `{"text":""}`),
+		testkit.Post("/summarize", `{"text":"one two three four five six seven eight nine"}`, "Accept: text/event-stream"),
+		testkit.Post("/summarize", "", "Content-Type: text/plain"),
+	} {
+		if got := testkit.Want(t, url, 422, request).Body; got != `{"error":"text too short to summarise"}` {
+			t.Errorf("got %s", got)
+		}
+	}
+}
+
+func TestEvents(t *testing.T) {
+	url := start(t, nil).url
+	body := story(`,"max_words":25,"explain":true`)
+	whole := testkit.Want(t, url, 200, testkit.Post("/summarize", body)).Body
+	reply := testkit.Want(t, url, 200, testkit.Post("/summarize", body, "Accept: text/event-stream"))
+	if got := reply.Header.Get("Content-Type"); got != "text/event-stream" {
+		t.Errorf("Content-Type = %q", got)
+	}
+	var want string
+	for _, sentence := range decode[summaryBody](t, whole).Sentences {
+		want += "event: sentence\ndata: {\"text\":" + testkit.JSON(sentence.Text) + "}\n\n"
+	}
+	if want += "event: done\ndata: " + whole + "\n\n"; reply.Body != want {
+		t.Errorf("got\n%s\nwant\n%s", reply.Body, want)
+	}
+}
