@@ -100,9 +100,15 @@ func BenchmarkScaling(b *testing.B) {
 				once := func() { mustSummarize(b, small, summarize.Options{MaxWords: budget.small}) }
 				tenfold := func() { mustSummarize(b, large, summarize.Options{MaxWords: budget.large}) }
 				memory := float64(coldBytes(tenfold)) / float64(coldBytes(once))
+				// Ten small runs are timed together, so that both sides are as likely to be interrupted.
+				tenTimes := func() {
+					for range 10 {
+						once()
+					}
+				}
 				fastest, fastestTenfold := time.Hour, time.Hour
 				for b.Loop() {
-					fastest, fastestTenfold = min(fastest, timeOf(once)), min(fastestTenfold, timeOf(tenfold))
+					fastest, fastestTenfold = min(fastest, timeOf(tenTimes)/10), min(fastestTenfold, timeOf(tenfold))
 				}
 				b.ReportMetric(float64(fastestTenfold)/float64(fastest), "x-time")
 				b.ReportMetric(memory, "x-memory")

@@ -3,6 +3,7 @@ package summarize_test
 import (
 	"encoding/json"
 	"errors"
+	"hash/crc32"
 	"math"
 	"slices"
 	"strings"
@@ -210,4 +211,15 @@ func TestConcurrentCallsAgree(t *testing.T) {
 		}
 	}
 	group.Wait()
+}
+
+// The choice rests on floating point, which must give the same result on every processor.
+// After a deliberate change to scoring, put the new digests here.
+func TestSameBytesEverywhere(t *testing.T) {
+	for tag, want := range map[string]uint32{"en": 0x7e978371, "ru": 0x2ddc1bf5, "zh": 0xcf5491ec} {
+		summary := mustSummarize(t, prose(tag, 10_000), summarize.Options{MaxWords: 3000}).Summary
+		if got := crc32.ChecksumIEEE([]byte(summary)); got != want {
+			t.Errorf("%s: the summary's digest is %#x, want %#x", tag, got, want)
+		}
+	}
 }

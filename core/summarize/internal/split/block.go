@@ -95,11 +95,7 @@ func (s *splitter) flows(b *block, next line, width int) bool {
 	}
 	full := b.full(next, width)
 	if next.marker != plain {
-		// A full line may wrap before a dash, a number or a colon by chance, but not in a list.
-		if !full || next.marker == b.first.marker && (next.marker != label || !startsLower(next.text) || startsLower(b.first.text)) {
-			return false
-		}
-		return next.marker == label || !Terminated(text) && !strings.HasSuffix(text, ":")
+		return full && b.markedByChance(next)
 	}
 	switch {
 	case full:
@@ -115,6 +111,15 @@ func (s *splitter) flows(b *block, next line, width int) bool {
 		return !strings.HasSuffix(text, ":") && (!startsLower(b.first.text) || s.endsOpen(text))
 	}
 	return s.endsOpen(text)
+}
+
+// markedByChance reports whether next, after a full line, only happens to start with a dash,
+// a number or a word and a colon. That is not so in a list, or after a lead-in to one.
+func (b *block) markedByChance(next line) bool {
+	if next.marker == label {
+		return b.first.marker != label || startsLower(next.text) && !startsLower(b.first.text)
+	}
+	return next.marker != b.first.marker && !Terminated(b.last.text) && !strings.HasSuffix(b.last.text, ":")
 }
 
 // full reports whether the block's last line had no room for the first word of next.

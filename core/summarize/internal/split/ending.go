@@ -66,7 +66,8 @@ func (s *splitter) ends(e *ending) bool {
 	last, _ := utf8.DecodeLastRuneInString(e.marks)
 	switch {
 	case last == ';':
-		return e.spaced && next.letters > 1 && s.isOpener(next) && !strings.Contains(e.before[max(0, len(e.before)-8):], "&")
+		isEntity := strings.Contains(e.before[max(0, len(e.before)-len("&hellip")):], "&")
+		return e.spaced && next.letters > 1 && s.isOpener(next) && !isEntity
 	case isFullStop(last) || !e.spaced && next.class.Is(word.Han):
 		return s.endsUnspaced(e, last, next)
 	case !e.spaced:
@@ -138,7 +139,7 @@ func (s *splitter) endsAtDot(e *ending, next token) bool {
 	switch {
 	case text == "":
 		return !next.class.Is(word.Lower) || e.closers == ""
-	case s.isItemNumber(lead, e.before[len(e.before)-len(text):]):
+	case s.isItemNumber(lead, text):
 		return false
 	case role.Is(lang.Numbering) && next.class.Is(word.Digit):
 		return false

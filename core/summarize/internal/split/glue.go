@@ -2,6 +2,7 @@ package split
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/word"
 )
@@ -24,20 +25,20 @@ func gluedWord(before, after string) (token, bool) {
 		return token{}, false
 	}
 	next, previous := firstToken(after), lastWord(before)
-	lead := before[:len(before)-len(previous)]
-	name := after[:len(after)-len(next.rest)]
+	ahead, _ := utf8.DecodeLastRuneInString(before[:len(before)-len(previous)])
+	behind, size := utf8.DecodeRuneInString(next.rest)
 	last, _ := word.Last(previous)
 	switch {
-	case previous == "" && !strings.HasSuffix(lead, `"`) && !strings.HasSuffix(lead, "»") && !strings.HasSuffix(lead, "%") && !endsInSpace(lead),
-		last.Is(word.Upper|word.Digit) && next.letters == 1 && !startsWithApostrophe(next.rest),
-		strings.Contains(previous, ".") && !last.Is(word.Digit),
-		lead != "" && strings.Contains("/\\_@=`:", lead[len(lead)-1:]),
-		next.rest != "" && strings.Contains("(_/`[=<", next.rest[:1]),
-		strings.HasPrefix(next.rest, ".") && !startsWithSpace(next.rest[1:]),
-		countUpper(name) > 1:
-		return token{}, false
+	case previous == "" && !strings.ContainsRune(`"»%`, ahead) && !isSpace(ahead): // f().Close
+	case last.Is(word.Upper|word.Digit) && next.letters == 1 && behind != '\'' && behind != '’': // U.S, 4.B
+	case strings.Contains(previous, ".") && !last.Is(word.Digit): // java.util.List
+	case strings.ContainsRune("/\\_@=`:", ahead) || strings.ContainsRune("(_/`[=<", behind): // /index.Html, os.Open(
+	case behind == '.' && !startsWithSpace(next.rest[size:]): // os.Stdin.Read
+	case countUpper(after[:len(after)-len(next.rest)]) > 1: // io.ReadAll
+	default:
+		return next, true
 	}
-	return next, true
+	return token{}, false
 }
 
 // dropsSpaces reports whether the text's glued full stops are ends of sentences: a good share
@@ -64,15 +65,6 @@ func (s *splitter) dropsSpaces() bool {
 func startsWithSpace(text string) bool {
 	c, size := word.First(text)
 	return size == 0 || c.Is(word.Space)
-}
-
-func startsWithApostrophe(text string) bool {
-	return strings.HasPrefix(text, "'") || strings.HasPrefix(text, "’")
-}
-
-func endsInSpace(text string) bool {
-	c, _ := word.Last(text)
-	return c.Is(word.Space)
 }
 
 func countUpper(text string) int {

@@ -8,6 +8,7 @@ import (
 )
 
 // A marker is what the start of a line says about it.
+// From heading on, a marked line is a block by itself; from row on it is not language; from rule on it is never chance.
 type marker uint8
 
 const (
