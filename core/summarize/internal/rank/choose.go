@@ -45,7 +45,7 @@ func (s *selection) take(t tier, enough int) {
 	}
 	s.enqueue(t)
 	for len(s.queue) > 0 && s.used < enough {
-		i := int(s.queue[0].candidate)
+		i := s.queue[0].candidate()
 		c := &s.candidates[i]
 		eligible := c.tier == t && s.fits(c)
 		if eligible && s.rescore(i) {
@@ -67,7 +67,7 @@ func (s *selection) enqueue(t tier) {
 	s.queue = flat.Empty(s.queue, len(s.candidates))
 	for i := range s.candidates {
 		if c := &s.candidates[i]; c.tier == t && s.fits(c) {
-			s.queue = append(s.queue, entry{s.value(i), uint32(i)})
+			s.queue = append(s.queue, newEntry(s.value(i), i))
 		}
 	}
 	s.queue.init()
@@ -80,12 +80,12 @@ func (s *selection) rescore(i int) bool {
 	if s.rescores == 0 {
 		return false
 	}
-	score := s.value(i)
-	if score >= s.queue[0].score {
+	fresh := newEntry(s.value(i), i)
+	if fresh >= s.queue[0] {
 		return false
 	}
 	s.rescores--
-	s.queue[0].score = score
+	s.queue[0] = fresh
 	s.queue.sink(0)
 	return true
 }
@@ -109,7 +109,7 @@ func (s *selection) support(i int, t tier) {
 	c := &s.candidates[i]
 	c.factor /= leaningFactor
 	if c.tier == t {
-		s.queue.push(entry{s.value(i), uint32(i)})
+		s.queue.push(newEntry(s.value(i), i))
 	}
 }
 

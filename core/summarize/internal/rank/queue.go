@@ -1,15 +1,16 @@
 package rank
 
-// An entry is a candidate and its score when last computed.
-type entry struct {
-	score     float32
-	candidate uint32
+import "math"
+
+// An entry is a candidate and its score when last computed, packed so that the greater entry is the
+// better: by score, whose bits order as it does since it is never negative, then by place in the text.
+type entry uint64
+
+func newEntry(score float32, candidate int) entry {
+	return entry(math.Float32bits(score))<<32 | entry(^uint32(candidate))
 }
 
-// before orders entries by score, and ties by place in the text.
-func (e entry) before(other entry) bool {
-	return e.score > other.score || e.score == other.score && e.candidate < other.candidate
-}
+func (e entry) candidate() int { return int(^uint32(e)) }
 
 // A queue is a binary heap with the best entry first. container/heap would allocate for each one popped.
 type queue []entry
@@ -22,7 +23,7 @@ func (q queue) init() {
 
 func (q *queue) push(e entry) {
 	*q = append(*q, e)
-	for i, heap := len(*q)-1, *q; i > 0 && heap[i].before(heap[(i-1)/2]); i = (i - 1) / 2 {
+	for i, heap := len(*q)-1, *q; i > 0 && heap[i] > heap[(i-1)/2]; i = (i - 1) / 2 {
 		heap[i], heap[(i-1)/2] = heap[(i-1)/2], heap[i]
 	}
 }
@@ -38,10 +39,11 @@ func (q *queue) pop() {
 // sink moves the ith entry down to its place.
 func (q queue) sink(i int) {
 	for child := 2*i + 1; child < len(q); i, child = child, 2*child+1 {
-		if child+1 < len(q) && q[child+1].before(q[child]) {
-			child++
+		// Which child is greater cannot be predicted, so the sign of their difference picks it.
+		if child+1 < len(q) {
+			child += int((q[child] - q[child+1]) >> 63)
 		}
-		if !q[child].before(q[i]) {
+		if q[child] <= q[i] {
 			return
 		}
 		q[i], q[child] = q[child], q[i]
