@@ -94,7 +94,7 @@ func (s *server) accept(ln net.Listener) error {
 			time.Sleep(pollInterval) // out of descriptors, or the client left: both pass
 			continue
 		}
-		c := s.conns.add(raw)
+		c := s.conns.add(raw.(socket))
 		// The error is about one client, who has been told or has gone.
 		go s.http.ServeConn(c)
 	}

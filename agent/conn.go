@@ -2,16 +2,24 @@ package agent
 
 import (
 	"net"
+	"syscall"
 	"time"
 )
 
 // maxLinger bounds how long a refused upload is read and thrown away.
 const maxLinger = 30 * time.Second
 
-// A conn is a client's connection. It times out slow transfers, and closes without a reset.
-// Only the goroutine that serves it may use it, apart from the embedded net.Conn.
-type conn struct {
+// A socket is a *net.TCPConn without its ReadFrom, by which a copy would go round conn.Write.
+type socket interface {
 	net.Conn
+	syscall.Conn
+	CloseWrite() error
+}
+
+// A conn is a client's connection. It times out slow transfers, and closes without a reset.
+// Only the goroutine that serves it may use it, apart from the embedded socket.
+type conn struct {
+	socket
 	table *connTable
 
 	// allowance is how long the next read or write may block. Blocking spends it and moving
@@ -40,7 +48,7 @@ func (c *conn) paced(setDeadline func(time.Time) error, transfer func() (int, er
 func (c *conn) resetAllowance() { c.allowance = c.table.stallTimeout }
 
 func (c *conn) Write(p []byte) (int, error) {
-	n, err := c.paced(c.SetWriteDeadline, func() (int, error) { return c.Conn.Write(p) })
+	n, err := c.paced(c.SetWriteDeadline, func() (int, error) { return c.socket.Write(p) })
 	if err != nil {
 		c.linger = false // there is no answer left to protect
 	}
@@ -51,12 +59,24 @@ func (c *conn) Write(p []byte) (int, error) {
 // reset the connection, and the client would lose its answer.
 func (c *conn) Close() error {
 	defer c.table.remove(c)
-	if tcp, ok := c.Conn.(*net.TCPConn); ok && c.linger && tcp.CloseWrite() == nil {
+	if c.linger && c.CloseWrite() == nil {
 		c.table.enter(c, lingering)
 		c.resetAllowance()
 		c.discardInput(time.Now().Add(maxLinger))
 	}
-	return c.Conn.Close()
+	return c.socket.Close()
+}
+
+// hasUnreadInput tells a client that the server is behind on from one that is silent.
+// Any goroutine may call it.
+func (c *conn) hasUnreadInput() (unread bool) {
+	if raw, err := c.SyscallConn(); err == nil {
+		raw.Control(func(fd uintptr) {
+			n, _, _ := syscall.Recvfrom(int(fd), make([]byte, 1), syscall.MSG_PEEK)
+			unread = n > 0
+		})
+	}
+	return unread
 }
 
 // discardBuffer is shared by all connections and never looked at. It is large so that one
@@ -66,6 +86,6 @@ var discardBuffer [256 << 10]byte
 func (c *conn) discardInput(until time.Time) {
 	var err error
 	for err == nil && time.Now().Before(until) {
-		_, err = c.paced(c.SetReadDeadline, func() (int, error) { return c.Conn.Read(discardBuffer[:]) })
+		_, err = c.paced(c.SetReadDeadline, func() (int, error) { return c.socket.Read(discardBuffer[:]) })
 	}
 }

@@ -12,8 +12,8 @@ import (
 type phase uint8
 
 const (
-	idle      phase = iota // waiting for a request, or for the rest of its header
-	uploading              // waiting for the start of a body
+	idle      phase = iota // waiting for a request
+	uploading              // waiting for the rest of a header, or the start of a body
 	serving
 	lingering // answered, and being read to its end
 )
@@ -22,7 +22,7 @@ const (
 // An idle one gets time for a request that is on its way; a lingering one, to read its answer.
 var grace = [...]time.Duration{
 	idle:      250 * time.Millisecond,
-	uploading: time.Second,
+	uploading: 2 * time.Second,
 	serving:   24 * time.Hour,
 	lingering: 10 * time.Second,
 }
@@ -42,8 +42,8 @@ func newConnTable(lim limits) *connTable {
 }
 
 // add waits for a place in the table.
-func (t *connTable) add(raw net.Conn) *conn {
-	c := &conn{Conn: raw, table: t}
+func (t *connTable) add(raw socket) *conn {
+	c := &conn{socket: raw, table: t}
 	c.resetAllowance()
 	for !t.tryAdd(c) {
 		time.Sleep(pollInterval)
@@ -70,7 +70,7 @@ func (t *connTable) tryAdd(c *conn) bool {
 func (t *connTable) longestOverdue(now time.Time) (victim *conn) {
 	var longest time.Duration
 	for c := range t.open {
-		if overdue := now.Sub(c.since) - grace[c.phase]; overdue > longest {
+		if overdue := now.Sub(c.since) - grace[c.phase]; overdue > longest && !c.hasUnreadInput() {
 			victim, longest = c, overdue
 		}
 	}
@@ -80,7 +80,7 @@ func (t *connTable) longestOverdue(now time.Time) (victim *conn) {
 // evict closes the socket under c, which ends the goroutine that serves it.
 func (t *connTable) evict(c *conn) {
 	delete(t.open, c)
-	c.Conn.Close()
+	c.socket.Close()
 }
 
 func (t *connTable) remove(c *conn) {
@@ -97,8 +97,11 @@ func (t *connTable) enter(c *conn, p phase) {
 
 // track is fasthttp's ConnState hook.
 func (t *connTable) track(c net.Conn, state fasthttp.ConnState) {
-	if state == fasthttp.StateIdle {
+	switch state {
+	case fasthttp.StateIdle:
 		t.enter(c.(*conn), idle)
+	case fasthttp.StateActive:
+		t.enter(c.(*conn), uploading)
 	}
 }
 
@@ -124,7 +127,7 @@ func (t *connTable) closeIdle() int {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for c := range t.open {
-		if c.phase == idle && time.Since(c.since) > grace[idle] {
+		if c.phase == idle && time.Since(c.since) > grace[idle] && !c.hasUnreadInput() {
 			t.evict(c)
 		}
 	}
