@@ -1,6 +1,7 @@
 PREFIX ?= /usr/local
+DIST ?= dist
 GO ?= go
-VERSION := $(shell sed -n 's/^version: //p' agent.yaml)
+VERSION = $(shell sed -n 's/^version: //p' agent.yaml)
 PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 STATICCHECK := honnef.co/go/tools/cmd/staticcheck@v0.8.2
 
@@ -12,14 +13,14 @@ run: build
 	@exec bin/summarizer demo $(if $(PORT),--port $(PORT))
 
 test:
-	$(GO) test ./...
+	$(GO) test -count 1 ./...
 
 build: guest
 	$(BUILD) -ldflags='-s -w' -o bin/summarizer ./cmd/summarizer
 
 # -E starts the guest in its loader: see cmd/summarizer-agent/entry_linux_amd64.s.
 guest:
-	GOOS=linux GOARCH=amd64 $(BUILD) -ldflags='-s -w -E nanos_entry' -o $(or $(GUEST),bin/summarizer-agent) ./cmd/summarizer-agent
+	GOOS=linux GOARCH=amd64 $(BUILD) -ldflags='-s -w -E nanos_entry' -o bin/summarizer-agent ./cmd/summarizer-agent
 
 manifest:
 	$(GO) run ./internal/generate
@@ -53,11 +54,11 @@ dist: $(PLATFORMS:%=dist-%)
 
 dist-%: NAME = summarizer-$(VERSION)-$*
 dist-%: guest
-	rm -rf dist/$(NAME) && mkdir -p dist/$(NAME)
-	GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) $(BUILD) -ldflags='-s -w' -o dist/$(NAME)/summarizer ./cmd/summarizer
-	cp -R bin/summarizer-agent agent.yaml config.json README.md docs dist/$(NAME)
-	tar -czf dist/$(NAME).tar.gz -C dist $(NAME)
-	rm -r dist/$(NAME)
+	rm -rf $(DIST)/$(NAME) && mkdir -p $(DIST)/$(NAME)
+	GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) $(BUILD) -ldflags='-s -w' -o $(DIST)/$(NAME)/summarizer ./cmd/summarizer
+	cp -R bin/summarizer-agent agent.yaml config.json README.md docs $(DIST)/$(NAME)
+	tar -czf $(DIST)/$(NAME).tar.gz -C $(DIST) $(NAME)
+	rm -r $(DIST)/$(NAME)
 
 clean:
 	rm -rf bin dist

@@ -118,3 +118,10 @@ func wantSummaries(t testing.TB, url string) {
 	t.Helper()
 	wantHostAnswer(t, url, "summarize", storyRequest)
 }
+
+func buildImage(t testing.TB, program string) string {
+	testkit.Require(t, tool.Ops, tool.QEMU)
+	image := filepath.Join(t.TempDir(), "an image, with a comma.img")
+	run(t, workDir, summarizer(t), "image", "--agent", program, "--out", image)
+	return image
+}

@@ -87,7 +87,8 @@ func (p *Process) Kill() {
 func (p *Process) Failure(what string) error {
 	select {
 	case <-p.exited:
-		if p.exitErr != nil {
+		// The status is 1 when the guest powers off too, so QEMU's own errors are told by their prefix.
+		if p.cmd.ProcessState.ExitCode() != 1 && p.exitErr != nil || strings.Contains(p.console.String(), tool.QEMU.Program+":") {
 			what += fmt.Sprintf(": QEMU ended with %v\n$ %s", p.exitErr, tool.CommandLine(p.cmd))
 		}
 	default:

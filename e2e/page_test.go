@@ -1,0 +1,117 @@
+package e2e
+
+import (
+	"context"
+	"flag"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/unikernel-fabric/summarizer/internal/testkit"
+	"github.com/unikernel-fabric/summarizer/internal/tool"
+)
+
+var screenshots = flag.String("screenshots", "", "a folder in which the page test saves page.png and phone.png")
+
+type browser struct {
+	t   *testing.T
+	ctx context.Context
+}
+
+func openBrowser(t *testing.T) browser {
+	testkit.Require(t, tool.Chromium)
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(must(tool.Chromium.Find())(t)),
+		chromedp.DisableGPU,
+		chromedp.Flag("disable-quic", true),
+		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium will not run as root otherwise
+	)
+	ctx, closeAllocator := chromedp.NewExecAllocator(context.Background(), options...)
+	t.Cleanup(closeAllocator)
+	ctx, closeTab := chromedp.NewContext(ctx)
+	t.Cleanup(closeTab)
+	return browser{t, ctx}
+}
+
+func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	check(b.t, chromedp.Do(b.ctx, steps...))
+}
+
+// text evaluates an expression, in which byId is the page's own helper.
+func (b browser) text(expression string) string {
+	b.t.Helper()
+	return must(chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")")))(b.t)
+}
+
+func (b browser) await(condition string) {
+	b.t.Helper()
+	testkit.Eventually(b.t, condition, func() bool { return b.text(condition) == "true" })
+}
+
+// paste replaces the text as the browser's own editing does.
+func (b browser) paste(text string) {
+	b.text(`(byId("text").focus(), byId("text").select(), document.execCommand("insertText", false, ` + testkit.JSON(text) + `))`)
+}
+
+func (b browser) screenshot(name string) {
+	if *screenshots != "" {
+		check(b.t, os.WriteFile(*screenshots+"/"+name, must(chromedp.Run(b.ctx, chromedp.FullScreenshot(100)))(b.t), 0o644))
+	}
+}
+
+// wantHighlights waits for a summary that holds part, and checks that it is what is marked in the text.
+func (b browser) wantHighlights(part string) {
+	b.t.Helper()
+	b.await(`byId("summary").textContent.includes(` + testkit.JSON(part) + `) && !!document.querySelector("mark")`)
+	marked := b.text(`Array.from(document.querySelectorAll("mark"), m => m.textContent).join(" ")`)
+	if summary := b.text(`byId("summary").textContent`); marked != summary {
+		b.t.Errorf("marked %q, want %q", marked, summary)
+	}
+	// The marks lie behind the text only if the two are laid out alike.
+	b.await(`byId("marks").textContent == byId("text").value + "\n" && byId("text").scrollHeight == byId("marks").offsetHeight`)
+}
+
+func TestPage(t *testing.T) {
+	b := openBrowser(t)
+	server := start(t, exec.Command(summarizer(t), "serve", "--addr", "127.0.0.1:0"))
+	url := server.awaitURL(t)
+	b.do(chromedp.EmulateViewport(1100, 620), chromedp.Navigate(url))
+	b.wantHighlights("library")
+	b.screenshot("page.png")
+
+	b.do(chromedp.EmulateViewport(360, 740, chromedp.EmulateMobile))
+	b.wantHighlights("library")
+	b.await(`document.documentElement.scrollWidth == 360 && byId("summary").offsetTop > byId("editor").offsetTop`)
+	b.screenshot("phone.png")
+
+	// By keyboard alone: the slider comes first, and five words cannot hold a sentence.
+	b.do(chromedp.KeyEvent(kb.Tab), chromedp.KeyEvent(kb.Home))
+	b.await(`byId("words").textContent == "5" && byId("warning").textContent.startsWith("Warning: ")`)
+	b.do(chromedp.KeyEvent(strings.Repeat(kb.ArrowRight, 7)), chromedp.KeyEvent(kb.Tab))
+	b.await(`byId("words").textContent == "40" && document.activeElement == byId("text")`)
+
+	const markup = `<img src=x onerror="document.title='run'">`
+	b.paste("👩‍👩‍👧 🎉🎉 Hi.\n\nThe bridge sign says " + markup + " about the harbour bridge repairs. " + testkit.Story)
+	b.wantHighlights("bridge")
+	b.text(`(byId("length").value = 300, byId("length").dispatchEvent(new Event("input")))`)
+	b.wantHighlights("Hi. The bridge sign says " + markup)
+	b.await(`document.title == "summarizer" && !document.querySelector("img")`)
+
+	b.paste("Too short.")
+	b.await(`byId("error").textContent == "Error: text too short to summarise" && byId("summary").textContent == ""`)
+	if got := b.text(`performance.getEntriesByType("resource").map(r => r.name).filter(name => name != "` + url + `/summarize")`); got != "" {
+		t.Errorf("the page also loaded %s", got)
+	}
+
+	check(t, server.Process.Kill())
+	server.wantExit(t, -1)
+	b.paste(testkit.Story)
+	b.await(`byId("error").textContent == "Error: the agent did not answer"`)
+}

@@ -1,0 +1,117 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/unikernel-fabric/summarizer/agent"
+	"github.com/unikernel-fabric/summarizer/internal/testkit"
+	"github.com/unikernel-fabric/summarizer/internal/tool"
+	"github.com/unikernel-fabric/summarizer/manifest"
+)
+
+func TestGuestIsMinimal(t *testing.T) {
+	if size := must(os.Stat(guest(t)))(t).Size(); size > 9e6 {
+		t.Errorf("the guest is %d bytes, want at most 9 MB", size)
+	}
+	const module = "github.com/unikernel-fabric/summarizer/"
+	for pkg := range strings.Lines(run(t, "..", "go", "list", "-deps", "./cmd/summarizer-agent")) {
+		ours, ok := strings.CutPrefix(pkg, module)
+		if ok && !strings.HasPrefix(ours, "core/") && ours != "agent\n" && ours != "cmd/summarizer-agent\n" {
+			t.Errorf("the guest links %s", ours)
+		}
+	}
+}
+
+func TestHostProcessDrains(t *testing.T) {
+	commands := []*exec.Cmd{exec.Command(summarizer(t), "serve", "--addr", "127.0.0.1:0")}
+	if runtime.GOOS+"/"+runtime.GOARCH == "linux/amd64" {
+		commands = append(commands, exec.Command("env", "ADDR=127.0.0.1:0", guest(t)))
+	}
+	for _, cmd := range commands {
+		p := start(t, cmd)
+		wantSummaries(t, p.awaitURL(t))
+		finish := holdRequest(t, p.awaitURL(t))
+		p.signalGroup(syscall.SIGTERM)
+		finish()
+		p.wantExit(t, 0)
+	}
+}
+
+// wantDemo runs what make run does, with that PATH.
+func wantDemo(t *testing.T, path, want string) {
+	cmd := exec.Command(summarizer(t), "demo", "--port", "0")
+	cmd.Dir, cmd.Env = t.TempDir(), append(os.Environ(), "PATH="+path)
+	p := start(t, cmd)
+	p.await(t, `(?s)`+want+`.*"summary":"The city council.*curl .*Serving until Ctrl-C`)
+	wantSummaries(t, p.awaitURL(t))
+	p.signalGroup(syscall.SIGINT)
+	p.wantExit(t, 0)
+}
+
+func TestRunWithoutTools(t *testing.T) {
+	wantDemo(t, t.TempDir(), "ops is not installed.*install it with.*QEMU is not installed.*as a host process")
+}
+
+func TestRunBootsTheUnikernel(t *testing.T) {
+	testkit.Require(t, tool.Ops, tool.QEMU)
+	wantDemo(t, os.Getenv("PATH"), "The unikernel is up on 1 vCPU and 128 MiB")
+}
+
+func TestArchiveWorksWithoutTheCheckout(t *testing.T) {
+	platform, dir := runtime.GOOS+"-"+runtime.GOARCH, t.TempDir()
+	run(t, "..", "make", "dist-"+platform, "DIST="+dir)
+	archives := must(filepath.Glob(filepath.Join(dir, "*.tar.gz")))(t)
+	run(t, dir, "tar", "-xzf", archives[0])
+	command := filepath.Join(strings.TrimSuffix(archives[0], ".tar.gz"), "summarizer")
+
+	check(t, os.WriteFile(filepath.Join(dir, "story.txt"), []byte(testkit.Story), 0o644))
+	want := string(must(agent.Call("summarize", []byte(storyRequest)))(t)) + "\n"
+	if got := run(t, dir, command, "summarize", "story.txt", "--max-words", "25", "--json"); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+
+	testkit.Require(t, tool.Ops, tool.QEMU)
+	run(t, dir, command, "image")
+	cmd := exec.Command(command, "boot", "--port", "0")
+	cmd.Dir = dir
+	p := start(t, cmd)
+	wantSummaries(t, p.awaitURL(t))
+	p.signalGroup(syscall.SIGINT)
+	p.wantExit(t, 0)
+}
+
+// TestOpsRun runs itself again in a network namespace, because `ops run` listens on every interface.
+func TestOpsRun(t *testing.T) {
+	const guestVariable = "E2E_ISOLATED_GUEST"
+	testkit.Require(t, tool.Ops, tool.QEMU)
+	program := os.Getenv(guestVariable)
+	if program == "" {
+		isolate := []string{"unshare", "--map-root-user", "--net", "sh", "-c", `ip link set lo up && exec "$@"`, "sh"}
+		if _, err := output(".", append(isolate, "true")...); err != nil {
+			testkit.Unavailable(t, fmt.Sprint("cannot make a network namespace: ", err))
+		}
+		realImage(t) // has ops download Nanos while it still can
+		run(t, ".", append(isolate, "env", guestVariable+"="+guest(t), os.Args[0], "-test.run=^TestOpsRun$")...)
+		return
+	}
+
+	// ops takes KVM wherever it opens, and has no fallback if it does not run the guest.
+	cmd := exec.Command("ops", "run", filepath.Join("bin", filepath.Base(program)), "-c", must(filepath.Abs("../config.json"))(t),
+		"--accel=false", "--nanos-version", manifest.NanosVersion, "-i", "summarizer-e2e")
+	cmd.Dir = filepath.Dir(filepath.Dir(program))
+	p := start(t, cmd)
+	image := strings.Fields(p.await(t, `booting \S+`))[1]
+	defer os.Remove(image)
+	p.await(t, "listening on")
+	wantSummaries(t, "http://127.0.0.1:8080")
+	for _, vm := range qemuUnder(t, p.Process.Pid) {
+		syscall.Kill(vm.pid, syscall.SIGKILL)
+	}
+}

@@ -1,0 +1,20 @@
+// Bare is the boot benchmark's baseline: a fasthttp and gjson handler that answers with the
+// text's first sentence, built and packaged in the ordinary way.
+package main
+
+import (
+	"log"
+	"os"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"github.com/valyala/fasthttp"
+)
+
+func main() {
+	log.Print("listening") // a line on the console is the benchmark's cue to ask, as it is for the agent
+	log.Fatal(fasthttp.ListenAndServe(os.Getenv("ADDR"), func(ctx *fasthttp.RequestCtx) {
+		first, _, _ := strings.Cut(gjson.GetBytes(ctx.PostBody(), "text").Str, ".")
+		ctx.Success("application/json", append(gjson.AppendJSONString([]byte(`{"summary":`), first+"."), '}'))
+	}))
+}
