@@ -46,6 +46,15 @@ func poster(t testing.TB, url, body string) func() time.Duration {
 	}
 }
 
+// batch returns the mean time of enough requests for a service to pay for its own garbage, and not the other's.
+func batch(post func() time.Duration) (mean time.Duration) {
+	const requests = 25
+	for range requests {
+		mean += post() / requests
+	}
+	return mean
+}
+
 // BenchmarkHTTP sends 10,000 words to the agent and to the baseline in turn, and compares their medians.
 func BenchmarkHTTP(b *testing.B) {
 	baseline := httptest.NewServer(http.HandlerFunc(countWords))
@@ -57,7 +66,7 @@ func BenchmarkHTTP(b *testing.B) {
 			postOurs, postBaseline := poster(b, url, body), poster(b, baseline.URL, body)
 			var ours, theirs []time.Duration
 			for b.Loop() {
-				ours, theirs = append(ours, postOurs()), append(theirs, postBaseline())
+				ours, theirs = append(ours, batch(postOurs)), append(theirs, batch(postBaseline))
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(float64(stats.Median(ours).Microseconds()), "agent-µs")

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
@@ -77,28 +78,46 @@ func readInt(f field, dst *int) error {
 }
 
 // eachField visits the members of an object that are not null, then checks for the required ones.
-func (f field) eachField(visit func(field) error, required ...string) (err error) {
+func (f field) eachField(visit func(field) error, required ...string) error {
 	if !f.IsObject() {
 		return f.mismatch("an object")
 	}
 	parent := f.path()
 	var seen uint
-	f.ForEach(func(key, value gjson.Result) bool {
-		if value.Type == gjson.Null {
-			return true
+	for key, rest := nextValue(f.Raw[1:]); key.Exists(); key, rest = nextValue(rest) {
+		member := field{parent: parent, name: key.Str}
+		if member.Result, rest = nextValue(rest); member.Type == gjson.Null {
+			continue
 		}
 		if i := slices.Index(required, key.Str); i >= 0 {
 			seen |= 1 << i
 		}
-		err = visit(field{value, parent, key.Str})
-		return err == nil
-	})
-	for i, name := range required {
-		if err == nil && seen&(1<<i) == 0 {
-			err = fmt.Errorf("%s: required, but missing", field{parent: parent, name: name}.path())
+		if err := visit(member); err != nil {
+			return err
 		}
 	}
-	return err
+	for i, name := range required {
+		if seen&(1<<i) == 0 {
+			return fmt.Errorf("%s: required, but missing", field{parent: parent, name: name}.path())
+		}
+	}
+	return nil
+}
+
+// nextValue reads the next key or value of a valid object. At its end the value does not exist.
+func nextValue(json string) (value gjson.Result, rest string) {
+	switch json = strings.TrimLeft(json, " \t\r\n,:"); json[0] {
+	case '}':
+	case '"':
+		end, _ := stringEnd(json, 0)
+		value = gjson.Result{Type: gjson.String, Raw: json[:end+1], Str: unescape(json[1:end])}
+	default:
+		gjson.ForEachLine(json, func(first gjson.Result) bool {
+			value = first
+			return false
+		})
+	}
+	return value, json[len(value.Raw):]
 }
 
 // readList reads the first keep items of an array into dst. The rest are checked and dropped,

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"hash/maphash"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
@@ -115,46 +113,4 @@ func (s *structure) closeObject(first int) error {
 		return badRequest("the key %q is repeated at byte %d", name, repeat.offset)
 	}
 	return badRequest("a key is repeated at byte %d", repeat.offset)
-}
-
-// stringEnd returns the offset of the quote that closes the string at start, or len(json).
-// If the string holds a lone surrogate, it returns the offset of that and false.
-func stringEnd(json string, start int) (int, bool) {
-	quote := start
-	for i := start + 1; i < len(json); {
-		if quote < i {
-			quote = len(json)
-			if n := strings.IndexByte(json[i:], '"'); n >= 0 {
-				quote = i + n
-			}
-		}
-		if json[i] != '\\' {
-			n := strings.IndexByte(json[i:quote], '\\')
-			if n < 0 {
-				return quote, true
-			}
-			i += n
-		}
-		switch high := surrogateAt(json[i:]); {
-		case high == 0:
-			i += len(`\n`)
-		case utf16.DecodeRune(high, surrogateAt(json[i+len(`\ud83d`):])) == utf8.RuneError:
-			return i, false
-		default:
-			i += len(`\ud83d\ude00`)
-		}
-	}
-	return len(json), true
-}
-
-// surrogateAt returns the surrogate whose escape starts s, or 0.
-func surrogateAt(s string) rune {
-	if len(s) < 6 || s[0] != '\\' || s[1] != 'u' || s[2]|0x20 != 'd' {
-		return 0
-	}
-	n, err := strconv.ParseUint(s[2:6], 16, 16)
-	if err != nil || !utf16.IsSurrogate(rune(n)) {
-		return 0
-	}
-	return rune(n)
 }

@@ -27,6 +27,7 @@ func (u *upload) read(b *budget, announced int) error {
 		return errTooLarge
 	}
 	u.conn.table.enter(u.conn, uploading)
+	u.reserve(min(max(announced, 0), smallBytes))
 	err := u.readUpTo(smallBytes)
 	u.conn.table.enter(u.conn, serving)
 
@@ -63,10 +64,13 @@ func (u *upload) readWithin(p *pool, size int, preallocate bool) error {
 	u.share.release()
 	u.share = larger
 	if preallocate {
-		u.body.Grow(size - u.body.Len() + 2*bytes.MinRead)
+		u.reserve(size)
 	}
 	return u.readUpTo(size)
 }
+
+// reserve makes room for a body of that size, and for the buffer's last read, which finds the end.
+func (u *upload) reserve(size int) { u.body.Grow(size - u.body.Len() + 2*bytes.MinRead) }
 
 // readUpTo reads until the body ends or is longer than size.
 func (u *upload) readUpTo(size int) error {

@@ -182,15 +182,25 @@ func cutName(text string) (rest string, ok bool) {
 	} else if !startsWithSpace(text[end:]) {
 		return text, false
 	}
-	if !found || name == "" || word.Count(name) > limit || strings.ContainsFunc(name, endsClause) || strings.Contains(name, ". ") {
+	if !found || name == "" || word.Count(name) > limit || hasClauseEnd(name) {
 		return text, false
 	}
 	rest = word.TrimLeft(text[end:])
 	return rest, rest != ""
 }
 
-func endsClause(r rune) bool {
-	return r == ',' || r == ';' || r == '!' || r == '?' || r == '，' || r == '。'
+func hasClauseEnd(text string) bool {
+	for i, r := range text {
+		switch r {
+		case ',', ';', '!', '?', '，', '。':
+			return true
+		case '.':
+			if strings.HasPrefix(text[i:], ". ") {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // columns returns about how wide text is on a screen.

@@ -83,11 +83,7 @@ func isEmoji(r rune) bool {
 func (s *splitter) sentences(start, end int, kind Kind) {
 	text := s.text[:end]
 	s.layout.add(start, kind)
-	for i := start; i < len(text); {
-		if !notable[text[i]] {
-			i++
-			continue
-		}
+	for i := nextNotable(text, start); i < len(text); i = nextNotable(text, i) {
 		r, size := utf8.DecodeRuneInString(text[i:])
 		switch {
 		case r == '(' || r == '（' || r == '`':
@@ -102,6 +98,19 @@ func (s *splitter) sentences(start, end int, kind Kind) {
 			i += size
 		}
 	}
+}
+
+// nextNotable returns the offset of the first notable byte at or after i, or len(text).
+func nextNotable(text string, i int) int {
+	for ; i+4 <= len(text); i += 4 {
+		if b := text[i : i+4]; notable[b[0]] || notable[b[1]] || notable[b[2]] || notable[b[3]] {
+			break
+		}
+	}
+	for i < len(text) && !notable[text[i]] {
+		i++
+	}
+	return i
 }
 
 // skipAside returns where to go on from the bracket or backtick at text[i]: past the short

@@ -1,7 +1,6 @@
 package word
 
 import (
-	"encoding/binary"
 	"math"
 	"math/bits"
 	"strings"
@@ -35,7 +34,21 @@ func Count(s string) int {
 func Measure(s string) (words int, tidy bool) {
 	var flaws uint8
 	gap := uint8(blank)
-	for i := 0; i < len(s); i++ {
+	i := 0
+	for ; i+8 <= len(s); i += 8 { // printable ASCII goes eight bytes at a time
+		w := load(s[i:])
+		if atLeast(w, ' ') != highBits {
+			break
+		}
+		spaces := highBits &^ atLeast(w, ' '+1)
+		afterGap := spaces<<8 | uint64(gap)<<7
+		words += bits.OnesCount64(afterGap &^ spaces)
+		if afterGap&spaces != 0 {
+			flaws = untidy
+		}
+		gap = uint8(spaces >> 63)
+	}
+	for ; i < len(s); i++ {
 		kind := byteKinds[s[i]]
 		if kind >= maybeSpace {
 			c, size := First(s[i:])
@@ -136,21 +149,27 @@ func TrimLeft(s string) string {
 
 // TrimRight returns s without its trailing whitespace.
 func TrimRight(s string) string {
-	for {
-		c, size := Last(s)
-		if !c.Is(Space) {
-			return s
+	for s != "" {
+		if last := s[len(s)-1]; last < utf8.RuneSelf {
+			if byteKinds[last] == 0 {
+				break
+			}
+			s = s[:len(s)-1]
+		} else if c, size := Last(s); c.Is(Space) {
+			s = s[:len(s)-size]
+		} else {
+			break
 		}
-		s = s[:len(s)-size]
 	}
+	return s
 }
 
 // Runes is utf8.RuneCountInString for valid text, eight bytes at a time.
 func Runes(s string) int {
 	n := len(s)
 	for ; len(s) >= 8; s = s[8:] {
-		w := binary.LittleEndian.Uint64([]byte(s[:8]))
-		n -= bits.OnesCount64(w &^ (w << 1) & 0x8080808080808080) // the bytes 10xxxxxx
+		w := load(s)
+		n -= bits.OnesCount64(w &^ (w << 1) & highBits) // the bytes 10xxxxxx
 	}
 	for i := range len(s) {
 		if !utf8.RuneStart(s[i]) {

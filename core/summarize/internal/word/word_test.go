@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/word"
@@ -67,6 +68,7 @@ func TestKeys(t *testing.T) {
 // FuzzCut holds the hand-made loops to the standard library's plain ones.
 func FuzzCut(f *testing.F) {
 	f.Add("one two  three \u00a0four\n好 雨。 five ")
+	f.Add(" eight by  eight bytes~ go at\x7f once\tuntil here")
 	f.Fuzz(func(t *testing.T, text string) {
 		text = strings.ToValidUTF8(text, "?")
 		if got, want := word.Runes(text), utf8.RuneCountInString(text); got != want {
@@ -81,6 +83,12 @@ func FuzzCut(f *testing.F) {
 			if got := strings.Join(parts, " "); got != want {
 				t.Errorf("the parts make %q, want %q", got, want)
 			}
+		}
+		if got, _ := word.Measure(text); !word.HasHan(text) && got != len(strings.Fields(text)) {
+			t.Errorf("Measure(%q) = %d, want %d", text, got, len(strings.Fields(text)))
+		}
+		if _, tidy := word.Measure(word.TrimRight(text)); tidy != (strings.TrimRightFunc(text, unicode.IsSpace) == want) {
+			t.Errorf("Measure(%q) gives tidy = %v", text, tidy)
 		}
 		if got := word.Count(word.Prefix(want, 3)); got > 3 || got == 0 && want != "" {
 			t.Errorf("Prefix(%q, 3) has %d words", want, got)
