@@ -24,7 +24,8 @@ func machineArgs(m *manifest.Manifest, image, addr string) []string {
 		// Nanos needs the RTC, and knows only the first IO-APIC and the modern virtio transport.
 		"-machine", "rtc=on,ioapic2=off",
 		"-global", "virtio-mmio.force-legacy=false",
-		"-cpu", "max",
+		// Emulating the newer instructions takes longer than Go's plain code for the same work.
+		"-cpu", "qemu64,+rdrand",
 		"-smp", strconv.Itoa(m.Resources.VCPU),
 		"-m", fmt.Sprintf("%dM", m.Resources.MemoryMiB),
 

@@ -15,8 +15,9 @@ import (
 )
 
 const (
-	// retryRefused is the pause after the guest's network refuses a request.
-	retryRefused = 25 * time.Millisecond
+	// retryRefused is the pause after the guest's network refuses a request. It is long because
+	// asking slows the guest, and the line that the guest prints once it listens cuts it short.
+	retryRefused = 100 * time.Millisecond
 	// retryUnanswered is when to try beside a request that may be lost, as one sent before that network is up is.
 	retryUnanswered = 250 * time.Millisecond
 

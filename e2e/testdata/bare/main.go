@@ -4,6 +4,7 @@ package main
 
 import (
 	"log"
+	"net"
 	"os"
 	"strings"
 
@@ -12,8 +13,12 @@ import (
 )
 
 func main() {
-	log.Print("listening") // a line on the console is the benchmark's cue to ask, as it is for the agent
-	log.Fatal(fasthttp.ListenAndServe(os.Getenv("ADDR"), func(ctx *fasthttp.RequestCtx) {
+	ln, err := net.Listen("tcp4", os.Getenv("ADDR"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	os.Stderr.WriteString("listening\n") // the benchmark's cue to ask, as it is for the agent
+	log.Fatal(fasthttp.Serve(ln, func(ctx *fasthttp.RequestCtx) {
 		first, _, _ := strings.Cut(gjson.GetBytes(ctx.PostBody(), "text").Str, ".")
 		ctx.Success("application/json", append(gjson.AppendJSONString([]byte(`{"summary":`), first+"."), '}'))
 	}))
