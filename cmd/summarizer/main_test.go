@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/spf13/cobra"
 )
 
 func TestMain(m *testing.M) {
@@ -29,5 +30,15 @@ func wantStatus(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	if got != args[0] {
 		ts.Fatalf("exit status %s, want %s", got, args[0])
+	}
+}
+
+func TestEveryCommandHasAnExample(t *testing.T) {
+	root := rootCommand()
+	addCompletion(root)
+	for queue := []*cobra.Command{root}; len(queue) > 0; queue = append(queue[1:], queue[0].Commands()...) {
+		if queue[0].Example == "" {
+			t.Errorf("%s has none", queue[0].CommandPath())
+		}
 	}
 }
