@@ -9,7 +9,6 @@ import (
 	"io"
 	"net"
 	"runtime/debug"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -71,7 +70,8 @@ func newServer(lim limits, log io.Writer) *server {
 	return s
 }
 
-func (s *server) serve(ctx context.Context, ln net.Listener) error {
+func (s *server) serve(ctx context.Context, ln *net.TCPListener) error {
+	s.conns.backlog = newBacklog(ln, s.conns.uploads)
 	stopped := make(chan error, 1)
 	go func() { stopped <- s.accept(ln) }()
 	select {
@@ -86,6 +86,9 @@ func (s *server) serve(ctx context.Context, ln net.Listener) error {
 // accept runs until ln is closed. It stands in for fasthttp's loop, which resets a client when it is full.
 func (s *server) accept(ln net.Listener) error {
 	for {
+		for s.conns.count() >= minConns && s.budget.freeMemory() < minFreeBytes {
+			time.Sleep(pollInterval) // each accepted connection lets another into the backlog
+		}
 		raw, err := ln.Accept()
 		if errors.Is(err, net.ErrClosed) {
 			return err
@@ -118,15 +121,4 @@ func waitUntil(deadline time.Time, done func() bool) {
 	for !done() && time.Now().Before(deadline) {
 		time.Sleep(pollInterval)
 	}
-}
-
-func listen(addr string) (net.Listener, error) {
-	// Dead peers are found by the timeouts, so TCP keep-alive would only cost system calls.
-	config := net.ListenConfig{KeepAlive: -1}
-	config.SetMultipathTCP(false)
-	network := "tcp"
-	if strings.HasPrefix(addr, "0.0.0.0:") {
-		network = "tcp4" // or Go probes for IPv6 and listens there too
-	}
-	return config.Listen(context.Background(), network, addr)
 }

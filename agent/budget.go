@@ -15,6 +15,7 @@ type budget struct {
 	ordinary, large *pool // request bodies
 	workers         *pool // a worker's scratch space is several times its body
 	answers         *pool
+	freeMemory      func() uint64 // the machine's
 }
 
 func newBudget(lim limits) *budget {
@@ -23,7 +24,15 @@ func newBudget(lim limits) *budget {
 		large:    newPool(lim.largeBytes, lim.largeQueue, lim.queueTimeout),
 		workers:  newPool(int64(runtime.GOMAXPROCS(0)), math.MaxInt32, lim.queueTimeout),
 		answers:  newPool(lim.answerBytes, 0, 0),
+
+		freeMemory: freeMemory,
 	}
+}
+
+// short reports whether queued uploads have used up the machine's memory. They wait in the
+// kernel's buffers, outside every pool, and only reading them frees those.
+func (b *budget) short() bool {
+	return b.ordinary.queued.Load() > 0 && b.freeMemory() < minFreeBytes
 }
 
 // A pool is a quantity with a short queue, first come first served.

@@ -58,13 +58,16 @@ func (c *conn) Write(p []byte) (int, error) {
 // Close first reads what a lingering client still sends. Closing with unread input would
 // reset the connection, and the client would lose its answer.
 func (c *conn) Close() error {
-	defer c.table.remove(c)
-	if c.linger && c.CloseWrite() == nil {
-		c.table.enter(c, lingering)
-		c.resetAllowance()
-		c.discardInput(time.Now().Add(maxLinger))
+	if !c.table.remove(c) {
+		return c.socket.Close()
 	}
-	return c.socket.Close()
+	go func() { // which needs far less stack than the request did
+		defer c.table.doneLingering()
+		defer c.socket.Close()
+		c.CloseWrite()
+		c.discardInput()
+	}()
+	return nil
 }
 
 // hasUnreadInput tells a client that the server is behind on from one that is silent.
@@ -83,9 +86,9 @@ func (c *conn) hasUnreadInput() (unread bool) {
 // read empties a socket, which frees kernel memory fastest.
 var discardBuffer [256 << 10]byte
 
-func (c *conn) discardInput(until time.Time) {
-	var err error
-	for err == nil && time.Now().Before(until) {
-		_, err = c.paced(c.SetReadDeadline, func() (int, error) { return c.socket.Read(discardBuffer[:]) })
+func (c *conn) discardInput() {
+	err := c.SetReadDeadline(time.Now().Add(maxLinger))
+	for err == nil {
+		_, err = c.Read(discardBuffer[:])
 	}
 }

@@ -15,30 +15,31 @@ const (
 	idle      phase = iota // waiting for a request
 	uploading              // waiting for the rest of a header, or the start of a body
 	serving
-	lingering // answered, and being read to its end
 )
 
-// grace is how long a connection is left alone in each phase while another waits for its place.
-// An idle one gets time for a request that is on its way; a lingering one, to read its answer.
+// grace is how long a silent connection is left alone while another waits for its place.
 var grace = [...]time.Duration{
 	idle:      250 * time.Millisecond,
 	uploading: 2 * time.Second,
 	serving:   24 * time.Hour,
-	lingering: 10 * time.Second,
 }
 
 // A connTable bounds the open connections. When it is full, a new one replaces the one that
-// has been useless longest, so silent clients cannot lock out the others.
+// has been silent longest, so silent clients cannot lock out the others.
+//
+// Lingering connections are counted apart. Were they to hold places, new ones would wait
+// unaccepted while the kernel buffered their uploads, and that can use up the guest's memory.
 type connTable struct {
-	max          int
-	stallTimeout time.Duration
+	limits
 
-	mu   sync.Mutex
-	open map[*conn]struct{}
+	mu        sync.Mutex
+	open      map[*conn]struct{}
+	lingerers int
+	backlog   backlog
 }
 
 func newConnTable(lim limits) *connTable {
-	return &connTable{max: lim.conns, stallTimeout: lim.stallTimeout, open: map[*conn]struct{}{}}
+	return &connTable{limits: lim, open: map[*conn]struct{}{}}
 }
 
 // add waits for a place in the table.
@@ -55,7 +56,7 @@ func (t *connTable) tryAdd(c *conn) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	now := time.Now()
-	if len(t.open) >= t.max {
+	if len(t.open) >= t.conns {
 		victim := t.longestOverdue(now)
 		if victim == nil {
 			return false
@@ -64,6 +65,8 @@ func (t *connTable) tryAdd(c *conn) bool {
 	}
 	c.since = now
 	t.open[c] = struct{}{}
+	t.backlog.note(c)
+	t.fitBacklog()
 	return true
 }
 
@@ -79,14 +82,34 @@ func (t *connTable) longestOverdue(now time.Time) (victim *conn) {
 
 // evict closes the socket under c, which ends the goroutine that serves it.
 func (t *connTable) evict(c *conn) {
-	delete(t.open, c)
+	t.drop(c)
 	c.socket.Close()
 }
 
-func (t *connTable) remove(c *conn) {
+func (t *connTable) drop(c *conn) {
+	delete(t.open, c)
+	t.fitBacklog()
+}
+
+func (t *connTable) fitBacklog() { t.backlog.fit(len(t.open) + t.lingerers) }
+
+// remove gives up c's place. If c would linger and there is room for that, it reports so,
+// and doneLingering must follow.
+func (t *connTable) remove(c *conn) (mayLinger bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	delete(t.open, c)
+	if mayLinger = c.linger && t.lingerers < t.lingering; mayLinger {
+		t.lingerers++
+	}
+	t.drop(c)
+	return mayLinger
+}
+
+func (t *connTable) doneLingering() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.lingerers--
+	t.fitBacklog()
 }
 
 func (t *connTable) enter(c *conn, p phase) {
@@ -108,7 +131,7 @@ func (t *connTable) track(c net.Conn, state fasthttp.ConnState) {
 func (t *connTable) count() int {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return len(t.open)
+	return len(t.open) + t.lingerers
 }
 
 // interruptUploads fails the reads that handlers are blocked in.
@@ -116,7 +139,7 @@ func (t *connTable) interruptUploads() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for c := range t.open {
-		if c.phase == uploading || c.phase == serving {
+		if c.phase != idle {
 			c.SetReadDeadline(time.Now())
 		}
 	}
@@ -131,7 +154,7 @@ func (t *connTable) closeIdle() int {
 			t.evict(c)
 		}
 	}
-	return len(t.open)
+	return len(t.open) + t.lingerers
 }
 
 func (t *connTable) closeAll() {

@@ -29,12 +29,18 @@ const (
 	pollInterval = 10 * time.Millisecond
 
 	// baseMemoryLimit is the GOMEMLIMIT of a 128 MiB guest, for which the limits are sized.
-	baseMemoryLimit = 24 << 20
+	baseMemoryLimit = 20 << 20
+	// minFreeBytes is the 8 MiB that Nanos keeps from programs, and room for one request's work.
+	minFreeBytes = 20 << 20
+	// minConns are accepted however little is free, since it may be the backlog that holds the memory.
+	minConns = 16
 )
 
 // limits are the bounds that grow with memory, and the timeouts.
 type limits struct {
-	conns         int   // open connections
+	conns         int   // open connections that may send requests
+	uploads       int   // that the kernel can buffer at once
+	lingering     int   // refused uploads being read to their end, which cost far less
 	ordinaryBytes int64 // bodies of up to ordinaryBodyBytes, being read or worked on
 	ordinaryQueue int32 // requests waiting for that memory
 	largeBytes    int64 // larger bodies, kept apart so that they cannot crowd out ordinary use
@@ -56,8 +62,10 @@ func limitsFor(memoryLimit int64) limits {
 	}
 	return limits{
 		conns:         128 * int(scale),
+		uploads:       72 * int(scale),
+		lingering:     96 * int(scale),
 		ordinaryBytes: 3 << 20 * scale,
-		ordinaryQueue: 80 * int32(scale),
+		ordinaryQueue: 64 * int32(scale),
 		largeBytes:    MaxBodyBytes * scale,
 		largeQueue:    2 * int32(scale),
 		answerBytes:   8 << 20 * scale,

@@ -69,6 +69,16 @@ func TestQueueTimesOut(t *testing.T) {
 	testkit.Want(t, r.url, 200, padded(smallBytes+1))
 }
 
+func TestQueueIsShedWhenMemoryIsShort(t *testing.T) {
+	s := newServer(limitsFor(baseMemoryLimit), io.Discard)
+	s.budget.freeMemory = func() uint64 { return minFreeBytes - 1 }
+	r := startServer(t, s)
+	testkit.Want(t, r.url, 200, padded(MaxBodyBytes)) // alone
+	s.budget.ordinary.queued.Add(1)
+	testkit.Want(t, r.url, 503, padded(smallBytes+1))
+	testkit.Want(t, r.url, 200, ordinaryRequest)
+}
+
 func TestLargeAnswersNeedTheirShare(t *testing.T) {
 	r := start(t, func(lim *limits) { lim.answerBytes = 1 })
 	large := testkit.Post("/summarize", `{"max_words":1e9,"text":`+testkit.JSON(testkit.Document("en", 10_000))+"}")

@@ -77,6 +77,9 @@ func (s *server) work(op operation, body []byte, req *fasthttp.Request) (answer,
 		return answer{}, err
 	}
 	defer worker.release()
+	if len(body) > smallBytes && s.budget.short() {
+		return answer{}, errFull // at once, so that the queue moves until there is room again
+	}
 	if len(body) > ordinaryBodyBytes {
 		// A large request allocates faster than the collector can follow on one CPU,
 		// so it starts from a clean heap.

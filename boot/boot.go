@@ -22,6 +22,8 @@ const (
 	answerTimeout = 20 * time.Second
 	// trialTimeout is how long Auto gives a hardware accelerator, which needs a tenth of it if it works.
 	trialTimeout = 2 * time.Second
+	// connsPerMiB is more than the guest keeps open, so that it can make room, and fewer than it can queue.
+	connsPerMiB = 1.5
 )
 
 // Options says what to boot, and how.
@@ -53,7 +55,7 @@ func Start(ctx context.Context, o Options) (*VM, error) {
 		front.close()
 		return nil, err
 	}
-	front.forwardTo(vm.qemuAddr)
+	front.forwardTo(vm.qemuAddr, int(connsPerMiB*float64(o.Manifest.Resources.MemoryMiB)))
 	vm.URL, vm.front = "http://"+front.listener.Addr().String(), front
 	return vm, nil
 }

@@ -23,6 +23,7 @@ const (
 type relay struct {
 	listener net.Listener
 	pumps    sync.WaitGroup
+	places   chan struct{} // one taken for each connection that the guest has not closed
 }
 
 func listen(port int) (*relay, error) {
@@ -33,7 +34,9 @@ func listen(port int) (*relay, error) {
 	return &relay{listener: listener}, err
 }
 
-func (r *relay) forwardTo(addr string) {
+// forwardTo passes on up to limit connections at a time. The others wait, where the guest would reset them.
+func (r *relay) forwardTo(addr string, limit int) {
+	r.places = make(chan struct{}, limit)
 	r.pumps.Go(func() {
 		for {
 			client, err := r.listener.Accept()
@@ -44,9 +47,11 @@ func (r *relay) forwardTo(addr string) {
 				time.Sleep(redial) // out of descriptors
 				continue
 			}
+			r.places <- struct{}{}
 			if guest, err := dial(addr); err == nil {
-				r.pumps.Go(func() { join(client.(*net.TCPConn), guest.(*net.TCPConn)) })
+				r.pumps.Go(func() { r.join(client.(*net.TCPConn), guest.(*net.TCPConn)) })
 			} else {
+				<-r.places
 				client.Close()
 			}
 		}
@@ -63,7 +68,7 @@ func dial(addr string) (net.Conn, error) {
 }
 
 // join copies both ways until the guest has closed, and the client has too or has had time to.
-func join(client, guest *net.TCPConn) {
+func (r *relay) join(client, guest *net.TCPConn) {
 	// lingerTimeout outlasts the agent's own wait for a refused upload to end.
 	const lingerTimeout = time.Minute
 	defer client.Close()
@@ -74,7 +79,8 @@ func join(client, guest *net.TCPConn) {
 		io.Copy(guest, client)
 		guest.CloseWrite()
 	}()
-	if _, err := io.Copy(client, guest); err != nil {
+	_, err := io.Copy(client, guest)
+	if <-r.places; err != nil {
 		return
 	}
 	client.CloseWrite()

@@ -27,7 +27,7 @@ func TestRelayCarriesBurstsAndHalfCloses(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	front.forwardTo(guest.Addr().String())
+	front.forwardTo(guest.Addr().String(), 8)
 	addr := front.listener.Addr().(*net.TCPAddr)
 
 	var clients sync.WaitGroup

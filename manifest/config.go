@@ -45,11 +45,11 @@ func (m *Manifest) OpsConfig() ([]byte, error) {
 	})
 }
 
-// heapMiB is Go's memory limit: half of what the kernel and the program's code leave.
+// heapMiB is Go's memory limit: half of what the kernel, its reserve and the program's code leave.
 // The rest is for socket buffers, and for the collector's lag.
 func (r Resources) heapMiB() int {
-	const kernelAndCodeMiB, leastMiB = 80, 8
-	return max((r.MemoryMiB-kernelAndCodeMiB)/2, leastMiB)
+	const fixedMiB, leastMiB = 88, 8
+	return max((r.MemoryMiB-fixedMiB)/2, leastMiB)
 }
 
 func indentedJSON[T any](document T) ([]byte, error) {

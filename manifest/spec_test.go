@@ -137,7 +137,7 @@ func ExampleFromSpec() {
 	//   "NanosVersion": "0.1.55",
 	//   "Env": {
 	//     "ADDR": "0.0.0.0:8080",
-	//     "GOMEMLIMIT": "88MiB"
+	//     "GOMEMLIMIT": "84MiB"
 	//   },
 	//   "ManifestPassthrough": {
 	//     "readonly_rootfs": "true"
