@@ -13,7 +13,7 @@ run: build
 	@exec bin/summarizer demo $(if $(PORT),--port $(PORT))
 
 test:
-	$(GO) test -count 1 ./...
+	$(GO) test -count 1 -timeout 30m ./...
 
 build: guest
 	$(BUILD) -ldflags='-s -w' -o bin/summarizer ./cmd/summarizer

@@ -16,9 +16,8 @@ import (
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 
-// opsMachine is the machine that `ops run` makes, but with its port on loopback, no way out,
-// and its writes thrown away.
-func opsMachine(image string, accel boot.Accel, port int) []string {
+// opsMachine is the machine that `ops run` makes, but on that network and with its writes thrown away.
+func opsMachine(image string, accel boot.Accel, network string) []string {
 	return []string{
 		"-machine", "q35,accel=" + string(accel),
 		"-device", "pcie-root-port,port=0x10,chassis=1,id=pci.1,bus=pcie.0,multifunction=on,addr=0x3",
@@ -35,7 +34,7 @@ func opsMachine(image string, accel boot.Accel, port int) []string {
 		"-cpu", "max",
 		"-drive", "file=" + qemu.Escape(image) + ",format=raw,if=none,id=hd0,snapshot=on",
 		"-device", "virtio-net,bus=pci.4,addr=0x0,netdev=n0",
-		"-netdev", fmt.Sprintf("user,id=n0,restrict=on,hostfwd=tcp:127.0.0.1:%d-:8080", port),
+		"-netdev", network + ",id=n0",
 	}
 }
 
@@ -43,10 +42,14 @@ func opsMachine(image string, accel boot.Accel, port int) []string {
 func baselineImage(b *testing.B) string {
 	program := buildGuest(b, "./testdata/bare")
 	name := "baseline-" + filepath.Base(workDir)
-	text := run(b, filepath.Dir(program), "ops", "build", filepath.Base(program), "-i", name,
-		"-e", "ADDR=0.0.0.0:8080", "--nanos-version", manifest.NanosVersion, "--arch", "amd64")
-	_, image, _ := strings.Cut(strings.TrimSpace(text), "Bootable image file:")
-	b.Cleanup(func() { os.Remove(image) })
+	return builtByOps(b, run(b, filepath.Dir(program), "ops", "build", filepath.Base(program), "-i", name,
+		"-e", "ADDR=0.0.0.0:8080", "--nanos-version", manifest.NanosVersion, "--arch", "amd64"))
+}
+
+// builtByOps returns the image that `ops build` reports, and removes it after the test.
+func builtByOps(t testing.TB, report string) string {
+	_, image, _ := strings.Cut(strings.TrimSpace(report), "Bootable image file:")
+	t.Cleanup(func() { os.Remove(image) })
 	return image
 }
 
@@ -56,7 +59,7 @@ type starter func() (time.Duration, int64)
 func onOpsMachine(b *testing.B, image string, accel boot.Accel) starter {
 	return func() (time.Duration, int64) {
 		port := must(qemu.FreePort(0))(b)
-		vm := must(qemu.Start("", opsMachine(image, accel, port)))(b)
+		vm := must(qemu.Start("", opsMachine(image, accel, fmt.Sprintf("user,restrict=on,hostfwd=tcp:127.0.0.1:%d-:8080", port))))(b)
 		defer vm.Kill()
 		took := must(vm.AwaitAnswer(context.Background(), fmt.Sprintf("http://127.0.0.1:%d/summarize", port), time.Minute))(b)
 		return took, must(vm.BytesRead())(b)

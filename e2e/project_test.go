@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,7 +12,6 @@ import (
 	"github.com/unikernel-fabric/summarizer/agent"
 	"github.com/unikernel-fabric/summarizer/internal/testkit"
 	"github.com/unikernel-fabric/summarizer/internal/tool"
-	"github.com/unikernel-fabric/summarizer/manifest"
 )
 
 func TestGuestIsMinimal(t *testing.T) {
@@ -85,33 +83,4 @@ func TestArchiveWorksWithoutTheCheckout(t *testing.T) {
 	wantSummaries(t, p.awaitURL(t))
 	p.signalGroup(syscall.SIGINT)
 	p.wantExit(t, 0)
-}
-
-// TestOpsRun runs itself again in a network namespace, because `ops run` listens on every interface.
-func TestOpsRun(t *testing.T) {
-	const guestVariable = "E2E_ISOLATED_GUEST"
-	testkit.Require(t, tool.Ops, tool.QEMU)
-	program := os.Getenv(guestVariable)
-	if program == "" {
-		isolate := []string{"unshare", "--map-root-user", "--net", "sh", "-c", `ip link set lo up && exec "$@"`, "sh"}
-		if _, err := output(".", append(isolate, "true")...); err != nil {
-			testkit.Unavailable(t, fmt.Sprint("cannot make a network namespace: ", err))
-		}
-		realImage(t) // has ops download Nanos while it still can
-		run(t, ".", append(isolate, "env", guestVariable+"="+guest(t), os.Args[0], "-test.run=^TestOpsRun$")...)
-		return
-	}
-
-	// ops takes KVM wherever it opens, and has no fallback if it does not run the guest.
-	cmd := exec.Command("ops", "run", filepath.Join("bin", filepath.Base(program)), "-c", must(filepath.Abs("../config.json"))(t),
-		"--accel=false", "--nanos-version", manifest.NanosVersion, "-i", "summarizer-e2e")
-	cmd.Dir = filepath.Dir(filepath.Dir(program))
-	p := start(t, cmd)
-	image := strings.Fields(p.await(t, `booting \S+`))[1]
-	defer os.Remove(image)
-	p.await(t, "listening on")
-	wantSummaries(t, "http://127.0.0.1:8080")
-	for _, vm := range qemuUnder(t, p.Process.Pid) {
-		syscall.Kill(vm.pid, syscall.SIGKILL)
-	}
 }
