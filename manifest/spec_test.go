@@ -50,6 +50,9 @@ func specForms() map[string]string {
 	return map[string]string{
 		"tabs":                     tabbed + prose,
 		"tabs from a spreadsheet":  "Spec\t\t\n\t\t\nKey\tValue\t\n" + table("%s\t%s\t\n", spreadsheet),
+		"tabs after every line":    strings.ReplaceAll(tabbed+"\nOverview\n", "\n", "\t\n"),
+		"tabs turned into spaces":  table("%-14s%s\n", strings.Clone),
+		"one tab typed as a space": strings.Replace(tabbed, "resources\t", "resources ", 1),
 		"front matter":             "---\n" + table("%s: %s\n", yamlValue) + "---\n" + prose,
 		"Markdown":                 "# Tides\n\n| Field | Value |\n|:--|---|\n" + table("| %s | %s |\n", piped) + prose,
 		"Markdown, dressed up":     "---\ntitle: Tides\n---\n| | |\n|-|-|\n" + strings.Replace(table("**%s** | `%s`\n", piped), "name", "Name", 1),

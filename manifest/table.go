@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -70,13 +69,18 @@ func blocks(text string) (all [][][]cell) {
 
 var (
 	tabbedCell = regexp.MustCompile(`[^\t]+`)
-	pipedCell  = regexp.MustCompile(`(?:\\\||[^|])+`)
+	// spacedRow is a row whose tab has become spaces, as it does in a copy from a terminal.
+	spacedRow = regexp.MustCompile(`^( *\w+) [ \[{]`)
+	pipedCell = regexp.MustCompile(`(?:\\\||[^|])+`)
 )
 
 // splitRow returns the cells of a line that are not blank, and whether it has a separator.
 func splitRow(line string, number int) (cells []cell, isRow bool) {
+	if m := spacedRow.FindStringSubmatch(line); m != nil && isManifestKey(keyName(m[1])) {
+		line = m[1] + "\t" + line[len(m[1])+1:]
+	}
 	pattern := tabbedCell
-	key, _, isRow := strings.Cut(strings.TrimLeftFunc(line, unicode.IsSpace), "\t")
+	key, _, isRow := strings.Cut(strings.TrimSpace(line), "\t")
 	if strings.Contains(key, "|") {
 		pattern, isRow = pipedCell, true
 	}
