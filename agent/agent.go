@@ -86,9 +86,10 @@ func (s *server) serve(ctx context.Context, ln *net.TCPListener) error {
 // accept runs until ln is closed. It stands in for fasthttp's loop, which resets a client when it is full.
 func (s *server) accept(ln net.Listener) error {
 	for {
-		for s.conns.count() >= minConns && s.budget.freeMemory() < minFreeBytes {
-			time.Sleep(pollInterval) // each accepted connection lets another into the backlog
-		}
+		// Each accepted connection lets another into the backlog, where it takes memory.
+		waitUntil(time.Now().Add(maxAcceptDelay), func() bool {
+			return s.conns.count() < minConns || s.budget.freeMemory() >= minFreeBytes
+		})
 		raw, err := ln.Accept()
 		if errors.Is(err, net.ErrClosed) {
 			return err

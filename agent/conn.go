@@ -2,6 +2,7 @@ package agent
 
 import (
 	"net"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -82,13 +83,26 @@ func (c *conn) hasUnreadInput() (unread bool) {
 	return unread
 }
 
-// discardBuffer is shared by all connections and never looked at. It is large so that one
-// read empties a socket, which frees kernel memory fastest.
-var discardBuffer [256 << 10]byte
+// discarded is one buffer for all connections. It is large so that one read empties a socket,
+// which frees the kernel's memory fastest.
+var discarded struct {
+	sync.Mutex
+	bytes [256 << 10]byte
+}
 
+// discardInput reads until the client closes, or for maxLinger.
 func (c *conn) discardInput() {
-	err := c.SetReadDeadline(time.Now().Add(maxLinger))
-	for err == nil {
-		_, err = c.Read(discardBuffer[:])
+	raw, err := c.SyscallConn()
+	if err != nil || c.SetReadDeadline(time.Now().Add(maxLinger)) != nil {
+		return
+	}
+	n := 0
+	read := func(fd uintptr) (done bool) {
+		discarded.Lock() // never held while waiting: the socket does not block
+		defer discarded.Unlock()
+		n, err = syscall.Read(int(fd), discarded.bytes[:])
+		return err != syscall.EAGAIN
+	}
+	for raw.Read(read) == nil && (n > 0 || err == syscall.EINTR) {
 	}
 }

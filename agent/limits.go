@@ -34,6 +34,8 @@ const (
 	minFreeBytes = 20 << 20
 	// minConns are accepted however little is free, since it may be the backlog that holds the memory.
 	minConns = 16
+	// maxAcceptDelay lets a trickle in all the same, so that health checks are answered.
+	maxAcceptDelay = 500 * time.Millisecond
 )
 
 // limits are the bounds that grow with memory, and the timeouts.
@@ -53,17 +55,19 @@ type limits struct {
 	queueTimeout  time.Duration
 }
 
-// limitsFor sizes the limits for Go's memory limit. With none set they are the 128 MiB guest's.
+// limitsFor sizes the limits for Go's memory limit. With none set, as in a host process,
+// they are the 128 MiB guest's but for connections, whose buffers a host can afford.
 func limitsFor(memoryLimit int64) limits {
-	scale := int64(1)
+	scale, conns := int64(1), 1024
 	if memoryLimit != math.MaxInt64 {
 		// Half the proportion: the kernel's socket buffers grow with the connections too.
 		scale = min(max(1, memoryLimit/baseMemoryLimit/2), 64)
+		conns = 96 * int(scale)
 	}
 	return limits{
-		conns:         128 * int(scale),
+		conns:         conns,
 		uploads:       72 * int(scale),
-		lingering:     96 * int(scale),
+		lingering:     conns,
 		ordinaryBytes: 3 << 20 * scale,
 		ordinaryQueue: 64 * int32(scale),
 		largeBytes:    MaxBodyBytes * scale,

@@ -156,8 +156,11 @@ func TestDrain(t *testing.T) {
 
 func TestLimitsGrowWithMemory(t *testing.T) {
 	base := limitsFor(baseMemoryLimit)
-	if limitsFor(math.MaxInt64) != base || limitsFor(1<<20) != base {
-		t.Error("no limit, or a small one, should give the 128 MiB guest's limits")
+	if limitsFor(1<<20) != base {
+		t.Error("a small limit should give the 128 MiB guest's limits")
+	}
+	if host := limitsFor(math.MaxInt64); host.conns <= base.conns || host.largeBytes != base.largeBytes {
+		t.Errorf("no limit gives %+v, want the guest's with more connections", host)
 	}
 	if got := limitsFor(8 * baseMemoryLimit); got.conns != 4*base.conns || got.largeBytes != 4*base.largeBytes {
 		t.Errorf("eight times the memory gives %+v", got)

@@ -23,6 +23,11 @@ func listen(addr string) (*net.TCPListener, error) {
 	return ln.(*net.TCPListener), nil
 }
 
+func onNanos() bool {
+	_, set := os.LookupEnv("NANOS_VERSION") // by ops
+	return set
+}
+
 // A backlog sizes the listener's queue to the uploads that the guest still has memory for.
 //
 // Nanos buffers up to 320 KB for each connection that is uploading, accepted or not, out of the
@@ -32,13 +37,13 @@ type backlog struct {
 	listener syscall.RawConn // nil outside Nanos
 	uploads  int
 	size     int
-	// Clients that do not scale their window, as behind QEMU's user-mode network, fill under a third as much.
+	// Clients that do not scale their window, as behind QEMU's user-mode network, fill far less.
 	seenAny, seenScaled bool
 }
 
 func newBacklog(ln *net.TCPListener, uploads int) backlog {
 	b := backlog{uploads: uploads}
-	if _, onNanos := os.LookupEnv("NANOS_VERSION"); onNanos { // ops sets it
+	if onNanos() {
 		b.listener, _ = ln.SyscallConn()
 	}
 	b.fit(0)
@@ -57,7 +62,7 @@ func (b *backlog) fit(open int) {
 	const step = 8 // so that light use makes no system calls, and health checks still get in
 	uploads := b.uploads
 	if b.seenAny && !b.seenScaled {
-		uploads *= 3
+		uploads *= 2
 	}
 	size := max(step, uploads-open/step*step)
 	if b.listener != nil && size != b.size {

@@ -107,7 +107,11 @@ func (s *server) send(ctx *fasthttp.RequestCtx, ans answer) error {
 		_, err := stream.WriteTo(ctx)
 		return err
 	}
-	ctx.SetBodyStream(stream, -1)
+	size := int64(-1)                   // chunked
+	if !ctx.Request.Header.IsHTTP11() { // which has no chunks, and is what nginx speaks by default
+		size, _ = stream.WriteTo(io.Discard)
+	}
+	ctx.SetBodyStream(stream, int(size))
 	return nil
 }
 

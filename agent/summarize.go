@@ -81,7 +81,7 @@ func (r *summarizeRequest) decodeText(body string, query *fasthttp.Args) error {
 			return badRequest("the key %q is repeated in the query", name)
 		}
 		text := string(query.Peek(name))
-		if text == "" {
+		if text == "" || text == "null" {
 			continue
 		}
 		value := gjson.Result{Type: gjson.String, Str: text}

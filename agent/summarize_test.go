@@ -29,7 +29,7 @@ func TestEveryWayOfAskingGivesTheSameBytes(t *testing.T) {
 		"with nulls":          testkit.Post("/summarize", story(`,"max_words":25,"language":null,"explain":null`)),
 		"with unknown keys":   testkit.Post("/summarize", story(`,"max_words":25,"Text":1,"a":{"text":1},"b":[{"x":1},{"x":2}]`)),
 		"32 deep":             testkit.Post("/summarize", story(`,"max_words":25,"a":`+strings.Repeat("[", 31)+strings.Repeat("]", 31))),
-		"as plain text":       testkit.Post("/summarize?max_words=25&language=", testkit.Story, "Content-Type: Text/Plain; charset=utf-8"),
+		"as plain text":       testkit.Post("/summarize?max_words=25&language=&explain=null", testkit.Story, "Content-Type: Text/Plain; charset=utf-8"),
 		"as Markdown":         testkit.Post("/?max_words=25.0&language=EN_us&explain=false", testkit.Story, "Content-Type: text/markdown"),
 		"preferring JSON":     testkit.Post("/summarize", body, "Accept: application/json, text/event-stream"),
 		"refusing events":     testkit.Post("/summarize", body, "Accept: text/event-stream;q=0"),
@@ -67,6 +67,18 @@ func TestSummaryIsTheCoresResult(t *testing.T) {
 				t.Fatalf("%s: sentence %d is not %v", members, i, sentence)
 			}
 			i++
+		}
+	}
+}
+
+func TestHTTP10GetsNoChunks(t *testing.T) {
+	url := start(t, nil).url
+	for _, accept := range []string{"Accept: */*", "Accept: text/event-stream"} {
+		request := testkit.Post("/?max_words=99999", testkit.Document("en", 10_000), "Content-Type: text/plain", accept)
+		want := testkit.Want(t, url, 200, request)
+		got := testkit.Want(t, url, 200, strings.Replace(request, "HTTP/1.1", "HTTP/1.0", 1))
+		if got.Body != want.Body || got.Header.Get("Content-Length") == "" {
+			t.Errorf("%s: got %d bytes with %v, want %d and their length", accept, len(got.Body), got.Header, len(want.Body))
 		}
 	}
 }

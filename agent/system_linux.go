@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"math"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -19,7 +20,11 @@ func scalesWindow(c syscall.Conn) bool {
 	return scales
 }
 
+// freeMemory returns the guest's. On Linux the figure means little, since the page cache takes what is free.
 func freeMemory() uint64 {
+	if !onNanos() {
+		return math.MaxUint64
+	}
 	var system syscall.Sysinfo_t
 	syscall.Sysinfo(&system)
 	return uint64(system.Freeram) * uint64(system.Unit)

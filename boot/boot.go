@@ -23,7 +23,7 @@ const (
 	// trialTimeout is how long Auto gives a hardware accelerator, which needs a tenth of it if it works.
 	trialTimeout = 2 * time.Second
 	// connsPerMiB is more than the guest keeps open, so that it can make room, and fewer than it can queue.
-	connsPerMiB = 1.5
+	connsPerMiB = 0.875
 )
 
 // Options says what to boot, and how.

@@ -21,9 +21,10 @@ const (
 // A relay owns the user's port, and passes its connections to QEMU one at a time. QEMU listens
 // with a backlog of one, so of 64 clients that connect to it at once, most are reset.
 type relay struct {
-	listener net.Listener
-	pumps    sync.WaitGroup
-	places   chan struct{} // one taken for each connection that the guest has not closed
+	listener     net.Listener
+	stallTimeout time.Duration
+	pumps        sync.WaitGroup
+	places       chan struct{} // one taken for each connection that the guest has not closed
 }
 
 func listen(port int) (*relay, error) {
@@ -31,10 +32,11 @@ func listen(port int) (*relay, error) {
 	if errors.Is(err, syscall.EADDRINUSE) {
 		return nil, fmt.Errorf("port %d is already in use on 127.0.0.1: choose another with --port", port)
 	}
-	return &relay{listener: listener}, err
+	return &relay{listener: listener, stallTimeout: 10 * time.Second}, err
 }
 
-// forwardTo passes on up to limit connections at a time. The others wait, where the guest would reset them.
+// forwardTo passes on up to limit connections at a time. The others wait in the
+// host's backlog, which is far longer than the guest's.
 func (r *relay) forwardTo(addr string, limit int) {
 	r.places = make(chan struct{}, limit)
 	r.pumps.Go(func() {
@@ -79,13 +81,24 @@ func (r *relay) join(client, guest *net.TCPConn) {
 		io.Copy(guest, client)
 		guest.CloseWrite()
 	}()
-	_, err := io.Copy(client, guest)
+	_, err := io.Copy(impatient{client, r.stallTimeout}, guest)
 	if <-r.places; err != nil {
 		return
 	}
 	client.CloseWrite()
 	client.SetReadDeadline(time.Now().Add(lingerTimeout))
 	<-uploaded
+}
+
+// An impatient writer gives up on a client that has stopped reading, which would keep its place for ever.
+type impatient struct {
+	conn    net.Conn
+	timeout time.Duration
+}
+
+func (w impatient) Write(p []byte) (int, error) {
+	w.conn.SetWriteDeadline(time.Now().Add(w.timeout))
+	return w.conn.Write(p)
 }
 
 // close frees the port, and waits briefly for answers that are still on their way.

@@ -6,19 +6,21 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 )
 
-func TestRelayCarriesBurstsAndHalfCloses(t *testing.T) {
+// relayToEcho relays to a guest that sends an upload back once the client's half-close has arrived.
+func relayToEcho(t *testing.T, limit int, stallTimeout time.Duration) (*relay, *net.TCPAddr) {
 	guest, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer guest.Close()
+	t.Cleanup(func() { guest.Close() })
 	go func() {
 		for conn, err := guest.Accept(); err == nil; conn, err = guest.Accept() {
 			go func() {
 				defer conn.Close()
-				upload, _ := io.ReadAll(conn) // ends only if the client's half-close arrives
+				upload, _ := io.ReadAll(conn)
 				conn.Write(upload)
 			}()
 		}
@@ -27,9 +29,32 @@ func TestRelayCarriesBurstsAndHalfCloses(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	front.forwardTo(guest.Addr().String(), 8)
-	addr := front.listener.Addr().(*net.TCPAddr)
+	t.Cleanup(front.close)
+	front.stallTimeout = stallTimeout
+	front.forwardTo(guest.Addr().String(), limit)
+	return front, front.listener.Addr().(*net.TCPAddr)
+}
 
+func TestRelayDropsAClientThatStopsReading(t *testing.T) {
+	_, addr := relayToEcho(t, 1, 50*time.Millisecond)
+	var last *net.TCPConn
+	for _, upload := range []string{strings.Repeat("x", 32<<20), "next"} {
+		var err error
+		if last, err = net.DialTCP("tcp", nil, addr); err != nil {
+			t.Fatal(err)
+		}
+		defer last.Close()
+		io.WriteString(last, upload)
+		last.CloseWrite()
+	}
+	last.SetDeadline(time.Now().Add(time.Minute))
+	if got, err := io.ReadAll(last); string(got) != "next" {
+		t.Errorf("the next client got %q (error %v)", got, err)
+	}
+}
+
+func TestRelayCarriesBurstsAndHalfCloses(t *testing.T) {
+	front, addr := relayToEcho(t, 8, time.Minute)
 	var clients sync.WaitGroup
 	for i := range 64 {
 		clients.Go(func() {

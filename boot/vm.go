@@ -65,10 +65,11 @@ func (vm *VM) watchHealth(ctx context.Context, hung chan<- struct{}) {
 	close(hung)
 }
 
+// answers asks past the relay's queue. A refusal counts too: it comes from a guest that is full, not hung.
 func (vm *VM) answers(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, healthInterval)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, vm.URL+vm.healthPath, nil)
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+vm.qemuAddr+vm.healthPath, nil)
 	if err != nil {
 		return false
 	}
@@ -76,7 +77,7 @@ func (vm *VM) answers(ctx context.Context) bool {
 	if err == nil {
 		response.Body.Close()
 	}
-	return err == nil
+	return ctx.Err() == nil
 }
 
 // Shutdown presses the power button and waits while the guest drains. A guest that ignores it is killed.

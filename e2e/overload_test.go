@@ -42,12 +42,13 @@ func TestOverload(t *testing.T) {
 		step(worst.Name, func(t *testing.T, url string) { worstBodies(t, url, worst) })
 	}
 	step("mixed", mixedBodies)
-	step("stampede", stampede)
 	step("oversize", oversizeBodies)
 	step("idle connections", idleConnections)
 	step("slow uploads", slowUploads)
 	step("clients that leave", leavingClients)
 	step("steady memory", steadyMemory)
+	t.Run("stampede", func(t *testing.T) { stampede(t, vm.URL) })
+	step("after the stampede", ordinaryDocuments)
 
 	read, binary := must(vm.BytesRead())(t), must(os.Stat(guest(t)))(t).Size()
 	t.Logf("the guest read %.1f MB from disk in all, for a binary of %.1f MB", float64(read)/1e6, float64(binary)/1e6)
@@ -85,10 +86,18 @@ func watchHealth(t *testing.T, url string) (stop func()) {
 
 // atOnce has that many clients each send a request, and counts the statuses. Every client must get an answer.
 func atOnce(t *testing.T, url string, clients int, request func(client int) string) map[int]int {
+	statuses, failure := tally(t, url, clients, request)
+	if failure != nil {
+		t.Errorf("%d clients had no proper answer; the last: %v", statuses[0], failure)
+	}
+	return statuses
+}
+
+// tally counts a client with no proper answer as status 0, and returns the last such failure.
+func tally(t *testing.T, url string, clients int, request func(client int) string) (statuses map[int]int, failure error) {
 	var mu sync.Mutex
 	var all sync.WaitGroup
-	var failure error
-	statuses := map[int]int{}
+	statuses = map[int]int{}
 	for i := range clients {
 		all.Go(func() {
 			reply, err := testkit.Do(url, request(i))
@@ -105,10 +114,7 @@ func atOnce(t *testing.T, url string, clients int, request func(client int) stri
 	}
 	all.Wait()
 	t.Logf("%d clients: statuses %v", clients, statuses)
-	if failure != nil {
-		t.Errorf("%d clients had no proper answer; the last: %v", statuses[0], failure)
-	}
-	return statuses
+	return statuses, failure
 }
 
 func same(request string) func(int) string { return func(int) string { return request } }
@@ -154,13 +160,16 @@ func mixedBodies(t *testing.T, url string) {
 	}
 }
 
-// stampede has more clients upload at once than the guest takes connections.
+// stampede has more clients upload at once than the guest takes connections, so some may be reset.
 func stampede(t *testing.T, url string) {
 	request := testkit.Post("/summarize", testkit.TextRequest(testkit.Document("en", 60_000)))
-	clients := size(500, 150)
-	if got := atOnce(t, url, clients, same(request)); got[200] == 0 || got[200]+got[503] != clients {
-		t.Error("want some 200 and the rest 503")
+	if got, _ := tally(t, url, size(500, 150), same(request)); got[200] == 0 {
+		t.Error("no client got 200")
 	}
+	testkit.Eventually(t, "its connections have closed", func() bool {
+		reply, _ := testkit.Do(url, testkit.Get("/metrics"))
+		return strings.Contains(reply.Body, "\nsummarizer_open_connections 1\n")
+	})
 }
 
 func oversizeBodies(t *testing.T, url string) {

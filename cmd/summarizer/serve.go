@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"net"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -19,8 +20,9 @@ func serveCommand() *cobra.Command {
 	}
 	addr := cmd.Flags().String("addr", cmp.Or(os.Getenv("ADDR"), agent.DefaultAddr), "the `host:port` to listen on; ADDR sets the default")
 	cmd.RunE = untilSignal(func(ctx context.Context, cmd *cobra.Command) error {
-		if *addr == "" {
-			return usagef("--addr is empty, want host:port")
+		_, port, err := net.SplitHostPort(*addr)
+		if _, portErr := net.LookupPort("tcp", port); err != nil || portErr != nil {
+			return usagef("--addr is %q, want host:port", *addr)
 		}
 		return agent.ListenAndServe(ctx, *addr, cmd.ErrOrStderr())
 	})
