@@ -46,7 +46,7 @@ func TestOpsRun(t *testing.T) {
 	if !inside {
 		return
 	}
-	// ops takes KVM wherever it opens, and has no fallback if it does not run the guest.
+	// ops has no fallback from a KVM that does not run the guest.
 	args := opsArgs(t, "run", "--accel=false")
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Dir = dir
