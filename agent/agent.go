@@ -54,7 +54,7 @@ func newServer(lim limits, log io.Writer) *server {
 		ExpectHandler: s.handleExpect,
 		ConnState:     s.conns.track,
 
-		// Bodies are streamed with nothing read ahead, so that readBody decides what is allocated.
+		// Bodies are streamed with nothing read ahead, so that upload.read decides what is allocated.
 		StreamRequestBody:            true,
 		MaxRequestBodySize:           1,
 		DisablePreParseMultipartForm: true,

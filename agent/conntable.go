@@ -98,7 +98,7 @@ func (t *connTable) fitBacklog() { t.backlog.fit(len(t.open) + t.lingerers) }
 func (t *connTable) remove(c *conn) (mayLinger bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if mayLinger = c.linger && t.lingerers < t.lingering; mayLinger {
+	if mayLinger = c.linger && t.lingerers < t.conns; mayLinger {
 		t.lingerers++
 	}
 	t.drop(c)

@@ -40,9 +40,8 @@ const (
 
 // limits are the bounds that grow with memory, and the timeouts.
 type limits struct {
-	conns         int   // open connections that may send requests
+	conns         int   // that may send requests; as many again may linger
 	uploads       int   // that the kernel can buffer at once
-	lingering     int   // refused uploads being read to their end, which cost far less
 	ordinaryBytes int64 // bodies of up to ordinaryBodyBytes, being read or worked on
 	ordinaryQueue int32 // requests waiting for that memory
 	largeBytes    int64 // larger bodies, kept apart so that they cannot crowd out ordinary use
@@ -67,7 +66,6 @@ func limitsFor(memoryLimit int64) limits {
 	return limits{
 		conns:         conns,
 		uploads:       72 * int(scale),
-		lingering:     conns,
 		ordinaryBytes: 3 << 20 * scale,
 		ordinaryQueue: 64 * int32(scale),
 		largeBytes:    MaxBodyBytes * scale,
