@@ -1,11 +1,9 @@
 package summarize_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
 	"runtime"
-	"strings"
 	"testing"
 	"time"
 
@@ -37,19 +35,6 @@ func coldBytes(f func()) uint64 {
 	return after.TotalAlloc - before.TotalAlloc
 }
 
-// countWords is what an ordinary word-counting service does with a request.
-func countWords(b *testing.B, body []byte) map[string]int {
-	var request struct{ Text string }
-	if err := json.Unmarshal(body, &request); err != nil {
-		b.Fatal(err)
-	}
-	counts := map[string]int{}
-	for _, w := range strings.Fields(request.Text) {
-		counts[strings.ToLower(w)]++
-	}
-	return counts
-}
-
 func BenchmarkSummarize(b *testing.B) {
 	for _, tag := range []string{"en", "ru", "zh"} {
 		for _, words := range []int{100, 10_000, 100_000} {
@@ -62,28 +47,6 @@ func BenchmarkSummarize(b *testing.B) {
 				}
 			})
 		}
-	}
-}
-
-// BenchmarkAgainstCounting reports the time to summarise 10,000 words over the time to count them.
-// The two take turns, so that a noisy machine slows both.
-func BenchmarkAgainstCounting(b *testing.B) {
-	for _, tag := range []string{"en", "ru", "zh"} {
-		b.Run(tag, func(b *testing.B) {
-			text := prose(tag, 10_000)
-			body, err := json.Marshal(map[string]string{"text": text})
-			if err != nil {
-				b.Fatal(err)
-			}
-			var ours, counting time.Duration
-			for b.Loop() {
-				ours += timeOf(func() { mustSummarize(b, text, summarize.Options{MaxWords: summarize.DefaultMaxWords}) })
-				counting += timeOf(func() { countWords(b, body) })
-			}
-			b.ReportMetric(float64(ours)/float64(b.N), "ns/op")
-			b.ReportMetric(float64(counting)/float64(b.N), "counting-ns/op")
-			b.ReportMetric(float64(ours)/float64(counting), "ratio")
-		})
 	}
 }
 

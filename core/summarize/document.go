@@ -1,8 +1,6 @@
 package summarize
 
 import (
-	"hash/maphash"
-	"math/bits"
 	"sync"
 
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/flat"
@@ -15,9 +13,6 @@ import (
 const (
 	// maxPooledBytes is the longest text whose workspace is kept, so that one huge request does not pin its memory.
 	maxPooledBytes = 5 << 18
-
-	// spareSlots keeps the table of sentences sparse, and so quick, while that is cheap.
-	spareSlots = 1 << 15
 
 	// Ranking takes 32 bytes a sentence, so only minRanked are ranked, and one more for each
 	// bytesPerRanked of text. No prose has more; any others just fill the budget, in order.
@@ -33,7 +28,7 @@ type document struct {
 	layout   split.Layout
 	kept     flat.Set // the starts of the sentences in the summary
 	unranked int      // the offset from which sentences were not offered to the ranker
-	seen     []uint32 // an open-addressed table of distinct sentences: each one's start, plus one
+	seen     sentenceSet
 	ranker   rank.Ranker
 }
 
@@ -50,7 +45,8 @@ func newDocument(text string, rules *lang.Language) *document {
 
 func (d *document) release() {
 	small := len(d.text) <= maxPooledBytes
-	if d.text = ""; small {
+	d.text = ""
+	if small {
 		documents.Put(d)
 	}
 }
@@ -73,7 +69,8 @@ func (d *document) shorten(budget int) Result {
 	for start := range d.ranker.Rejected() {
 		d.kept.Remove(start)
 	}
-	if used += d.fill(budget - used); used == 0 {
+	used += d.fill(budget - used)
+	if used == 0 {
 		return d.renderCut(d.layout.At(d.text, best), budget)
 	}
 	return d.render(used)
@@ -85,16 +82,17 @@ func (d *document) keepDistinct() (all, distinct int) {
 	ranked := min(n, minRanked+len(d.text)/bytesPerRanked)
 	d.ranker.Reset(ranked)
 	d.kept.Reset(len(d.text))
-	d.seen = flat.Zeroed(d.seen, n+n/3+min(2*n, spareSlots))
+	d.seen.reset(n)
 	d.unranked = len(d.text)
 
-	seed, addsUp := maphash.MakeSeed(), true
+	addsUp := true // The sentences' words add up to the text's, unless a boundary cuts a word.
 	var previous split.Sentence
 	for s := range d.layout.All(d.text) {
 		words, tidy := word.Measure(d.text[s.Start:s.End])
 		all += words
-		addsUp, previous = addsUp && !split.CutsWord(d.text, previous, s), s
-		if !d.remember(s, hashCollapsed(seed, d.text[s.Start:s.End], tidy)) {
+		addsUp = addsUp && !split.CutsWord(d.text, previous, s)
+		previous = s
+		if isNew := d.seen.add(d.text, &d.layout, s, tidy); !isNew {
 			continue
 		}
 		d.kept.Add(s.Start)
@@ -111,24 +109,6 @@ func (d *document) keepDistinct() (all, distinct int) {
 	return all, distinct
 }
 
-// remember adds s to the sentences seen, and reports whether it is new.
-func (d *document) remember(s split.Sentence, hash uint64) bool {
-	slot, _ := bits.Mul64(hash, uint64(len(d.seen)))
-	for d.seen[slot] != 0 {
-		// Most sentences in the way differ at once, which saves finding their end.
-		if start := int(d.seen[slot] - 1); d.text[start] == d.text[s.Start] {
-			if other := d.layout.At(d.text, start); equalCollapsed(d.text[start:other.End], d.text[s.Start:s.End]) {
-				return false
-			}
-		}
-		if slot++; slot == uint64(len(d.seen)) {
-			slot = 0
-		}
-	}
-	d.seen[slot] = uint32(s.Start + 1)
-	return true
-}
-
 // fill keeps those unranked sentences that fit in room words, and returns how many they take.
 func (d *document) fill(room int) (used int) {
 	for start := range d.kept.From(d.unranked) {
@@ -140,38 +120,4 @@ func (d *document) fill(room int) (used int) {
 		}
 	}
 	return used
-}
-
-// hashCollapsed returns the hash that s would have with its whitespace collapsed. If s is tidy, it already is.
-func hashCollapsed(seed maphash.Seed, s string, tidy bool) uint64 {
-	if tidy {
-		return maphash.String(seed, s)
-	}
-	var h maphash.Hash
-	h.SetSeed(seed)
-	for s != "" {
-		var run string
-		run, s = word.CutRun(s)
-		h.WriteString(run)
-		if s != "" {
-			h.WriteByte(' ')
-		}
-	}
-	return h.Sum64()
-}
-
-// equalCollapsed reports whether a and b differ only in the kind and amount of their whitespace.
-func equalCollapsed(a, b string) bool {
-	if a == b {
-		return true
-	}
-	for a != "" || b != "" {
-		var pieceA, pieceB string
-		pieceA, a = word.Cut(a)
-		pieceB, b = word.Cut(b)
-		if pieceA != pieceB {
-			return false
-		}
-	}
-	return true
 }

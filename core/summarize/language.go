@@ -1,24 +1,29 @@
 package summarize
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/lang"
 )
 
+// undetermined is BCP 47's tag for a language that is not known.
+const undetermined = "und"
+
 // chooseLanguage returns the language whose rules apply to text, and a warning
 // if it is not the one that was requested or detected.
 func chooseLanguage(text, tag string) (rules *lang.Language, warning string, err error) {
-	if tag = strings.TrimSpace(tag); tag == "" {
-		rules, warning = detected(lang.Detect(text))
-		return rules, warning, nil
-	}
+	tag = cmp.Or(strings.TrimSpace(tag), undetermined)
 	base, ok := lang.Base(tag)
 	if !ok {
 		return nil, "", ErrLanguageTag
 	}
 	guess := lang.Detect(text)
+	if strings.EqualFold(base, undetermined) {
+		rules, warning = detected(guess)
+		return rules, warning, nil
+	}
 	if asked := lang.Find(base); asked != nil && asked.Supported {
 		rules, warning = requested(asked, &guess)
 		return rules, warning, nil

@@ -46,7 +46,7 @@ type Options struct {
 	MaxWords int
 
 	// Language is a BCP-47 tag, matched by its base language in any case: "pt-BR", "EN_us".
-	// If it is blank, the language is detected.
+	// If it is blank or "und", the language is detected.
 	Language string
 }
 

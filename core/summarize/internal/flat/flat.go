@@ -30,14 +30,17 @@ type Set []uint64
 // Reset empties the set and makes room for the offsets 0 to n.
 func (s *Set) Reset(n int) { *s = Zeroed(*s, n/64+1) }
 
+// bit returns the bit that stands for i, within the element that holds it.
+func bit(i int) uint64 { return 1 << (uint(i) % 64) }
+
 // Add puts i in the set.
-func (s Set) Add(i int) { s[i>>6] |= 1 << (i & 63) }
+func (s Set) Add(i int) { s[uint(i)/64] |= bit(i) }
 
 // Remove takes i out of the set.
-func (s Set) Remove(i int) { s[i>>6] &^= 1 << (i & 63) }
+func (s Set) Remove(i int) { s[uint(i)/64] &^= bit(i) }
 
 // Has reports whether i is in the set.
-func (s Set) Has(i int) bool { return s[i>>6]>>(i&63)&1 != 0 }
+func (s Set) Has(i int) bool { return s[uint(i)/64]&bit(i) != 0 }
 
 // Len returns the number of offsets in the set.
 func (s Set) Len() int {
@@ -50,11 +53,11 @@ func (s Set) Len() int {
 
 // Next returns the least offset in the set that is i or more, if there is one.
 func (s Set) Next(i int) (int, bool) {
-	for at := i >> 6; at < len(s); at++ {
-		if w := s[at] >> (i & 63); w != 0 {
-			return i + bits.TrailingZeros64(w), true
+	for element := i / 64; element < len(s); element++ {
+		if fromI := s[element] >> (uint(i) % 64); fromI != 0 {
+			return i + bits.TrailingZeros64(fromI), true
 		}
-		i = (at + 1) << 6
+		i = (element + 1) * 64
 	}
 	return 0, false
 }

@@ -100,7 +100,8 @@ func measureScripts(sample string, limit int, all []*script, sizes *[maxScripts 
 				current = maxScripts
 			}
 		}
-		if sizes[current]++; !s.Class.Is(word.Han) { // elsewhere a word is about two Han characters
+		sizes[current]++
+		if !s.Class.Is(word.Han) { // A word of another script says about as much as two Han characters.
 			sizes[current]++
 		}
 	}

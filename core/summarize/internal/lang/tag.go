@@ -19,7 +19,9 @@ func Base(tag string) (base string, ok bool) {
 	start := 0
 	for i := 0; i <= len(tag); i++ {
 		if i < len(tag) && tag[i] != '-' && tag[i] != '_' {
-			if letter, digit := (tag[i]|0x20)-'a' < 26, tag[i]-'0' < 10; !letter && (!digit || start == 0) {
+			c := tag[i]
+			letter, digit := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z', '0' <= c && c <= '9'
+			if !letter && (!digit || start == 0) {
 				return "", false
 			}
 			continue

@@ -99,16 +99,16 @@ func (x *index) post(id termID, sentence uint32, frequency float32) {
 }
 
 // add indexes text as the given sentence, counted from 1. Each of its terms gains frequency.
-func (x *index) add(text string, sentence uint32, frequency float32, rules *lang.Language) makeup {
+func (x *index) add(text string, sentence uint32, frequency float32, rules *lang.Language) tally {
 	var (
-		m            makeup
+		counts       tally
 		previous     word.Key
 		previousStop bool
 	)
 	s := word.NewScanner(text)
 	for s.Scan() {
 		if len(x.postings)+2 > x.limit {
-			m.note(s.Class, 0)
+			counts.note(s.Class, 0)
 			continue
 		}
 		id := x.intern(s.Key, sentence, maxTerms)
@@ -121,17 +121,18 @@ func (x *index) add(text string, sentence uint32, frequency float32, rules *lang
 		}
 		x.post(id, sentence, frequency)
 		stop := t.kind == stopWord
-		m.note(s.Class, t.role)
+		counts.note(s.Class, t.role)
 
-		if m.tokens > 1 && !(stop && previousStop) {
+		if counts.tokens > 1 && !(stop && previousStop) {
 			pair := x.intern(previous.Pair(s.Key), sentence, maxTermsForPairs)
-			if x.terms[pair].kind = contentPair; stop || previousStop {
+			x.terms[pair].kind = contentPair
+			if stop || previousStop {
 				x.terms[pair].kind = mixedPair
 			}
 			x.post(pair, sentence, frequency)
 		}
 		previous, previousStop = s.Key, stop
 	}
-	m.symbols, m.quotes = s.Symbols, s.Quotes
-	return m
+	counts.symbols, counts.quotes = s.Symbols, s.Quotes
+	return counts
 }

@@ -39,9 +39,10 @@ func (q *queue) pop() {
 // sink moves the ith entry down to its place.
 func (q queue) sink(i int) {
 	for child := 2*i + 1; child < len(q); i, child = child, 2*child+1 {
-		// Which child is greater cannot be predicted, so the sign of their difference picks it.
+		// Which child is greater cannot be predicted, so it is picked without a branch.
 		if child+1 < len(q) {
-			child += int((q[child] - q[child+1]) >> 63)
+			secondIsGreater := (q[child] - q[child+1]) >> 63 // the sign of their difference
+			child += int(secondIsGreater)
 		}
 		if q[child] <= q[i] {
 			return

@@ -61,11 +61,11 @@ func (r *Ranker) score(text string, rules *lang.Language) {
 	for i := range r.candidates {
 		c := &r.candidates[i]
 		sentence := c.read(text[c.start:c.end], rules)
-		m := r.index.add(sentence, uint32(i+1), float32(c.use(body.words)), rules)
+		counts := r.index.add(sentence, uint32(i+1), float32(c.use(body.words)), rules)
 		c.postings = uint32(len(r.index.postings))
-		c.judge(sentence, &m, body.words == 0)
+		c.judge(sentence, &counts, body.words == 0)
 		if c.kind == split.Body {
-			body.add(c, &m)
+			body.add(c, &counts)
 		}
 	}
 	r.index.weigh(len(r.candidates))
@@ -91,10 +91,10 @@ func (c *candidate) read(sentence string, rules *lang.Language) string {
 	return sentence
 }
 
-func (p *profile) add(c *candidate, m *makeup) {
+func (p *profile) add(c *candidate, counts *tally) {
 	p.words += int(c.words)
-	p.tokens += m.tokens
-	p.chatter += m.chatter
+	p.tokens += counts.tokens
+	p.chatter += counts.chatter
 	if c.traits.has(terminated) {
 		p.terminated += int(c.words)
 	}
@@ -116,15 +116,15 @@ func (c *candidate) use(before int) float64 {
 }
 
 // judge sets what can be told from a sentence alone.
-func (c *candidate) judge(sentence string, m *makeup, isFirst bool) {
-	factor := damp(figuresLoss, m.numbers+m.symbols, m.tokens) * damp(chatterLoss, m.chatter, m.tokens) / float64(c.words+overhead)
-	if m.leans && !isFirst {
+func (c *candidate) judge(sentence string, counts *tally, isFirst bool) {
+	factor := damp(figuresLoss, counts.numbers+counts.symbols, counts.tokens) * damp(chatterLoss, counts.chatter, counts.tokens) / float64(c.words+overhead)
+	if counts.leans && !isFirst {
 		c.traits |= leans
 	}
-	if m.lowered {
+	if counts.lowered {
 		c.traits |= lowered
 	}
-	if m.quotes > 0 {
+	if counts.quotes > 0 {
 		factor *= quoteFactor
 	}
 	if split.Asks(sentence) {
@@ -136,16 +136,16 @@ func (c *candidate) judge(sentence string, m *makeup, isFirst bool) {
 	if split.Terminated(sentence) {
 		c.traits |= terminated
 	}
-	c.factor, c.tier = float32(factor), max(c.tier, c.tierOf(sentence, m))
+	c.factor, c.tier = float32(factor), max(c.tier, c.tierOf(sentence, counts))
 }
 
-func (c *candidate) tierOf(sentence string, m *makeup) tier {
+func (c *candidate) tierOf(sentence string, counts *tally) tier {
 	switch {
-	case c.kind == split.Markup || m.tokens == 0:
+	case c.kind == split.Markup || counts.tokens == 0:
 		return markup
 	case c.kind == split.Aside:
 		return aside
-	case c.kind == split.Heading || m.isTechnical() || sentence[len(sentence)-1] == ':':
+	case c.kind == split.Heading || counts.isTechnical() || sentence[len(sentence)-1] == ':':
 		return fragment
 	case c.traits.has(short):
 		return weak

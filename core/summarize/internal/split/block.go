@@ -57,7 +57,7 @@ func (s *splitter) closeFence(open line) line {
 
 // extend adds next to the block if it carries on from it.
 func (s *splitter) extend(b *block, next line) bool {
-	if b.first.marker >= heading || next.marker >= rule {
+	if b.first.marker.standsAlone() || next.marker.isCertain() {
 		return false
 	}
 	width := 0
@@ -169,7 +169,7 @@ func (s *splitter) emit(b *block) {
 		s.inAppendix = false
 	}
 	switch m := b.first.marker; {
-	case m >= row:
+	case m.isMarkup():
 		s.layout.add(start, Markup)
 	case m == heading:
 		s.sentences(start, end, Heading)

@@ -54,7 +54,8 @@ func (s *splitter) dropsSpaces() bool {
 		if i < len(s.text) && startsWithSpace(s.text[i:]) {
 			spaced += min(1, len(word.TrimLeft(s.text[i:])))
 		} else if next, ok := gluedWord(s.text[:i-1], s.text[i:]); ok {
-			if glued++; s.isOpener(next) {
+			glued++
+			if s.isOpener(next) {
 				sure++
 			}
 		}

@@ -8,7 +8,6 @@ import (
 )
 
 // A marker is what the start of a line says about it.
-// From heading on, a marked line is a block by itself; from row on it is not language; from rule on it is never chance.
 type marker uint8
 
 const (
@@ -22,6 +21,15 @@ const (
 	rule            // "-----"
 	fence           // "```"
 )
+
+// standsAlone reports whether a line with this marker is a block by itself.
+func (m marker) standsAlone() bool { return m == heading || m.isMarkup() }
+
+// isMarkup reports whether a line with this marker is not language.
+func (m marker) isMarkup() bool { return m == row || m == rule || m == fence }
+
+// isCertain reports whether the marker is always meant. Wrapping can put any other at the start of a line.
+func (m marker) isCertain() bool { return m == rule || m == fence }
 
 const (
 	// maxMarkerBytes is just over the length of "10.10.10.".
@@ -129,13 +137,13 @@ func isOrdinalForm(body string) bool {
 	if strings.Contains(body, ".") {
 		return len(body) <= len("10.10.10") && body[0] != '.' && strings.Trim(body, "0123456789.") == ""
 	}
-	return len(body) <= 3 && isNumber(body) || len(body) == 1 && body[0]-'a' < 26 ||
+	return len(body) <= 3 && isNumber(body) || len(body) == 1 && 'a' <= body[0] && body[0] <= 'z' ||
 		body != "" && len(body) <= 4 && (strings.Trim(body, "ivx") == "" || len(body) > 1 && strings.Trim(body, "IVX") == "")
 }
 
 func isNumber(s string) bool {
 	for i := range len(s) {
-		if s[i]-'0' > 9 {
+		if s[i] < '0' || s[i] > '9' {
 			return false
 		}
 	}

@@ -90,7 +90,8 @@ func (s *splitter) sentences(start, end int, kind Kind) {
 			i = skipAside(text, i, size, i == start)
 		case isTerminator(r) || r == ';':
 			e := readEnding(text, start, i)
-			if i = e.end; e.after != "" && s.ends(&e) {
+			i = e.end
+			if e.after != "" && s.ends(&e) {
 				start = len(text) - len(e.after)
 				s.layout.add(start, kind)
 			}

@@ -32,18 +32,19 @@ func Count(s string) int {
 
 // Measure is Count, and also reports whether s is tidy: its only whitespace is single spaces, none leading.
 func Measure(s string) (words int, tidy bool) {
-	var flaws uint8
-	gap := uint8(blank)
+	var flaws uint8     // It stays zero while s is tidy.
+	gap := uint8(blank) // It is 1 if the last byte was whitespace, and otherwise 0.
 	i := 0
-	for ; i+8 <= len(s); i += 8 { // printable ASCII goes eight bytes at a time
-		w := load(s[i:])
-		if atLeast(w, ' ') != highBits {
+	// Printable ASCII is measured a chunk at a time. A word starts at each byte that follows a space and is not one.
+	for ; i+chunkBytes <= len(s); i += chunkBytes {
+		c := firstChunk(s[i:])
+		if asciiAtLeast(c, ' ') != highBits {
 			break
 		}
-		spaces := highBits &^ atLeast(w, ' '+1)
-		afterGap := spaces<<8 | uint64(gap)<<7
-		words += bits.OnesCount64(afterGap &^ spaces)
-		if afterGap&spaces != 0 {
+		spaces := highBits &^ asciiAtLeast(c, ' '+1)
+		afterSpace := spaces<<8 | chunk(gap)<<7 // The first byte follows the last chunk's last.
+		words += bits.OnesCount64(afterSpace &^ spaces)
+		if afterSpace&spaces != 0 {
 			flaws = untidy
 		}
 		gap = uint8(spaces >> 63)
@@ -52,7 +53,8 @@ func Measure(s string) (words int, tidy bool) {
 		kind := byteKinds[s[i]]
 		if kind >= maybeSpace {
 			c, size := First(s[i:])
-			switch kind = 0; {
+			kind = 0
+			switch {
 			case c.Is(Space):
 				kind = blank | untidy
 			case c.Is(Han):
@@ -63,9 +65,9 @@ func Measure(s string) (words int, tidy bool) {
 			}
 			i += size - 1
 		}
-		// No branches: word lengths are too irregular to predict.
-		words += int(gap &^ kind)
-		flaws |= kind & (gap | untidy)
+		// This uses masks and not branches, because word lengths are too irregular to predict.
+		words += int(gap &^ kind)      // A byte that is not blank starts a word after a gap.
+		flaws |= kind & (gap | untidy) // A second blank in a row is a flaw, as is any but a plain space.
 		gap = kind & blank
 	}
 	return words, flaws == 0
@@ -167,9 +169,8 @@ func TrimRight(s string) string {
 // Runes is utf8.RuneCountInString for valid text, eight bytes at a time.
 func Runes(s string) int {
 	n := len(s)
-	for ; len(s) >= 8; s = s[8:] {
-		w := load(s)
-		n -= bits.OnesCount64(w &^ (w << 1) & highBits) // the bytes 10xxxxxx
+	for ; len(s) >= chunkBytes; s = s[chunkBytes:] {
+		n -= bits.OnesCount64(continuationBytes(firstChunk(s)))
 	}
 	for i := range len(s) {
 		if !utf8.RuneStart(s[i]) {

@@ -1,11 +1,16 @@
 package word
 
+import "strings"
+
 // A Key is a fingerprint of a token that ignores case and Unicode form.
 // It is the same on every machine. Two tokens that share one count as the same word.
 type Key uint64
 
 // keyBase is the multiplier of the polynomial fingerprint: any large odd number with mixed bits.
 const keyBase = 0x9E3779B97F4A7C15
+
+// lowerCaseBit is the one bit by which an ASCII letter differs from its capital.
+const lowerCaseBit = 'a' - 'A'
 
 // KeyOf returns the key of all of s, punctuation included.
 func KeyOf(s string) Key {
@@ -25,7 +30,11 @@ func (k Key) Append(c Char) Key {
 }
 
 // Pair returns the key of k's token followed by another token.
-func (k Key) Pair(next Key) Key { return (k*keyBase^k>>32)*keyBase + next<<1 + 1 }
+// It mixes k more than Append does, so that a pair is not taken for the two written as one word.
+func (k Key) Pair(next Key) Key {
+	mixed := (k * keyBase) ^ (k >> 32)
+	return mixed*keyBase + 2*next + 1
+}
 
 // A Scanner reads tokens: runs of letters, numbers and marks, and single Han and kana characters.
 type Scanner struct {
@@ -54,7 +63,7 @@ func (s *Scanner) Scan() bool {
 		case b == ' ':
 			i++
 			continue
-		case b-'a' < 26:
+		case 'a' <= b && b <= 'z':
 			s.Class = Alnum | Lower
 			s.scanRun(i)
 			return true
@@ -83,7 +92,7 @@ func (s *Scanner) scanRun(start int) {
 	var key Key
 	for i < len(text) {
 		b := text[i]
-		if lower := b | 0x20; lower-'a' < 26 {
+		if lower := b | lowerCaseBit; 'a' <= lower && lower <= 'z' {
 			key, i, letters = key*keyBase+Key(lower), i+1, letters+1
 			continue
 		}
@@ -105,7 +114,8 @@ func (s *Scanner) scanRun(start int) {
 // scanHan reads one character and, as kana may have it apart, its voicing mark.
 func (s *Scanner) scanHan(start, size int) {
 	s.Start, s.End, s.Key, s.Letters = start, start+size, s.Class.value(), 1
-	if rest := s.text[s.End:]; len(rest) > 2 && rest[0] == 0xE3 && rest[1] == 0x82 {
+	const voicingMarkPrefix = "\xE3\x82" // the first two bytes of U+3099 and U+309A
+	if rest := s.text[s.End:]; strings.HasPrefix(rest, voicingMarkPrefix) {
 		if c, size := First(rest); c.Is(Mark) {
 			s.Key, s.End = s.Key.Append(c), s.End+size
 		}

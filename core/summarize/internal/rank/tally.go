@@ -5,8 +5,8 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/word"
 )
 
-// A makeup is what a sentence is made of.
-type makeup struct {
+// A tally counts the kinds of token in one sentence.
+type tally struct {
 	tokens, numbers, chatter int
 	symbols, quotes          int
 	leans                    bool // it starts with a word that refers back: "However", "He"
@@ -14,24 +14,26 @@ type makeup struct {
 }
 
 // note counts the next token, which has the given class and role.
-func (m *makeup) note(class word.Char, role lang.Role) {
-	switch m.tokens {
+func (counts *tally) note(class word.Char, role lang.Role) {
+	switch counts.tokens {
 	case 0:
-		m.leans, m.lowered = role.Is(lang.Leaning), class.Is(word.Lower) && role.Is(lang.Stop)
+		counts.leans, counts.lowered = role.Is(lang.Leaning), class.Is(word.Lower) && role.Is(lang.Stop)
 	case 1:
-		m.leans = m.leans && !role.Is(lang.Genre)
+		counts.leans = counts.leans && !role.Is(lang.Genre)
 	}
-	m.tokens++
+	counts.tokens++
 	if class.Is(word.Digit) {
-		m.numbers++
+		counts.numbers++
 	}
 	if role.Is(lang.Chatter) {
-		m.chatter++
+		counts.chatter++
 	}
 }
 
 // isTechnical reports whether the sentence is more formula, code or table than language.
-func (m *makeup) isTechnical() bool { return 3*m.symbols > m.tokens+2 || 2*m.numbers > m.tokens }
+func (counts *tally) isTechnical() bool {
+	return 3*counts.symbols > counts.tokens+2 || 2*counts.numbers > counts.tokens
+}
 
 // isCaption reports whether sentence starts with "Figure 2" or the like, and so needs what a summary lacks.
 func isCaption(sentence string, rules *lang.Language) bool {

@@ -1,0 +1,80 @@
+package summarize
+
+import (
+	"hash/maphash"
+	"math/bits"
+
+	"github.com/unikernel-fabric/summarizer/core/summarize/internal/flat"
+	"github.com/unikernel-fabric/summarizer/core/summarize/internal/split"
+	"github.com/unikernel-fabric/summarizer/core/summarize/internal/word"
+)
+
+// spareSlots keeps a sentenceSet sparse, and so quick, while that is cheap.
+const spareSlots = 1 << 15
+
+// A sentenceSet finds the sentences of one text that repeat an earlier one, whatever their whitespace.
+// It is an open-addressed table, since a map of half a million sentences would not fit in the guest.
+type sentenceSet struct {
+	slots []uint32 // Each holds a sentence's start plus one, or zero if it is free.
+	seed  maphash.Seed
+}
+
+// reset empties the set and makes room for n sentences.
+func (set *sentenceSet) reset(n int) {
+	set.slots = flat.Zeroed(set.slots, n+n/3+min(2*n, spareSlots))
+	set.seed = maphash.MakeSeed()
+}
+
+// add reports whether s is new. If s is tidy, its only whitespace is single spaces.
+func (set *sentenceSet) add(text string, layout *split.Layout, s split.Sentence, tidy bool) (isNew bool) {
+	sentence := text[s.Start:s.End]
+	// The high half of this product spreads the hash over the slots, faster than a remainder would.
+	slot, _ := bits.Mul64(hashCollapsed(set.seed, sentence, tidy), uint64(len(set.slots)))
+	for set.slots[slot] != 0 {
+		// Most sentences in the way differ in their first byte, which saves finding their end.
+		start := int(set.slots[slot] - 1)
+		if text[start] == sentence[0] && equalCollapsed(text[start:layout.At(text, start).End], sentence) {
+			return false
+		}
+		slot++
+		if slot == uint64(len(set.slots)) {
+			slot = 0
+		}
+	}
+	set.slots[slot] = uint32(s.Start + 1)
+	return true
+}
+
+// hashCollapsed returns the hash that s would have with its whitespace collapsed. If s is tidy, it already is.
+func hashCollapsed(seed maphash.Seed, s string, tidy bool) uint64 {
+	if tidy {
+		return maphash.String(seed, s)
+	}
+	var h maphash.Hash
+	h.SetSeed(seed)
+	for s != "" {
+		var run string
+		run, s = word.CutRun(s)
+		h.WriteString(run)
+		if s != "" {
+			h.WriteByte(' ')
+		}
+	}
+	return h.Sum64()
+}
+
+// equalCollapsed reports whether a and b differ only in the kind and amount of their whitespace.
+func equalCollapsed(a, b string) bool {
+	if a == b {
+		return true
+	}
+	for a != "" || b != "" {
+		var pieceA, pieceB string
+		pieceA, a = word.Cut(a)
+		pieceB, b = word.Cut(b)
+		if pieceA != pieceB {
+			return false
+		}
+	}
+	return true
+}
