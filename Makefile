@@ -6,6 +6,10 @@ PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 STATICCHECK := honnef.co/go/tools/cmd/staticcheck@v0.8.2
 
 BUILD := CGO_ENABLED=0 $(GO) build -trimpath
+SUMMARIZER := $(GO) run ./cmd/summarizer
+SLUGIFY := --spec examples/slugify/spec.md --dir examples/slugify
+# sh leaves the ~ in PREFIX=~/.local as it is, so it is expanded here.
+BINDIR = $(DESTDIR)$(if $(filter ~ ~/%,$(PREFIX)),$(HOME)$(PREFIX:~%=%),$(PREFIX))/bin
 
 .PHONY: run test build guest manifest image boot bench overload lint install dist clean
 
@@ -18,13 +22,15 @@ test:
 build: guest
 	$(BUILD) -ldflags='-s -w' -o bin/summarizer ./cmd/summarizer
 
-# -E starts the guest in its loader: see cmd/summarizer-agent/entry_linux_amd64.s.
+# -E starts the guest in agent/loader. GOAMD64 is pinned because the emulated CPU has only those instructions.
 guest:
-	GOOS=linux GOARCH=amd64 $(BUILD) -ldflags='-s -w -E nanos_entry' -o bin/summarizer-agent ./cmd/summarizer-agent
+	GOOS=linux GOARCH=amd64 GOAMD64=v1 $(BUILD) -ldflags='-s -w -E nanos_entry' -o bin/summarizer-agent ./cmd/summarizer-agent
 
 manifest:
-	$(GO) run ./internal/generate
-	$(GO) run ./cmd/summarizer manifest generate
+	$(SUMMARIZER) manifest generate
+	cp agent.yaml agent/generated/
+	$(SUMMARIZER) manifest openapi agent.yaml > agent/generated/openapi.json
+	$(SUMMARIZER) manifest generate $(SLUGIFY)
 
 image: build
 	bin/summarizer image
@@ -43,12 +49,14 @@ lint:
 	@test -z "$$(gofmt -l . | tee /dev/stderr)"
 	$(GO) vet ./...
 	$(GO) run $(STATICCHECK) ./...
-	$(GO) run ./internal/generate -check
-	$(GO) run ./cmd/summarizer manifest generate --check
+	$(SUMMARIZER) manifest generate --check
+	cmp agent.yaml agent/generated/agent.yaml
+	$(SUMMARIZER) manifest openapi agent.yaml | cmp - agent/generated/openapi.json
+	$(SUMMARIZER) manifest generate $(SLUGIFY) --check
 
 install: build
-	install -d "$(DESTDIR)$(PREFIX)/bin"
-	install bin/summarizer bin/summarizer-agent "$(DESTDIR)$(PREFIX)/bin"
+	install -d "$(BINDIR)"
+	install bin/summarizer bin/summarizer-agent "$(BINDIR)"
 
 dist: $(PLATFORMS:%=dist-%)
 

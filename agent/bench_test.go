@@ -14,7 +14,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/internal/testkit"
 )
 
-// countWords is the baseline: an ordinary Go service that only counts words.
+// countWords is the baseline: an ordinary Go service on net/http that lower-cases the words and counts them in a map.
 func countWords(w http.ResponseWriter, r *http.Request) {
 	var request struct{ Text string }
 	if err := json.NewDecoder(r.Body).Decode(&request); err != nil {
@@ -59,7 +59,7 @@ func batch(post func() time.Duration) (mean time.Duration) {
 func BenchmarkHTTP(b *testing.B) {
 	baseline := httptest.NewServer(http.HandlerFunc(countWords))
 	defer baseline.Close()
-	url := start(b, nil).url
+	url := serve(b)
 	for _, language := range []string{"en", "ru", "zh"} {
 		b.Run(language, func(b *testing.B) {
 			body := testkit.TextRequest(testkit.Document(language, 10_000))

@@ -1,57 +1,49 @@
 package agent
 
 import (
-	"github.com/valyala/fasthttp"
+	"slices"
 
+	"github.com/unikernel-fabric/summarizer/agent/server"
 	"github.com/unikernel-fabric/summarizer/core/compose"
 )
 
-func runCompose(body string, _ *fasthttp.Request) (answer, error) {
-	request, err := decodeCompose(body)
+func runCompose(r *server.Request) (server.Answer, error) {
+	var request compose.Request
+	var dbMD, summary string
+	var hasDBMD, hasSummary bool
+	err := r.Decode(
+		server.String("document", &request.Document).Required(),
+		server.String("db_md", &dbMD).Given(&hasDBMD),
+		server.String("summary", &summary).Given(&hasSummary),
+	)
 	if err != nil {
-		return answer{}, err
+		return server.Answer{}, err
+	}
+	if hasDBMD {
+		request.DBMD = &dbMD
+	}
+	if hasSummary {
+		request.Summary = &summary
 	}
 	result, err := compose.Compose(request)
-	if err != nil {
-		return answer{}, err
-	}
-	ans := answer{size: len(result.Summary), write: func(e *encoder) { writeComposed(e, result) }}
-	if ans.size > smallBytes {
-		ans.size = len(body) // an explicit summary may be a slice of it
-	}
-	return ans, nil
+	return ComposeAnswer(result), err
 }
 
-func decodeCompose(body string) (r compose.Request, err error) {
-	root, err := parseObject(body)
-	if err != nil {
-		return r, err
-	}
-	err = root.eachField(func(f field) error {
-		switch f.name {
-		case "document":
-			return readString(f, &r.Document)
-		case "db_md":
-			r.DBMD = new(string)
-			return readString(f, r.DBMD)
-		case "summary":
-			r.Summary = new(string)
-			return readString(f, r.Summary)
-		}
-		return nil
-	}, "document")
-	return r, err
+// ComposeAnswer returns the response of POST /compose for a result.
+func ComposeAnswer(result compose.Result) server.Answer {
+	return server.Answer{Members: func(w *server.Writer) {
+		w.String("summary", result.Summary)
+		w.String("source", string(result.Source))
+		server.WriteObjects(w, "issues", slices.Values(result.Issues), WriteIssue)
+	}}
 }
 
-func writeComposed(e *encoder, r compose.Result) {
-	e.raw(`{"summary":`).string(r.Summary).raw(`,"source":`).string(string(r.Source)).raw(`,"issues":[`)
-	for i, issue := range r.Issues {
-		if i > 0 {
-			e.raw(",")
-		}
-		e.raw(`{"code":`).string(string(issue.Code))
-		e.raw(`,"severity":`).string(string(issue.Severity))
-		e.raw(`,"message":`).string(issue.Message).raw("}")
+// WriteIssue writes the members of one of a response's issues. Only an issue from a file has a line.
+func WriteIssue(w *server.Writer, issue compose.Issue) {
+	w.String("code", string(issue.Code))
+	w.String("severity", string(issue.Severity))
+	w.String("message", issue.Message)
+	if issue.Line != 0 {
+		w.Int("line", issue.Line)
 	}
-	e.raw("]}")
 }

@@ -3,7 +3,6 @@ package agent
 import (
 	"bufio"
 	"encoding/json"
-	"fmt"
 	"io"
 	"maps"
 	"net/http"
@@ -15,7 +14,9 @@ import (
 	"github.com/pb33f/libopenapi"
 	validator "github.com/pb33f/libopenapi-validator"
 
+	"github.com/unikernel-fabric/summarizer/agent/server"
 	"github.com/unikernel-fabric/summarizer/internal/testkit"
+	"github.com/unikernel-fabric/summarizer/internal/verify"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 
@@ -51,7 +52,7 @@ func sample(f manifest.Field) json.RawMessage {
 func eachInput(t *testing.T, object manifest.Field, path string, wrap func(string) string, visit func(manifest.Field, string, func(string) string)) {
 	for _, f := range object.Fields {
 		with := func(value string) string {
-			request := decode[members](t, string(sample(object)))
+			request := testkit.Decode[members](t, string(sample(object)))
 			request[f.Name] = json.RawMessage(value)
 			return wrap(testkit.JSON(request))
 		}
@@ -77,7 +78,7 @@ func TestServedManifestIsTheSpecs(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	url := start(t, nil).url
+	url := serve(t)
 	for path, render := range map[string]func() ([]byte, error){"/agent.yaml": m.YAML, "/openapi.json": m.OpenAPI} {
 		if want, _ := render(); testkit.Want(t, url, 200, testkit.Get(path)).Body != string(want) {
 			t.Errorf("%s is stale: run make manifest", path)
@@ -85,13 +86,26 @@ func TestServedManifestIsTheSpecs(t *testing.T) {
 	}
 	testkit.Want(t, url, 200, testkit.Get(m.Runtime.Health))
 	testkit.Want(t, url, 200, testkit.Get(m.Runtime.Ready))
-	if config, _ := m.OpsConfig(); !strings.Contains(string(config), fmt.Sprintf(`"GOMEMLIMIT": "%dMiB"`, baseMemoryLimit>>20)) {
-		t.Errorf("the limits are sized for another GOMEMLIMIT than this:\n%s", config)
+}
+
+func TestTableIsTheSpecs(t *testing.T) {
+	url := serve(t)
+	m := servedManifest(t, url)
+	same := func(declared manifest.Operation, served server.Operation) bool {
+		return declared.Name == served.Name && declared.Path == served.Path
+	}
+	if m.Name != summarizer.Name || !slices.EqualFunc(m.AllOperations(), summarizer.Operations, same) {
+		t.Errorf("the table of %s has %v, which is not what the spec has", summarizer.Name, summarizer.Operations)
+	}
+	for _, check := range (verify.Agent{URL: url, Manifest: m}).Checks() {
+		if err := check.Run(t.Context()); err != nil {
+			t.Errorf("%s: %v", check.Name, err)
+		}
 	}
 }
 
 func TestHandlerReadsEveryDeclaredInput(t *testing.T) {
-	url := start(t, nil).url
+	url := serve(t)
 	for _, op := range servedManifest(t, url).AllOperations() {
 		refused := func(request, path string) {
 			if got := testkit.Want(t, url, 422, testkit.Post(op.Path, request)).Body; !strings.Contains(got, path) {
@@ -99,9 +113,15 @@ func TestHandlerReadsEveryDeclaredInput(t *testing.T) {
 			}
 		}
 		accepted := func(request string) string { return testkit.Want(t, url, 200, testkit.Post(op.Path, request)).Body }
+		if got := accepted(string(sample(manifest.Field{Fields: op.Inputs}))); strings.Contains(got, "ignored") {
+			t.Errorf("%s does not know all its declared inputs: %s", op.Name, got)
+		}
 
 		eachInput(t, manifest.Field{Fields: op.Inputs}, "", strings.Clone, func(f manifest.Field, path string, with func(string) string) {
-			refused(with("1.5"), path) // no input is of type number
+			refused(with("[[1.5]]"), path)
+			if f.Type != "number" {
+				refused(with("1.5"), path)
+			}
 			for _, choice := range f.Enum {
 				accepted(with(string(choice)))
 				refused(with(`"other"`), path)
@@ -116,11 +136,11 @@ func TestHandlerReadsEveryDeclaredInput(t *testing.T) {
 }
 
 func TestHandlerWritesTheDeclaredOutputs(t *testing.T) {
-	url := start(t, nil).url
+	url := serve(t)
 	for _, op := range servedManifest(t, url).AllOperations() {
-		request := decode[members](t, string(sample(manifest.Field{Fields: op.Inputs})))
+		request := testkit.Decode[members](t, string(sample(manifest.Field{Fields: op.Inputs})))
 		request["explain"], request["language"] = json.RawMessage("true"), json.RawMessage(`"pl"`) // for the optional outputs
-		response := decode[members](t, testkit.Want(t, url, 200, testkit.Post(op.Path, testkit.JSON(request))).Body)
+		response := testkit.Decode[members](t, testkit.Want(t, url, 200, testkit.Post(op.Path, testkit.JSON(request))).Body)
 		got, want := slices.Sorted(maps.Keys(response)), slices.Sorted(maps.Keys(op.OutputSchema().Properties))
 		if !slices.Equal(got, want) {
 			t.Errorf("%s answers with %v, and declares %v", op.Name, got, want)
@@ -129,8 +149,8 @@ func TestHandlerWritesTheDeclaredOutputs(t *testing.T) {
 }
 
 func TestOpenAPIAcceptsRealExchanges(t *testing.T) {
-	r := start(t, nil)
-	document, err := libopenapi.NewDocument([]byte(testkit.Want(t, r.url, 200, testkit.Get("/openapi.json")).Body))
+	url, stop := start(t)
+	document, err := libopenapi.NewDocument([]byte(testkit.Want(t, url, 200, testkit.Get("/openapi.json")).Body))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -161,28 +181,41 @@ func TestOpenAPIAcceptsRealExchanges(t *testing.T) {
 		post("/", story(`,"explain":true,"language":"pl"`)),
 		post("/summarize", story(""), "Accept: text/event-stream"),
 		testkit.Post("/summarize?max_words=5&explain=true", testkit.Story, "Content-Type: text/plain"),
+		post("/summarize", story(`,"max_words":null,"language":null`)),
+		post("/summarize", story(""), "Content-Encoding: gzip"),
+		post("/digest", `{"source":"s","session":{"key":"k"},"verdict":{"state":"open","reason":"r","confidence":null},"aliases":{"a":null}}`),
 		post("/compose", `{"document":""}`),
 		post("/compose", `{"document":"","summary":"`+strings.Repeat("x", 201)+`"}`),
 		post("/digest", `{"source":"s","session":{"key":"k","title":"gh`+"p_"+strings.Repeat("A", 36)+`"}}`),
 	}
-	for _, op := range servedManifest(t, r.url).AllOperations() {
+	for _, op := range servedManifest(t, url).AllOperations() {
 		requests = append(requests, post(op.Path, string(sample(manifest.Field{Fields: op.Inputs}))),
 			post(op.Path, "{"), post(op.Path, "{}"), post(op.Path, strings.Repeat(" ", MaxBodyBytes+1)))
 	}
-	for _, route := range r.routes {
-		if route.get != nil {
-			requests = append(requests, testkit.Get(route.path))
+	for _, file := range summarizer.Files {
+		requests = append(requests, testkit.Get(file.Path))
+	}
+	requests = append(requests, testkit.Get("/healthz"), testkit.Get("/readyz"), testkit.Get("/metrics"))
+	for _, request := range requests {
+		if reply, err := testkit.Do(url, request); err != nil || !conforms(request, reply) {
+			t.Errorf("%.60q: %d %.200s (error %v) does not conform", request, reply.Status, reply.Body, err)
 		}
 	}
-	for _, draining := range []bool{false, true} {
-		r.draining.Store(draining)
-		for _, request := range requests {
-			if reply, err := testkit.Do(r.url, request); err != nil || !conforms(request, reply) {
-				t.Errorf("%.60q: %d %.200s (error %v) does not conform", request, reply.Status, reply.Body, err)
-			}
-		}
+
+	// An unfinished request keeps the agent draining, so that its 503s can be seen.
+	unfinished := testkit.Open(t, url, testkit.Announce("/summarize", 100)+"{")
+	defer unfinished.Close()
+	testkit.Eventually(t, "it is accepted", func() bool { return testkit.Metric(t, url, "summarizer_requests_in_flight") == 1 })
+	stop()
+	var notReady testkit.Reply
+	testkit.Eventually(t, "the agent drains", func() bool {
+		notReady, _ = testkit.Do(url, testkit.Get("/readyz"))
+		return notReady.Status == 503
+	})
+	if refused := testkit.Want(t, url, 503, requests[0]); !conforms(requests[0], refused) || !conforms(testkit.Get("/readyz"), notReady) {
+		t.Errorf("%s or %s does not conform", refused.Body, notReady.Body)
 	}
-	wrong := testkit.Reply{Status: 200, Header: http.Header{"Content-Type": {typeJSON}}, Body: `{"summary":7}`}
+	wrong := testkit.Reply{Status: 200, Header: http.Header{"Content-Type": {"application/json"}}, Body: `{"summary":7}`}
 	if conforms(requests[0], wrong) {
 		t.Error("the validator accepts a wrong response")
 	}

@@ -2,59 +2,38 @@ package agent
 
 import (
 	"context"
-	"encoding/json"
+	"fmt"
 	"io"
-	"sync"
 	"testing"
 
 	"github.com/unikernel-fabric/summarizer/internal/testkit"
 )
 
-// A running server is on a real socket, since most of what it promises is about connections.
-type running struct {
-	*server
-	url  string
-	stop func() // drains
-}
-
-// start serves until the test ends. adjust may be nil.
-func start(t testing.TB, adjust func(*limits)) running {
-	lim := limitsFor(baseMemoryLimit)
-	if adjust != nil {
-		adjust(&lim)
-	}
-	return startServer(t, newServer(lim, io.Discard))
-}
-
-func startServer(t testing.TB, s *server) running {
-	ln, err := listen("127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	ctx, cancel := context.WithCancel(context.Background())
-	done := make(chan error)
-	go func() { done <- s.serve(ctx, ln) }()
-	stop := sync.OnceFunc(func() {
-		cancel()
+// start serves the agent on loopback until the test ends, or until stop has it drain.
+func start(t testing.TB) (url string, stop func()) {
+	ctx, stop := context.WithCancel(context.Background())
+	log, logWriter := io.Pipe()
+	done := make(chan error, 1)
+	go func() {
+		done <- ListenAndServe(ctx, "127.0.0.1:0", logWriter)
+		logWriter.Close()
+	}()
+	t.Cleanup(func() {
+		stop()
 		if err := <-done; err != nil {
 			t.Error(err)
 		}
 	})
-	t.Cleanup(stop)
-	return running{s, "http://" + ln.Addr().String(), stop}
-}
-
-func (r running) awaitInFlight(t *testing.T, n int64) {
-	t.Helper()
-	testkit.Eventually(t, "the requests are in flight", func() bool { return r.metrics.inFlight.Load() == n })
-}
-
-func decode[T any](t testing.TB, body string) (value T) {
-	t.Helper()
-	if err := json.Unmarshal([]byte(body), &value); err != nil {
-		t.Fatalf("%.200s: %v", body, err)
+	if _, err := fmt.Fscanf(log, "listening on %s\n", &url); err != nil {
+		t.Fatal(err)
 	}
-	return value
+	go io.Copy(io.Discard, log)
+	return url, stop
+}
+
+func serve(t testing.TB) (url string) {
+	url, _ = start(t)
+	return url
 }
 
 type errorBody struct{ Error, Kind, Field string }

@@ -1,13 +1,14 @@
 package agent
 
 import (
-	"bytes"
-	"io"
+	"encoding/json"
+	"errors"
+	"net/http"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
-	"github.com/valyala/fasthttp"
-
+	"github.com/unikernel-fabric/summarizer/core/digest"
 	"github.com/unikernel-fabric/summarizer/internal/testkit"
 )
 
@@ -17,7 +18,7 @@ func TestErrors(t *testing.T) {
 		return post("/digest", `{"source":"s","session":{"key":"k"`+session+`}`+more+`}`)
 	}
 	oversize := strings.Repeat(" ", MaxBodyBytes+1)
-	url := start(t, nil).url
+	url := serve(t)
 	for _, tc := range []struct {
 		request string
 		status  int
@@ -46,7 +47,12 @@ func TestErrors(t *testing.T) {
 		{testkit.PostChunked("/summarize", oversize), 413, "2 MiB"},
 		{testkit.Announce("/summarize", len(oversize), "Expect: 100-continue"), 413, "2 MiB"},
 		{post("/summarize", strings.Repeat(oversize, 8), "Expect: 100-continue"), 413, "2 MiB"},
-		{post("/summarize", oversize, "Cookie: "+strings.Repeat("a", maxHeaderBytes)), 431, "16 KiB"},
+		{post("/summarize", oversize, "Cookie: "+strings.Repeat("a", 16<<10)), 431, "16 KiB"},
+
+		{post("/summarize", "T\x00h\x00e\x00", "Content-Type: text/plain; charset=utf-16le"), 415, `charset "utf-16le"`},
+		{post("/summarize", "{\"text\":\"caf\xe9\"}", `Content-Type: application/json; Charset="ISO-8859-1"`), 415, "iso-8859-1"},
+		{post("/compose", "\x1f\x8b", "Content-Encoding: GZIP"), 415, `Content-Encoding "gzip"`},
+		{post("/summarize", story(`,"text":""`), "Content-Type: text/plain"), 400, `"text" is repeated`},
 
 		{post("/summarize", `{"text":null}`), 422, "text: required"},
 		{post("/summarize", `{"text":7}`), 422, "text: got a number, want a string"},
@@ -67,14 +73,14 @@ func TestErrors(t *testing.T) {
 		{digest("", `,"aliases":{"private":1}`), 422, "aliases.*: got a number"},
 	} {
 		reply := testkit.Want(t, url, tc.status, tc.request)
-		if got := decode[errorBody](t, reply.Body).Error; !strings.Contains(got, tc.cause) || reply.Header.Get("Content-Type") != typeJSON {
+		if got := testkit.Decode[errorBody](t, reply.Body).Error; !strings.Contains(got, tc.cause) || reply.Header.Get("Content-Type") != "application/json" {
 			t.Errorf("%.90q: got %q as %s, want JSON with %q", tc.request, got, reply.Header.Get("Content-Type"), tc.cause)
 		}
 	}
 }
 
 func TestWrongMethod(t *testing.T) {
-	url := start(t, nil).url
+	url := serve(t)
 	for request, allow := range map[string]string{
 		testkit.Get("/summarize"):      "POST",
 		testkit.Post("/healthz", "{}"): "GET, HEAD",
@@ -84,17 +90,22 @@ func TestWrongMethod(t *testing.T) {
 			t.Errorf("%q: Allow = %q, want %q", request, got, allow)
 		}
 	}
+	reply := testkit.Want(t, url, 204, testkit.Head("OPTIONS", "/summarize"))
+	if _, err := http.ParseTime(reply.Header.Get("Date")); err != nil || reply.Header.Get("Allow") != "POST" {
+		t.Errorf("OPTIONS gives %v, want Allow and Date", reply.Header)
+	}
+	testkit.Want(t, url, 404, testkit.Head("OPTIONS", "/nowhere"))
 }
 
 func TestBodyCutShort(t *testing.T) {
 	// What did arrive is valid, so only its length shows that it is not the whole text.
-	c := testkit.Open(t, start(t, nil).url, testkit.Announce("/summarize", 5000, "Content-Type: text/plain")+testkit.Story)
+	c := testkit.Open(t, serve(t), testkit.Announce("/summarize", 5000, "Content-Type: text/plain")+testkit.Story)
 	c.Conn.(interface{ CloseWrite() error }).CloseWrite()
 	c.Want(t, 400, "")
 }
 
 func TestConnectionIsReused(t *testing.T) {
-	c := testkit.Open(t, start(t, nil).url, "")
+	c := testkit.Open(t, serve(t), "")
 	c.Want(t, 422, testkit.Post("/summarize", "{}"))
 	c.Want(t, 100, testkit.Announce("/summarize", len(story("")), "Expect: 100-continue"))
 	c.Want(t, 200, story(""))
@@ -104,7 +115,7 @@ func TestConnectionIsReused(t *testing.T) {
 }
 
 func TestComposeAndDigest(t *testing.T) {
-	url := start(t, nil).url
+	url := serve(t)
 	for body, want := range map[string]string{
 		`{"document":"# T\n\nOne\ntwo."}`:    `{"summary":"One two.","source":"body","issues":[]}`,
 		`{"document":"x","summary":"a\n b"}`: `{"summary":"a b","source":"explicit","issues":[]}`,
@@ -115,7 +126,7 @@ func TestComposeAndDigest(t *testing.T) {
 		}
 	}
 
-	page := decode[struct{ Key, Text, State string }](t, testkit.Want(t, url, 200,
+	page := testkit.Decode[struct{ Key, Text, State string }](t, testkit.Want(t, url, 200,
 		testkit.Post("/digest", `{"source":"box","session":{"key":"k","recap":"In /srv/app."},"aliases":{"/srv/app":"$APP"}}`)).Body)
 	if page.Key != "box/open/k.md" || page.State != "open" || !strings.Contains(page.Text, "In $APP.") {
 		t.Errorf("got %+v", page)
@@ -123,23 +134,45 @@ func TestComposeAndDigest(t *testing.T) {
 
 	secret := strings.Repeat("A", 36)
 	refusal := testkit.Want(t, url, 422, testkit.Post("/digest", `{"source":"box","session":{"key":"k","recap":"gh`+"p_"+secret+`"}}`)).Body
-	if got := decode[errorBody](t, refusal); got.Kind != "github_token" || got.Field != "session.recap" || strings.Contains(refusal, secret) {
+	if got := testkit.Decode[errorBody](t, refusal); got.Kind != "github_token" || got.Field != "session.recap" || strings.Contains(refusal, secret) {
 		t.Errorf("got %s", refusal)
 	}
 }
 
-func TestPanicCostsOneRequest(t *testing.T) {
-	var log bytes.Buffer
-	s := newServer(limitsFor(baseMemoryLimit), &log)
-	s.routes[0].post = s.operate(func(body string, _ *fasthttp.Request) (answer, error) { panic(body) })
-	r := startServer(t, s)
-	large := story("") + strings.Repeat(" ", ordinaryBodyBytes*3)
-	for range 3 { // enough to use up the budget, were it not given back
-		testkit.Want(t, r.url, 500, testkit.Post("/summarize", large))
+func TestIgnoredPartsAreNamed(t *testing.T) {
+	url := serve(t)
+	const plain = "Content-Type: text/plain"
+	for request, want := range map[string]string{
+		testkit.Post("/summarize", story(`,"maxWords":9`)):                                       `the unknown field "maxWords" was ignored (did you mean "max_words"?)`,
+		testkit.Post("/summarize?max-words=9", testkit.Story, plain):                             `the unknown field "max-words" was ignored (did you mean "max_words"?)`,
+		testkit.Post("/summarize?max_words=9", story("")):                                        `the URL's parameter "max_words" was ignored, since options go in the JSON body`,
+		testkit.Post("/summarize", story(`,"hunter2":1,"language":"pl"`)):                        `language "pl" is not supported; falling back to "en"; the unknown field (name withheld) was ignored`,
+		testkit.Post("/compose", `{"document":"x","a":1,"b":1,"c":1,"d":1}`):                     `the unknown field "a" was ignored; the unknown field "b" was ignored; the unknown field "c" was ignored; 1 more were ignored`,
+		testkit.Post("/digest", `{"source":"s","session":{"key":"k","last_assistant_txt":"x"}}`): `the unknown field "last_assistant_txt" was ignored`,
+	} {
+		if got := testkit.Decode[summaryBody](t, testkit.Want(t, url, 200, request).Body).Warning; got != want {
+			t.Errorf("the warning is %q, want %q", got, want)
+		}
 	}
-	testkit.Want(t, r.url, 200, testkit.Post("/", large))
-	r.stop()
-	if text, _ := io.ReadAll(&log); !bytes.Contains(text, []byte("panic")) || bytes.Contains(text, []byte("harbour")) {
-		t.Errorf("the log should have the panic and none of the text:\n%s", text)
+}
+
+func TestCallKeepsTheCause(t *testing.T) {
+	_, err := Call("digest", []byte(`{"source":"s","session":{"key":"k","recap":"gh`+"p_"+strings.Repeat("A", 36)+`"}}`))
+	if _, ok := errors.AsType[*digest.CredentialError](err); !ok {
+		t.Errorf("got %v, want a *digest.CredentialError", err)
 	}
+}
+
+// FuzzOperations holds every operation to answering in JSON.
+func FuzzOperations(f *testing.F) {
+	f.Add(story(`,"max_words":7,"explain":true,"language":"de"`))
+	f.Add(`{"document":"---\na: 1\n---\nx","db_md":"","summary":""}`)
+	f.Add(`{"source":"s","session":{"key":"k","locators":[{"type":"t"}]},"verdict":{"state":"open","reason":"","cues":[""]},"aliases":{"a":"b"}}`)
+	f.Fuzz(func(t *testing.T, body string) {
+		for _, op := range summarizer.Operations {
+			if response, err := Call(op.Name, []byte(body)); err == nil && !(json.Valid(response) && utf8.Valid(response)) {
+				t.Errorf("%s(%q) = %q", op.Name, body, response)
+			}
+		}
+	})
 }

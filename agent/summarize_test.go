@@ -10,7 +10,7 @@ import (
 )
 
 func TestEveryWayOfAskingGivesTheSameBytes(t *testing.T) {
-	url := start(t, nil).url
+	url := serve(t)
 	body := story(`,"max_words":25`)
 	want := testkit.Want(t, url, 200, testkit.Post("/summarize", body))
 	if got := want.Header.Get("Content-Type"); got != "application/json" {
@@ -27,8 +27,11 @@ func TestEveryWayOfAskingGivesTheSameBytes(t *testing.T) {
 		"with an exponent":    testkit.Post("/summarize", story(`,"max_words":2.5e1`)),
 		"with an escaped key": testkit.Post("/summarize", story(`,"max_\u0077ords":25`)),
 		"with nulls":          testkit.Post("/summarize", story(`,"max_words":25,"language":null,"explain":null`)),
-		"with unknown keys":   testkit.Post("/summarize", story(`,"max_words":25,"Text":1,"a":{"text":1},"b":[{"x":1},{"x":2}]`)),
-		"32 deep":             testkit.Post("/summarize", story(`,"max_words":25,"a":`+strings.Repeat("[", 31)+strings.Repeat("]", 31))),
+		"with the tag und":    testkit.Post("/summarize", story(`,"max_words":25,"language":"UND"`)),
+		"as fetch() sends it": testkit.Post("/summarize", body, "Content-Type: text/plain;charset=UTF-8"),
+		"mislabelled":         testkit.Post("/summarize", body, "Content-Type: text/plain; charset=ISO-8859-1"),
+		"preferring anything": testkit.Post("/summarize", body, "Accept: text/event-stream;q=0.5, */*"),
+		"preferring a family": testkit.Post("/summarize", body, "Accept: text/event-stream;q=0.5, application/*"),
 		"as plain text":       testkit.Post("/summarize?max_words=25&language=&explain=null", testkit.Story, "Content-Type: Text/Plain; charset=utf-8"),
 		"as Markdown":         testkit.Post("/?max_words=25.0&language=EN_us&explain=false", testkit.Story, "Content-Type: text/markdown"),
 		"preferring JSON":     testkit.Post("/summarize", body, "Accept: application/json, text/event-stream"),
@@ -39,10 +42,26 @@ func TestEveryWayOfAskingGivesTheSameBytes(t *testing.T) {
 			t.Errorf("%s: got %s (error %v), want %s", name, got.Body, err, want.Body)
 		}
 	}
+	// Unknown fields add a warning, and change nothing else.
+	for _, unknown := range []string{`"Text":1,"a":{"text":1},"b":[{"x":1},{"x":2}]`, `"a":` + strings.Repeat("[", 31) + strings.Repeat("]", 31)} {
+		got := testkit.Want(t, url, 200, testkit.Post("/summarize", story(`,"max_words":25,`+unknown))).Body
+		if !strings.HasPrefix(got, strings.TrimSuffix(want.Body, "}")+`,"warning":`) {
+			t.Errorf("with %s: got %s, want %s and a warning", unknown, got, want.Body)
+		}
+	}
+}
+
+func TestTextThatOnlyLooksLikeJSON(t *testing.T) {
+	url := serve(t)
+	for _, text := range []string{story("") + "\n" + story(""), `{"title":` + testkit.JSON(testkit.Story) + "}"} {
+		if got := testkit.Want(t, url, 200, testkit.Post("/summarize", text, "Content-Type: text/plain")).Body; !strings.HasPrefix(got, `{"summary":"{`) {
+			t.Errorf("got %s, want the text read as prose", got)
+		}
+	}
 }
 
 func TestSummaryIsTheCoresResult(t *testing.T) {
-	url := start(t, nil).url
+	url := serve(t)
 	text := testkit.Document("ru", 5000) + "\x01 \"\\ \u2028 <é>"
 	for members, options := range map[string]summarize.Options{
 		"":                   {MaxWords: 100},
@@ -56,7 +75,7 @@ func TestSummaryIsTheCoresResult(t *testing.T) {
 			t.Fatal(err)
 		}
 		request := testkit.Post("/summarize", `{"explain":true,"text":`+testkit.JSON(text)+members+"}")
-		got := decode[summaryBody](t, testkit.Want(t, url, 200, request).Body)
+		got := testkit.Decode[summaryBody](t, testkit.Want(t, url, 200, request).Body)
 		if got.Summary != want.Summary || got.WordCount != want.WordCount || got.CompressionRatio != want.CompressionRatio ||
 			got.Warning != want.Warning || got.Language != want.Language {
 			t.Errorf("%s: got %.80v, want %.80v", members, got, want)
@@ -72,7 +91,7 @@ func TestSummaryIsTheCoresResult(t *testing.T) {
 }
 
 func TestHTTP10GetsNoChunks(t *testing.T) {
-	url := start(t, nil).url
+	url := serve(t)
 	for _, accept := range []string{"Accept: */*", "Accept: text/event-stream"} {
 		request := testkit.Post("/?max_words=99999", testkit.Document("en", 10_000), "Content-Type: text/plain", accept)
 		want := testkit.Want(t, url, 200, request)
@@ -84,7 +103,7 @@ func TestHTTP10GetsNoChunks(t *testing.T) {
 }
 
 func TestTooShort(t *testing.T) {
-	url := start(t, nil).url
+	url := serve(t)
 	for _, request := range []string{
 		testkit.Post("/summarize", `{"text":""}`),
 		testkit.Post("/summarize", `{"text":"one two three four five six seven eight nine"}`, "Accept: text/event-stream"),
@@ -97,15 +116,17 @@ func TestTooShort(t *testing.T) {
 }
 
 func TestEvents(t *testing.T) {
-	url := start(t, nil).url
+	url := serve(t)
 	body := story(`,"max_words":25,"explain":true`)
 	whole := testkit.Want(t, url, 200, testkit.Post("/summarize", body)).Body
 	reply := testkit.Want(t, url, 200, testkit.Post("/summarize", body, "Accept: text/event-stream"))
-	if got := reply.Header.Get("Content-Type"); got != "text/event-stream" {
-		t.Errorf("Content-Type = %q", got)
+	for _, accept := range []string{"text/event-stream", "text/*", "*/*, Text/Event-Stream", "application/json;q=0, */*"} {
+		if got := testkit.Want(t, url, 200, testkit.Post("/summarize", body, "Accept: "+accept)).Header.Get("Content-Type"); got != "text/event-stream" {
+			t.Errorf("Accept: %s gives %s", accept, got)
+		}
 	}
 	var want string
-	for _, sentence := range decode[summaryBody](t, whole).Sentences {
+	for _, sentence := range testkit.Decode[summaryBody](t, whole).Sentences {
 		want += "event: sentence\ndata: {\"text\":" + testkit.JSON(sentence.Text) + "}\n\n"
 	}
 	if want += "event: done\ndata: " + whole + "\n\n"; reply.Body != want {

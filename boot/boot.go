@@ -6,14 +6,15 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/unikernel-fabric/summarizer/agent/capacity"
 	"github.com/unikernel-fabric/summarizer/internal/imagefile"
 	"github.com/unikernel-fabric/summarizer/internal/qemu"
 	"github.com/unikernel-fabric/summarizer/internal/tool"
+	"github.com/unikernel-fabric/summarizer/internal/verify"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 
@@ -22,8 +23,6 @@ const (
 	answerTimeout = 20 * time.Second
 	// trialTimeout is how long Auto gives a hardware accelerator, which needs a tenth of it if it works.
 	trialTimeout = 2 * time.Second
-	// connsPerMiB is more than the guest keeps open, so that it can make room, and fewer than it can queue.
-	connsPerMiB = 0.875
 )
 
 // Options says what to boot, and how.
@@ -36,7 +35,8 @@ type Options struct {
 	Progress io.Writer // may be nil
 }
 
-// Start returns a VM that has answered a real request. The caller must end it with [VM.Shutdown] or [VM.Kill].
+// Start returns a VM that has given the right answer to the manifest's first example,
+// or is ready if there is none. The caller must end it with [VM.Shutdown] or [VM.Kill].
 func Start(ctx context.Context, o Options) (*VM, error) {
 	o.Progress = cmp.Or(o.Progress, io.Discard)
 	if _, err := tool.QEMU.Find(); err != nil {
@@ -44,6 +44,9 @@ func Start(ctx context.Context, o Options) (*VM, error) {
 	}
 	var err error
 	if o.Image, err = imagefile.Find(o.Image); err != nil {
+		return nil, err
+	}
+	if err := imagefile.Verify(o.Image, o.Image, imagefile.Kernel(o.Image)); err != nil {
 		return nil, err
 	}
 	front, err := listen(o.Port)
@@ -55,7 +58,7 @@ func Start(ctx context.Context, o Options) (*VM, error) {
 		front.close()
 		return nil, err
 	}
-	front.forwardTo(vm.qemuAddr, int(connsPerMiB*float64(o.Manifest.Resources.MemoryMiB)))
+	front.forwardTo(vm.qemuAddr, capacity.For(o.Manifest.Resources.MemoryMiB).Relayed)
 	vm.URL, vm.front = "http://"+front.listener.Addr().String(), front
 	return vm, nil
 }
@@ -104,7 +107,7 @@ func (o Options) launch(ctx context.Context, timeout time.Duration, how launchMo
 		return nil, err
 	}
 	addr := "127.0.0.1:" + strconv.Itoa(port)
-	dir, args := "", o.args(addr)
+	dir, args := "", machineFor(o.Manifest, o.Image, addr).ArgsWith(o.Image, string(o.Accel))
 	if how != cold {
 		dir, args = o.snapshotDir(), append(args, o.snapshotArgs(how)...)
 	}
@@ -118,15 +121,17 @@ func (o Options) launch(ctx context.Context, timeout time.Duration, how launchMo
 		}
 	}
 	vm := &VM{qemuAddr: addr, Accel: o.Accel, process: process, healthPath: o.Manifest.Runtime.Health}
-	if vm.BootTime, err = process.AwaitAnswer(ctx, "http://"+addr+o.Manifest.Runtime.Invoke, timeout); err != nil {
+	guest := verify.Agent{URL: "http://" + addr, Manifest: o.Manifest}
+	if vm.BootTime, err = process.AwaitAnswer(ctx, timeout, guest.Started); err != nil {
 		return nil, err
 	}
 	return vm, nil
 }
 
-func (o Options) args(addr string) []string {
-	return slices.Concat([]string{
-		"-machine", "type=" + machineType + ",accel=" + string(o.Accel),
-		"-drive", "file=" + qemu.Escape(o.Image) + ",if=none,id=" + driveID,
-	}, machineArgs(o.Manifest, o.Image, addr))
+// machineFor returns the machine that a manifest asks for, with its port forwarded from hostAddr.
+func machineFor(m *manifest.Manifest, image, hostAddr string) qemu.Machine {
+	return qemu.Machine{
+		VCPU: m.Resources.VCPU, MemoryMiB: m.Resources.MemoryMiB,
+		Kernel: imagefile.Kernel(image), HostAddr: hostAddr, GuestPort: m.Runtime.Port,
+	}
 }

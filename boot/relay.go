@@ -46,19 +46,22 @@ func (r *relay) forwardTo(addr string, limit int) {
 				return
 			}
 			if err != nil {
-				time.Sleep(redial) // out of descriptors
+				// Accept fails when descriptors run out, which is temporary.
+				time.Sleep(redial)
 				continue
 			}
 			r.places <- struct{}{}
 			if guest, err := dial(addr); err == nil {
 				r.pumps.Go(func() { r.join(client.(*net.TCPConn), guest.(*net.TCPConn)) })
 			} else {
-				<-r.places
+				r.releasePlace()
 				client.Close()
 			}
 		}
 	})
 }
+
+func (r *relay) releasePlace() { <-r.places }
 
 func dial(addr string) (net.Conn, error) {
 	for {
@@ -81,8 +84,9 @@ func (r *relay) join(client, guest *net.TCPConn) {
 		io.Copy(guest, client)
 		guest.CloseWrite()
 	}()
-	_, err := io.Copy(impatient{client, r.stallTimeout}, guest)
-	if <-r.places; err != nil {
+	_, err := io.Copy(timedWriter{client, r.stallTimeout}, guest)
+	r.releasePlace()
+	if err != nil {
 		return
 	}
 	client.CloseWrite()
@@ -90,13 +94,13 @@ func (r *relay) join(client, guest *net.TCPConn) {
 	<-uploaded
 }
 
-// An impatient writer gives up on a client that has stopped reading, which would keep its place for ever.
-type impatient struct {
+// A timedWriter gives up on a client that has stopped reading, which would keep its place for ever.
+type timedWriter struct {
 	conn    net.Conn
 	timeout time.Duration
 }
 
-func (w impatient) Write(p []byte) (int, error) {
+func (w timedWriter) Write(p []byte) (int, error) {
 	w.conn.SetWriteDeadline(time.Now().Add(w.timeout))
 	return w.conn.Write(p)
 }

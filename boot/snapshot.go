@@ -124,7 +124,7 @@ func (o Options) makeSnapshot(ctx context.Context, timeout time.Duration, from o
 func (o Options) origin() (origin, error) {
 	image, imageErr := checksum(o.Image, imagefile.Kernel(o.Image))
 	version, versionErr := qemu.Version()
-	machine := strings.Join(machineArgs(o.Manifest, "", ""), " ")
+	machine := strings.Join(machineFor(o.Manifest, "", "").Args(), " ")
 	return origin{image, version, machine, o.Accel}, cmp.Or(imageErr, versionErr)
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/unikernel-fabric/summarizer/internal/qemu"
+	"github.com/unikernel-fabric/summarizer/internal/verify"
 )
 
 const (
@@ -58,7 +59,8 @@ func (vm *VM) watchHealth(ctx context.Context, hung chan<- struct{}) {
 			return
 		case <-ticker.C:
 		}
-		if failed += healthInterval; vm.answers(ctx) {
+		failed += healthInterval
+		if vm.answers(ctx) {
 			failed = 0
 		}
 	}
@@ -73,7 +75,7 @@ func (vm *VM) answers(ctx context.Context) bool {
 	if err != nil {
 		return false
 	}
-	response, err := qemu.Client.Do(request)
+	response, err := verify.Client.Do(request)
 	if err == nil {
 		response.Body.Close()
 	}

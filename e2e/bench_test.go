@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -61,7 +60,7 @@ func onOpsMachine(b *testing.B, image string, accel boot.Accel) starter {
 		port := must(qemu.FreePort(0))(b)
 		vm := must(qemu.Start("", opsMachine(image, accel, fmt.Sprintf("user,restrict=on,hostfwd=tcp:127.0.0.1:%d-:8080", port))))(b)
 		defer vm.Kill()
-		took := must(vm.AwaitAnswer(context.Background(), fmt.Sprintf("http://127.0.0.1:%d/summarize", port), time.Minute))(b)
+		took := must(vm.AwaitAnswer(b.Context(), time.Minute, firstSummary(b, fmt.Sprint("http://127.0.0.1:", port))))(b)
 		return took, must(vm.BytesRead())(b)
 	}
 }

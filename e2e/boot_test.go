@@ -119,7 +119,8 @@ func TestGuestThatDies(t *testing.T) {
 	t.Log(p.output())
 }
 
-// copyImage returns a copy of the real image, after damage has had its way with the disk.
+// copyImage returns a copy of the real image with its disk changed. Like an image
+// of the first release, the copy has a kernel but no manifest or checksums.
 func copyImage(t *testing.T, damage func(disk []byte) []byte) string {
 	image := filepath.Join(t.TempDir(), "copy, of.img")
 	check(t, os.WriteFile(image, damage(must(os.ReadFile(realImage(t)))(t)), 0o644))
@@ -133,8 +134,12 @@ func TestBootNamesTheCause(t *testing.T) {
 	defer taken.Close()
 	_, port, _ := net.SplitHostPort(taken.Addr().String())
 
+	tampered := copyImage(t, func(disk []byte) []byte { disk[len(disk)-1]++; return disk })
+	check(t, os.WriteFile(imagefile.Checksums(tampered), must(os.ReadFile(imagefile.Checksums(image)))(t), 0o644))
+
 	for want, p := range map[string]*process{
 		"port " + port + " is already in use": bootCommand(t, image, "--port", port),
+		"its checksum is not in":              bootCommand(t, tampered),
 		"is damaged .it is cut short":         bootCommand(t, copyImage(t, func(disk []byte) []byte { return disk[:len(disk)/2] })),
 		"(?s)the guest died before it answered.*console.*is damaged": bootCommand(t,
 			copyImage(t, func(disk []byte) []byte { clear(disk[len(disk)-6<<20:]); return disk }), "--accel", "tcg"),

@@ -71,7 +71,7 @@ func TestOverloadOnABridge(t *testing.T) {
 	vm := must(qemu.Start("", opsMachine(image, "tcg", "tap,ifname=tap0,script=no,downscript=no")))(t)
 	defer vm.Kill()
 	url := "http://" + guest + ":8080"
-	must(vm.AwaitAnswer(t.Context(), url+"/summarize", time.Minute))(t)
+	must(vm.AwaitAnswer(t.Context(), time.Minute, firstSummary(t, url)))(t)
 
 	request := testkit.Post("/summarize", testkit.TextRequest(testkit.Document("en", 60_000)))
 	var clients sync.WaitGroup
@@ -85,5 +85,5 @@ func TestOverloadOnABridge(t *testing.T) {
 		})
 	}
 	clients.Wait()
-	must(vm.AwaitAnswer(t.Context(), url+"/summarize", time.Minute))(t)
+	must(vm.AwaitAnswer(t.Context(), time.Minute, firstSummary(t, url)))(t)
 }

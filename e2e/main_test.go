@@ -12,8 +12,10 @@ import (
 
 	"github.com/unikernel-fabric/summarizer/agent"
 	"github.com/unikernel-fabric/summarizer/boot"
+	"github.com/unikernel-fabric/summarizer/internal/qemu"
 	"github.com/unikernel-fabric/summarizer/internal/testkit"
 	"github.com/unikernel-fabric/summarizer/internal/tool"
+	"github.com/unikernel-fabric/summarizer/internal/verify"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 
@@ -88,12 +90,21 @@ func realImage(t testing.TB) string {
 // buildGuest compiles another program for the VM, in the ordinary way.
 func buildGuest(t testing.TB, pkg string) string {
 	program := filepath.Join(t.TempDir(), "guest")
-	run(t, ".", "env", "CGO_ENABLED=0", "GOOS=linux", "GOARCH=amd64", "go", "build", "-trimpath", "-ldflags=-s -w", "-o", program, pkg)
+	run(t, ".", "env", "CGO_ENABLED=0", "GOOS=linux", "GOARCH=amd64", "GOAMD64=v1", "go", "build", "-trimpath", "-ldflags=-s -w", "-o", program, pkg)
 	return program
 }
 
 func bootOptions(t testing.TB) boot.Options {
-	return boot.Options{Image: realImage(t), Manifest: must(manifest.Parse("agent.yaml", agent.Manifest()))(t)}
+	return boot.Options{Image: realImage(t), Manifest: builtInManifest(t)}
+}
+
+func builtInManifest(t testing.TB) *manifest.Manifest {
+	return must(manifest.Parse("agent.yaml", agent.Manifest()))(t)
+}
+
+// firstSummary is the probe by which boot proves a start.
+func firstSummary(t testing.TB, url string) qemu.Probe {
+	return verify.Agent{URL: url, Manifest: builtInManifest(t)}.Started
 }
 
 func startVM(t testing.TB, options boot.Options) *boot.VM {

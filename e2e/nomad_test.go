@@ -14,6 +14,7 @@ import (
 	"text/template"
 	"time"
 
+	"github.com/unikernel-fabric/summarizer/agent/capacity"
 	"github.com/unikernel-fabric/summarizer/internal/qemu"
 	"github.com/unikernel-fabric/summarizer/internal/testkit"
 	"github.com/unikernel-fabric/summarizer/internal/tool"
@@ -155,8 +156,8 @@ func TestNomad(t *testing.T) {
 	t.Log("stopping the job with a request in flight")
 	vms := qemuUnder(t, c.agent.Process.Pid)
 	// The upload keeps moving until Nomad has told the VM to stop, so that it is not timed out.
-	padding := strings.Repeat(" ", testkit.BodyLimit-len(storyRequest))
-	upload := testkit.Open(t, second[0].url(), testkit.Announce("/summarize", testkit.BodyLimit)+storyRequest)
+	padding := strings.Repeat(" ", capacity.MaxBodyBytes-len(storyRequest))
+	upload := testkit.Open(t, second[0].url(), testkit.Announce("/summarize", capacity.MaxBodyBytes)+storyRequest)
 	c.job("stop", "summarizer")
 	testkit.Eventually(t, "Nomad stops the VM", func() bool {
 		check(t, upload.Send(padding[:1024]))

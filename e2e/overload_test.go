@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/unikernel-fabric/summarizer/agent/capacity"
 	"github.com/unikernel-fabric/summarizer/boot"
 	"github.com/unikernel-fabric/summarizer/internal/testkit"
 )
@@ -173,7 +174,7 @@ func stampede(t *testing.T, url string) {
 }
 
 func oversizeBodies(t *testing.T, url string) {
-	body := strings.Repeat(" ", 2*testkit.BodyLimit)
+	body := strings.Repeat(" ", 2*capacity.MaxBodyBytes)
 	wantAll(t, url, size(16, 2), 413, testkit.Post("/summarize", body))
 	wantAll(t, url, size(16, 2), 413, testkit.Announce("/summarize", len(body), "Expect: 100-continue"))
 	wantAll(t, url, 2, 413, testkit.PostChunked("/summarize", body))
@@ -194,7 +195,7 @@ func slowUploads(t *testing.T, url string) {
 	var slow []*testkit.Conn
 	for i := range 48 {
 		// Announced only, or sent far enough to hold memory: an ordinary share, or the large one.
-		sent, announced := []int{1, 20 << 10, 20 << 10}[i%3], []int{testkit.BodyLimit, 60 << 10, testkit.BodyLimit}[i%3]
+		sent, announced := []int{1, 20 << 10, 20 << 10}[i%3], []int{capacity.MaxBodyBytes, 60 << 10, capacity.MaxBodyBytes}[i%3]
 		slow = append(slow, testkit.Open(t, url, testkit.Announce("/summarize", announced)+strings.Repeat(" ", sent)))
 	}
 	wantSummaries(t, url)

@@ -21,9 +21,29 @@ func TestGuestIsMinimal(t *testing.T) {
 	const module = "github.com/unikernel-fabric/summarizer/"
 	for pkg := range strings.Lines(run(t, "..", "go", "list", "-deps", "./cmd/summarizer-agent")) {
 		ours, ok := strings.CutPrefix(pkg, module)
-		if ok && !strings.HasPrefix(ours, "core/") && ours != "agent\n" && ours != "cmd/summarizer-agent\n" {
+		if ok && !strings.HasPrefix(ours, "core/") && !strings.HasPrefix(ours, "agent") && ours != "cmd/summarizer-agent\n" {
 			t.Errorf("the guest links %s", ours)
 		}
+	}
+}
+
+func TestPlatformKnowsNoSummariser(t *testing.T) {
+	for pkg := range strings.FieldsSeq(run(t, "..", "go", "list", "-deps", "./agent/server", "./agent/loader", "./manifest", "./image", "./boot")) {
+		if strings.Contains(pkg, "summarizer/core") || strings.HasSuffix(pkg, "summarizer/agent") {
+			t.Errorf("the platform imports %s", pkg)
+		}
+	}
+}
+
+func TestInstallExpandsTheTilde(t *testing.T) {
+	if got := run(t, "..", "make", "-n", "install", "PREFIX=~/.local", "HOME=/home/dev"); !strings.Contains(got, `install -d "/home/dev/.local/bin"`) {
+		t.Errorf("make would run:\n%s", got)
+	}
+}
+
+func TestGuestExplainsItself(t *testing.T) {
+	if got := run(t, "..", "go", "run", "./cmd/summarizer-agent", "--help"); !strings.Contains(got, "ADDR") {
+		t.Errorf("--help prints %q", got)
 	}
 }
 

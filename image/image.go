@@ -18,11 +18,12 @@ import (
 type Options struct {
 	Agent    string // a static linux/amd64 executable
 	Manifest *manifest.Manifest
-	Out      string    // the image; its kernel goes beside it, with .kernel for .img
+	Out      string    // the disk, NAME.img; NAME.kernel, NAME.yaml and NAME.sha256 go beside it
 	Progress io.Writer // may be nil
 }
 
-// Build writes the image and its kernel. If it fails, the files that were there are untouched.
+// Build writes the image with its kernel, manifest and checksums. If it fails, the files that were
+// there are untouched. It writes a warning to Progress if the guest will start slowly, or not at all.
 func Build(ctx context.Context, o Options) error {
 	progress := cmp.Or(o.Progress, io.Discard)
 	if info, err := os.Stat(o.Out); err == nil && info.IsDir() {
@@ -32,8 +33,12 @@ func Build(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
-	config, err := o.Manifest.OpsConfig()
-	if err != nil {
+	for _, warning := range guestWarnings(guest) {
+		fmt.Fprintf(progress, "warning: %s %s\n", o.Agent, warning)
+	}
+	config, configErr := o.Manifest.OpsConfig()
+	manifestText, manifestErr := o.Manifest.YAML()
+	if err := cmp.Or(configErr, manifestErr, checkManifestPlace(o.Out, manifestText)); err != nil {
 		return err
 	}
 	fmt.Fprintf(progress, "packaging %s (%.1f MB) with ops and Nanos %s\n", o.Agent, float64(len(guest))/1e6, manifest.NanosVersion)
@@ -44,18 +49,43 @@ func Build(ctx context.Context, o Options) error {
 	if err := imagefile.CheckDisk(bytes.NewReader(disk), int64(len(disk))); err != nil {
 		return fmt.Errorf("ops made a damaged image: %w", err)
 	}
-	return install(o.Out, disk, kernel)
+	return install(o.Out, disk, kernel, manifestText)
 }
 
-// install writes both files in full before it replaces either.
-func install(out string, disk, kernel []byte) error {
-	newDisk, err := atomicfile.Stage(out, disk)
-	if err != nil {
-		return err
+// checkManifestPlace refuses to put the image's manifest over a file that is not part of an image.
+func checkManifestPlace(out string, manifestText []byte) error {
+	existing, err := os.ReadFile(imagefile.Manifest(out))
+	_, noChecksums := os.Stat(imagefile.Checksums(out))
+	if err == nil && noChecksums != nil && !bytes.Equal(existing, manifestText) {
+		return fmt.Errorf("the image's manifest would replace %s, which is another file: move it, or name the image otherwise", imagefile.Manifest(out))
 	}
-	defer newDisk.Discard()
-	if err := atomicfile.Write(imagefile.Kernel(out), kernel); err != nil {
-		return err
+	return nil
+}
+
+// install writes all four files in full before it replaces any.
+func install(out string, disk, kernel, manifestText []byte) error {
+	type file struct {
+		path string
+		data []byte
 	}
-	return newDisk.Commit()
+	files := []file{{out, disk}, {imagefile.Kernel(out), kernel}, {imagefile.Manifest(out), manifestText}}
+	var checksums []byte
+	for _, f := range files {
+		checksums = append(checksums, imagefile.ChecksumLine(f.path, f.data)...)
+	}
+	var staged []atomicfile.Staged
+	for _, f := range append(files, file{imagefile.Checksums(out), checksums}) {
+		s, err := atomicfile.Stage(f.path, f.data)
+		if err != nil {
+			return err
+		}
+		defer s.Discard()
+		staged = append(staged, s)
+	}
+	for _, s := range staged {
+		if err := s.Commit(); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -36,7 +37,7 @@ func TestFailedBuildKeepsThePreviousImage(t *testing.T) {
 		"dynamic":       {executable(elf.EM_X86_64, elf.PT_INTERP), "exit 0", []string{"dynamically linked", "static"}},
 		"arm64":         {executable(elf.EM_AARCH64, elf.PT_LOAD), "exit 0", []string{"EM_AARCH64", "linux/amd64"}},
 		"no ops":        {static, "", []string{"ops is not installed", "install it with"}},
-		"ops fails":     {static, "echo release not found; exit 3", []string{"exit status 3", "ops build summarizer-agent", "--nanos-version 0.1.55", "release not found"}},
+		"ops fails":     {static, "echo release not found; exit 3", []string{"exit status 3", "ops build agent", "--nanos-version 0.1.55", "release not found"}},
 		"ops is silent": {static, "echo nothing to do", []string{"ops failed", "no such file", "nothing to do"}},
 		"ops botches":   {static, `echo half > "$OPS_HOME/.ops/images/$6"`, []string{"damaged image"}},
 	} {
@@ -63,9 +64,12 @@ func TestFailedBuildKeepsThePreviousImage(t *testing.T) {
 				}
 			}
 			left, _ := filepath.Glob(dir + "/out/*")
+			if want := []string{dir + "/out/a.img", dir + "/out/a.kernel"}; !slices.Equal(left, want) {
+				t.Errorf("the folder holds %q, want %q", left, want)
+			}
 			for _, path := range left {
-				if text, _ := os.ReadFile(path); len(left) != 2 || string(text) != "old" {
-					t.Errorf("%s holds %q, of %d files", path, text, len(left))
+				if text, _ := os.ReadFile(path); string(text) != "old" {
+					t.Errorf("%s holds %q, want it untouched", path, text)
 				}
 			}
 		})

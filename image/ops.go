@@ -34,8 +34,8 @@ func runOps(ctx context.Context, guest, config []byte, progress io.Writer) (disk
 		return nil, nil, err
 	}
 	// ops copies the program's path into the image, so it works on a copy with a fixed name.
-	const program, configFile = "summarizer-agent", "config.json"
-	dir, err := os.MkdirTemp("", "summarizer-")
+	const program, configFile = "agent", "config.json"
+	dir, err := os.MkdirTemp("", "image-")
 	if err != nil {
 		return nil, nil, err
 	}

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"strconv"
+
+	"github.com/unikernel-fabric/summarizer/agent/capacity"
 )
 
 // NanosVersion is the release of the kernel that images are built with.
@@ -39,17 +41,10 @@ func (m *Manifest) OpsConfig() ([]byte, error) {
 	port := strconv.Itoa(m.Runtime.Port)
 	return indentedJSON(opsConfig{
 		NanosVersion:        NanosVersion,
-		Env:                 opsEnv{Addr: "0.0.0.0:" + port, MemoryLimit: fmt.Sprintf("%dMiB", m.Resources.heapMiB())},
+		Env:                 opsEnv{Addr: "0.0.0.0:" + port, MemoryLimit: fmt.Sprintf("%dMiB", capacity.For(m.Resources.MemoryMiB).HeapMiB)},
 		ManifestPassthrough: kernelOptions{ReadOnlyRoot: "true"},
 		RunConfig:           opsRunConfig{m.Resources.VCPU, fmt.Sprintf("%dM", m.Resources.MemoryMiB), []string{port}},
 	})
-}
-
-// heapMiB is Go's memory limit: half of what the kernel, its reserve and the program's code leave.
-// The rest is for socket buffers, and for the collector's lag.
-func (r Resources) heapMiB() int {
-	const fixedMiB, leastMiB = 88, 8
-	return max((r.MemoryMiB-fixedMiB)/2, leastMiB)
 }
 
 func indentedJSON[T any](document T) ([]byte, error) {

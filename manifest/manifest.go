@@ -1,14 +1,11 @@
 // Package manifest turns an agent's spec into agent.yaml, validates that file,
-// and derives from it what ops, Nomad and API clients read.
+// compares two of them, and derives from one what ops and API clients read.
 package manifest
 
 import (
 	"encoding/json"
-	"fmt"
 	"path"
 	"slices"
-
-	"go.yaml.in/yaml/v4"
 )
 
 // formatVersion is the manifest_version that this release writes and reads.
@@ -27,6 +24,7 @@ type Manifest struct {
 	Resources       Resources   `json:"resources"`
 	Runtime         Runtime     `json:"runtime"`
 	Operations      []Operation `json:"operations,omitempty"`
+	Examples        []Example   `json:"examples,omitempty"` // of the main operation
 }
 
 // Resources is what the agent's VM needs.
@@ -46,11 +44,12 @@ type Runtime struct {
 
 // An Operation is a route that takes a JSON object and returns one.
 type Operation struct {
-	Name        string  `json:"name"`
-	Description string  `json:"description"`
-	Path        string  `json:"path"`
-	Inputs      []Field `json:"inputs"`
-	Outputs     []Field `json:"outputs"`
+	Name        string    `json:"name"`
+	Description string    `json:"description"`
+	Path        string    `json:"path"`
+	Inputs      []Field   `json:"inputs"`
+	Outputs     []Field   `json:"outputs"`
+	Examples    []Example `json:"examples,omitempty"`
 }
 
 // A Field describes a JSON value. Those under Items and Values have no name.
@@ -67,37 +66,34 @@ type Field struct {
 	Values   *Field            `json:"values,omitempty"`
 }
 
-// Parse reads an agent.yaml. If it is not valid, the error is [Problems], which cite file.
+// Parse reads an agent.yaml. If it is not well formed, the error is [Problems], which cite file.
 func Parse(file string, data []byte) (*Manifest, error) {
-	text, err := decodeText(file, data)
-	if err != nil {
-		return nil, err
-	}
-	root, err := parseYAML(file, text)
-	if err != nil {
-		return nil, err
-	}
-	return fromTree(file, root)
+	return parse(&checker{file: file}, data)
 }
 
-// fromTree validates a document and fills in its defaults.
-func fromTree(file string, root *yaml.Node) (*Manifest, error) {
-	document, err := validate(file, root)
+// Validate is [Parse], and also refuses a manifest that opens but is not fit to deploy:
+// one with too little memory to boot, or with a value inside a default that is of the wrong type.
+func Validate(file string, data []byte) (*Manifest, error) {
+	return parse(&checker{file: file, wantsFitness: true}, data)
+}
+
+func parse(c *checker, data []byte) (*Manifest, error) {
+	text, err := decodeText(c.file, data)
 	if err != nil {
 		return nil, err
 	}
-	m := &Manifest{Capabilities: []string{}, Dependencies: []string{}, Runtime: defaultRuntime}
-	if err := json.Unmarshal(document, m); err != nil {
-		return nil, fmt.Errorf("%s: %w", file, err)
+	root, err := parseYAML(c.file, text)
+	if err != nil {
+		return nil, err
 	}
-	return m, nil
+	return c.read(root)
 }
 
 var defaultRuntime = Runtime{Port: 8080, Invoke: "/", Health: "/healthz", Ready: "/readyz"}
 
 // AllOperations returns the main operation, named after its path or else the agent, then the others.
 func (m *Manifest) AllOperations() []Operation {
-	main := Operation{mainName(m.Name, m.Runtime.Invoke), m.Description, m.Runtime.Invoke, m.Inputs, m.Outputs}
+	main := Operation{mainName(m.Name, m.Runtime.Invoke), m.Description, m.Runtime.Invoke, m.Inputs, m.Outputs, m.Examples}
 	return slices.Concat([]Operation{main}, m.Operations)
 }
 

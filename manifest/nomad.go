@@ -1,13 +1,6 @@
 package manifest
 
-import (
-	_ "embed"
-	"fmt"
-	"strings"
-	"text/template"
-	"unicode"
-	"unicode/utf8"
-)
+import "github.com/unikernel-fabric/summarizer/internal/nomad"
 
 // A NomadTask is what a job needs besides the manifest.
 type NomadTask struct {
@@ -18,54 +11,11 @@ type NomadTask struct {
 	Args func(addr string) []string
 }
 
-//go:embed job.nomad.tmpl
-var jobTemplate string
-
-const (
-	// qemuOverheadMiB is what QEMU needs besides the guest's memory, most of it for translated code.
-	// Nomad's limit is on the whole process.
-	qemuOverheadMiB = 256
-	mhzPerVCPU      = 500
-)
-
-// NomadJob returns a job in HCL for Nomad's qemu driver.
+// NomadJob returns a job in HCL for a QEMU machine of the caller's own.
+// For the machine that `summarizer boot` uses, call boot.NomadJob.
 func (m *Manifest) NomadJob(task NomadTask) (string, error) {
-	// The driver puts the path in an option list unescaped, and Nomad expands it twice.
-	if strings.Contains(task.Image, ",") || strings.Contains(task.Image, "${") || strings.Contains(task.Image, "%{") ||
-		strings.ContainsFunc(task.Image, unicode.IsControl) || !utf8.ValidString(task.Image) {
-		return "", fmt.Errorf("the image path %q has a comma, ${, %%{ or a control character, which Nomad cannot pass to QEMU", task.Image)
-	}
-	job, err := template.New("job").Funcs(template.FuncMap{"quote": quoteHCL}).Parse(jobTemplate)
-	if err != nil {
-		return "", err
-	}
-	var text strings.Builder
-	err = job.Execute(&text, struct {
-		*Manifest
-		NomadTask
-		Service        string
-		ArgLines       []string
-		MHz, MemoryMiB int
-	}{
-		m, task, strings.ReplaceAll(m.Name, "_", "-"),
-		argLines(task.Args("${NOMAD_IP_http}:${NOMAD_HOST_PORT_http}")),
-		m.Resources.VCPU * mhzPerVCPU, m.Resources.MemoryMiB + qemuOverheadMiB,
-	})
-	return text.String(), err
-}
-
-// argLines puts each flag on a line with its value.
-func argLines(args []string) (lines []string) {
-	for _, arg := range args {
-		if strings.HasPrefix(arg, "-") || lines == nil {
-			lines = append(lines, quoteHCL(arg)+",")
-		} else {
-			lines[len(lines)-1] += " " + quoteHCL(arg) + ","
-		}
-	}
-	return lines
-}
-
-func quoteHCL(text string) string {
-	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text) + `"`
+	return nomad.Job{
+		Name: m.Name, Version: m.Version, ReadyPath: m.Runtime.Ready, VCPU: m.Resources.VCPU, MemoryMiB: m.Resources.MemoryMiB,
+		Image: task.Image, Count: task.Count, MachineType: task.MachineType, Args: task.Args(nomad.HostAddr),
+	}.HCL()
 }

@@ -1,6 +1,11 @@
 package manifest
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/unikernel-fabric/summarizer/agent/capacity"
+)
 
 type openAPI struct {
 	OpenAPI    string              `json:"openapi"`
@@ -63,15 +68,16 @@ var (
 
 	// errorStatuses are those that any operation can give.
 	errorStatuses = map[string]string{
-		"400": "The body is not JSON, not an object or not valid text, repeats a key, or is nested over 32 deep.",
+		"400": "The body is not JSON, not an object or not valid text, repeats a key, or is nested too deeply.",
 		"408": "The request came too slowly.",
-		"413": "The body is over 2 MiB.",
+		"413": fmt.Sprintf("The body is over %d MiB.", capacity.MaxBodyBytes>>20),
+		"415": "The body is compressed, or is in a charset other than UTF-8.",
 		"422": "A field is missing, has the wrong type or holds an unusable value.",
 		"503": "The agent is full or draining.",
 	}
 )
 
-// OpenAPI returns the OpenAPI 3.1 document of an agent that serves m by this project's HTTP contract.
+// OpenAPI returns the OpenAPI 3.1 document of an agent that serves m with package agent/server.
 func (m *Manifest) OpenAPI() ([]byte, error) {
 	doc := openAPI{
 		OpenAPI:    "3.1.0",
@@ -98,9 +104,9 @@ func (m *Manifest) OpenAPI() ([]byte, error) {
 	doc.addGet(m.Runtime.Health, "health", "The agent is alive.", apiContent{typeJSON: anyObject})
 	doc.addGet(m.Runtime.Ready, "ready", "The agent is taking work.", apiContent{typeJSON: anyObject})
 	doc.path(m.Runtime.Ready).Get.Responses["503"] = errorResponse("503")
-	doc.addGet("/", "page", "A page to try the agent on.", apiContent{"text/html": anyText})
-	doc.addGet("/agent.yaml", "manifest", "The agent's manifest.", apiContent{"application/yaml": anyObject})
-	doc.addGet("/openapi.json", "openapi", "This document.", apiContent{typeJSON: anyObject})
+	doc.addGet("/", "page", "A page to try the agent on, if it has one.", apiContent{"text/html": anyText})
+	doc.addGet("/agent.yaml", "manifest", "The agent's manifest, if it serves that.", apiContent{"application/yaml": anyObject})
+	doc.addGet("/openapi.json", "openapi", "This document, if the agent serves it.", apiContent{typeJSON: anyObject})
 	doc.addGet("/metrics", "metrics", "Metrics in the Prometheus text format.", apiContent{"text/plain": anyText})
 	return indentedJSON(doc)
 }
@@ -119,11 +125,12 @@ func (doc *openAPI) jsonOf(name string, s *Schema) apiContent {
 }
 
 func (doc *openAPI) addErrors() {
-	content := doc.jsonOf("error", &Schema{Type: "object", Required: []string{"error"}, Properties: map[string]*Schema{
-		"error": {Type: "string", Description: "The cause."},
-		"kind":  {Type: "string", Description: "The kind of credential, when one was found."},
-		"field": {Type: "string", Description: "The field that holds that credential."},
-	}})
+	content := doc.jsonOf("error", &Schema{
+		Type:        "object",
+		Description: "An operation may add members that say more about the cause.",
+		Required:    []string{"error"},
+		Properties:  map[string]*Schema{"error": {Type: "string", Description: "The cause."}},
+	})
 	for status, description := range errorStatuses {
 		response := apiBody{Description: description, Content: content}
 		if status == "503" {
@@ -163,10 +170,10 @@ func allowPlainText(post *apiOperation, op Operation) {
 	}
 	post.RequestBody.Content["text/plain"] = anyText
 	post.RequestBody.Content["text/markdown"] = anyText
-	for _, input := range op.Inputs {
-		if input.Name != inputs.Required[0] {
+	for _, field := range op.Inputs {
+		if field.Name != inputs.Required[0] {
 			post.Parameters = append(post.Parameters,
-				apiParameter{input.Name, "query", "Read only when the body is plain text.", inputs.Properties[input.Name]})
+				apiParameter{field.Name, "query", "Read only when the body is plain text.", field.schema(input)})
 		}
 	}
 }

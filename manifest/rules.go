@@ -2,9 +2,9 @@ package manifest
 
 import (
 	"cmp"
-	"math"
-	"reflect"
 	"slices"
+
+	"github.com/tidwall/gjson"
 )
 
 // checkRules reports what JSON Schema cannot say: repeated names, and values at odds with their field.
@@ -72,44 +72,19 @@ func (c *checker) checkField(field *value) {
 		c.report(v.key, v.path, "an object has fields or values, not both")
 	}
 
-	choices, fallback := field.get("enum").items(), field.get("default")
-	for _, v := range slices.Concat(choices, []*value{fallback}) {
-		if v != nil && !v.is(typ) {
-			c.report(v.node, v.path, "got %s, want the field's type, %s", v.describe(), typ)
-		}
+	// Only the outside of each value is checked here. Its inside is left to checkFitness.
+	outside := Field{Type: typ}
+	for _, choice := range field.get("enum").items() {
+		c.checkValue(&outside, choice)
 	}
-	if fallback != nil && len(choices) > 0 {
-		c.checkAmong(fallback, choices)
+	for _, choice := range field.get("enum").items() {
+		outside.Enum = append(outside.Enum, choice.jsonText())
+	}
+	if fallback := field.get("default"); fallback != nil {
+		c.checkValue(&outside, fallback)
 	}
 }
 
-func (c *checker) checkAmong(v *value, choices []*value) {
-	want := v.json()
-	var names []string
-	for _, choice := range choices {
-		if reflect.DeepEqual(choice.json(), want) {
-			return
-		}
-		names = append(names, choice.text())
-	}
-	c.report(v.node, v.path, "%s is not in enum; %s", v.describe(), hint(v.text(), names))
-}
-
-// is reports whether v has the JSON type typ.
-func (v *value) is(typ string) bool {
-	switch x := v.json().(type) {
-	case string:
-		return typ == "string"
-	case bool:
-		return typ == "boolean"
-	case int, int64, uint64:
-		return typ == "integer" || typ == "number"
-	case float64:
-		return typ == "number" || typ == "integer" && x == math.Trunc(x)
-	case []any:
-		return typ == "array"
-	case map[string]any:
-		return typ == "object"
-	}
-	return false
+func (c *checker) checkValue(f *Field, v *value) {
+	typeCheck{report: c.reportAt(v)}.check(f, gjson.ParseBytes(v.jsonText()), nil)
 }

@@ -1,6 +1,9 @@
 package manifest
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"slices"
+)
 
 // A Schema is the JSON Schema of a field, or of an operation's request or response.
 type Schema struct {
@@ -13,33 +16,53 @@ type Schema struct {
 	Required    []string           `json:"required,omitempty"`
 	Properties  map[string]*Schema `json:"properties,omitempty"`
 	Values      *Schema            `json:"additionalProperties,omitempty"`
+
+	// nullable is set for an optional input, where null counts as absent.
+	nullable bool
+}
+
+// MarshalJSON writes a schema that allows null as JSON Schema does: with null among its types and choices.
+func (s Schema) MarshalJSON() ([]byte, error) {
+	type plain Schema // It lacks this method, so marshalling it does not come back here.
+	if !s.nullable {
+		return json.Marshal(plain(s))
+	}
+	if s.Enum != nil {
+		s.Enum = slices.Concat(s.Enum, []json.RawMessage{json.RawMessage("null")})
+	}
+	return json.Marshal(struct {
+		Types []string `json:"type"`
+		plain
+	}{[]string{s.Type, "null"}, plain(s)})
 }
 
 // InputSchema describes the operation's request.
-func (o Operation) InputSchema() *Schema {
-	return (&Field{Type: "object", Fields: o.Inputs}).schema(false)
-}
+func (o Operation) InputSchema() *Schema { return objectOf(o.Inputs).schema(input) }
 
 // OutputSchema describes the operation's response.
-func (o Operation) OutputSchema() *Schema {
-	return (&Field{Type: "object", Fields: o.Outputs}).schema(true)
-}
+func (o Operation) OutputSchema() *Schema { return objectOf(o.Outputs).schema(output) }
 
-func (f *Field) schema(requiredByDefault bool) *Schema {
+func (f *Field) schema(dir direction) *Schema {
 	if f == nil {
 		return nil
 	}
 	s := &Schema{
 		Type: f.Type, Description: f.Description, Default: f.Default, Enum: f.Enum,
-		Items:      f.Items.schema(requiredByDefault),
-		Values:     f.Values.schema(requiredByDefault),
+		Items:      f.Items.schema(dir),
+		Values:     f.Values.schema(dir),
 		Properties: map[string]*Schema{},
 	}
+	if s.Values != nil {
+		s.Values.nullable = dir == input
+	}
 	for _, member := range f.Fields {
-		s.Properties[member.Name] = member.schema(requiredByDefault)
-		if member.Required == nil && requiredByDefault || member.Required != nil && *member.Required {
+		property := member.schema(dir)
+		if member.isRequired(dir) {
 			s.Required = append(s.Required, member.Name)
+		} else {
+			property.nullable = dir == input
 		}
+		s.Properties[member.Name] = property
 	}
 	return s
 }

@@ -26,7 +26,8 @@ func FromSpec(file string, data []byte) (*Manifest, error) {
 		root.Content = append(root.Content, cell{text: "manifest_version"}.node(),
 			&yaml.Node{Kind: yaml.ScalarNode, Value: strconv.Itoa(formatVersion)})
 	}
-	return fromTree(file, root)
+	c := checker{file: file}
+	return c.read(root)
 }
 
 var (

@@ -1,10 +1,12 @@
 package manifest
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"strconv"
 
+	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v4"
 )
 
@@ -29,6 +31,8 @@ type checker struct {
 	problems Problems
 	values   int
 	tooLarge bool
+
+	wantsFitness bool // See [Validate].
 }
 
 func (c *checker) report(at *yaml.Node, path, format string, args ...any) {
@@ -37,7 +41,8 @@ func (c *checker) report(at *yaml.Node, path, format string, args ...any) {
 
 // build makes the tree under node. It reports a repeated key and keeps the first.
 func (c *checker) build(node *yaml.Node, path string, depth int) *value {
-	if c.values++; !c.tooLarge && (c.values > maxValues || depth > maxDepth) {
+	c.values++
+	if !c.tooLarge && (c.values > maxValues || depth > maxDepth) {
 		c.tooLarge = true
 		c.report(node, "", "the document has over %d values or is nested over %d deep, aliases included", maxValues, maxDepth)
 	}
@@ -110,8 +115,8 @@ func (v *value) text() string {
 }
 
 // at follows the tokens of a JSON pointer.
-func (v *value) at(pointer []string) *value {
-	for _, token := range pointer {
+func (v *value) at(place pointer) *value {
+	for _, token := range place {
 		if i, err := strconv.Atoi(token); err == nil && v.node.Kind == yaml.SequenceNode {
 			v = v.children[i]
 		} else {
@@ -151,19 +156,16 @@ func (v *value) json() any {
 	return v.node.Value // dates too: JSON has none
 }
 
+// jsonText cannot fail, since json gives only values that JSON has.
+func (v *value) jsonText() json.RawMessage {
+	text, _ := json.Marshal(v.json())
+	return text
+}
+
 // describe returns the value as a message shows it.
 func (v *value) describe() string {
-	switch v.node.Kind {
-	case yaml.SequenceNode:
-		return "a list"
-	case yaml.MappingNode:
-		return "a mapping"
+	if described := gjson.ParseBytes(v.jsonText()); described.Type != gjson.Number {
+		return describeJSON(described)
 	}
-	switch scalar := v.json().(type) {
-	case nil:
-		return "nothing"
-	case string:
-		return quote(scalar)
-	}
-	return v.node.Value
+	return v.node.Value // A number is shown as it was written.
 }

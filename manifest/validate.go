@@ -49,9 +49,11 @@ var schemas = sync.OnceValue(func() map[string]*jsonschema.Schema {
 
 func rootSchema() *jsonschema.Schema { return schemas()[schemaURL+"#"] }
 
-// validate returns the document as JSON, or all its problems.
-func validate(file string, node *yaml.Node) ([]byte, error) {
-	c := checker{file: file}
+// JSONSchema returns the JSON Schema of agent.yaml.
+func JSONSchema() []byte { return slices.Clone(schemaJSON) }
+
+// read returns the manifest in a document, with its defaults filled in, or all its problems.
+func (c *checker) read(node *yaml.Node) (*Manifest, error) {
 	root := c.build(node, "", 0)
 	if c.tooLarge {
 		return nil, c.problems.asError()
@@ -64,7 +66,20 @@ func validate(file string, node *yaml.Node) ([]byte, error) {
 	if err := c.problems.asError(); err != nil {
 		return nil, err
 	}
-	return json.Marshal(document)
+
+	m := &Manifest{Capabilities: []string{}, Dependencies: []string{}, Runtime: defaultRuntime}
+	text, err := json.Marshal(document)
+	if err := cmp.Or(err, json.Unmarshal(text, m)); err != nil {
+		return nil, fmt.Errorf("%s: %w", c.file, err)
+	}
+	c.checkExamples(root, m)
+	if c.wantsFitness {
+		c.checkFitness(root, m)
+	}
+	if err := c.problems.asError(); err != nil {
+		return nil, err
+	}
+	return m, nil
 }
 
 // explain reports each leaf of the schema library's error at its place in the file.

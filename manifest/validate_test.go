@@ -1,6 +1,7 @@
 package manifest_test
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -185,9 +186,75 @@ func roundTrip(t *testing.T, m *manifest.Manifest, err error) {
 
 func FuzzParse(f *testing.F) {
 	f.Add(valid)
+	f.Add(valid + "examples: [{request: {text: a}, response: {lines: [a]}}]")
 	f.Add("a: &a {? [b] : *a, <<: !!binary x}")
 	f.Fuzz(func(t *testing.T, text string) {
-		m, err := manifest.Parse("f", []byte(text))
+		m, err := manifest.Validate("f", []byte(text))
 		roundTrip(t, m, err)
 	})
+}
+
+func TestExamplesAreHeldToTheirFields(t *testing.T) {
+	for example, want := range map[string]string{
+		`{request: {text: 7}, response: {}}`:                  "f:11:29: examples[0].request.text: got 7, want the field's type, string",
+		`{request: {text: a, tiems: 2}, response: {}}`:        `f:11:39: examples[0].request.tiems: unknown field; did you mean "times"?`,
+		`{request: {text: null}, response: {}}`:               `f:11:22: examples[0].request: the required field "text" is missing`,
+		`{request: {text: a}, response: {lines: [a, false]}}`: "f:11:55: examples[0].response.lines[1]: got false, want the field's type, string",
+		`{request: {text: a}}`:                                "f:11:12: examples[0].response: required key is missing",
+	} {
+		_, err := manifest.Parse("f", []byte(valid+"examples: ["+example+"]"))
+		wantProblems(t, err, want)
+	}
+	parse(t, valid+"examples: [{request: {text: a, times: null}, response: {}}]")
+}
+
+// The first release took these manifests, so they open. They are not valid.
+func TestValidateRefusesWhatOnlyOpens(t *testing.T) {
+	for _, tc := range []struct{ old, new, want string }{
+		{"memory_mib: 128", "memory_mib: 8", "f:10:34: resources.memory_mib: got 8, which is too small to boot"},
+		{"integer, default: 1", "array, items: {type: integer}, default: [1, two]", `f:7:69: inputs[1].default[1]: got "two"`},
+		{"integer, default: 1", "object, fields: [{name: a, type: boolean}], default: {a: 1}", "f:7:82: inputs[1].default.a: got 1"},
+		{"integer, default: 1", "object, values: {type: string, enum: [x]}, default: {a: y}", `f:7:81: inputs[1].default.a: "y" is not in enum`},
+	} {
+		text := strings.Replace(valid, tc.old, tc.new, 1)
+		parse(t, text)
+		_, err := manifest.Validate("f", []byte(text))
+		wantProblems(t, err, tc.want)
+	}
+}
+
+func TestWrittenValuesAreTheSameInYAML11(t *testing.T) {
+	for value, want := range map[string]string{
+		`"="`: `"="`, `"<<"`: `"<<"`, `"1_0.5"`: `"1_0.5"`, `"0b1"`: `"0b1"`, `"1:30"`: `"1:30"`, `"on"`: `"on"`,
+		`"2026-1-5 1:00:00 -5"`: `"2026-1-5 1:00:00 -5"`, `1e21`: `1.0e+21`, `1e-7`: `1.0e-7`, `"1.0.0"`: `1.0.0`, `true`: `true`,
+	} {
+		text, err := parse(t, strings.Replace(valid, "integer, default: 1", "array, default: ["+value+"]", 1)).YAML()
+		if err != nil || !strings.Contains(string(text), "default: ["+want+"]") {
+			t.Errorf("%s should be written as %s (error %v):\n%s", value, want, err, text)
+		}
+	}
+}
+
+func TestSchemasAllowNullForOptionalInputs(t *testing.T) {
+	op := parse(t, strings.Replace(valid, "default: 1", "enum: [1, 2]", 1)).AllOperations()[0]
+	got, _ := json.Marshal(op.InputSchema().Properties)
+	if want := `{"text":{"type":"string"},"times":{"type":["integer","null"],"enum":[1,2,null]}}`; string(got) != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestCheckAnswer(t *testing.T) {
+	op := parse(t, valid+"examples: [{request: {text: a}, response: {lines: [a]}}]").AllOperations()[0]
+	for answer, want := range map[string]string{
+		`{"more":1, "lines":["\u0061"]}`: "",
+		`{"lines":["b"]}`:                `response.lines.0: got "b", want "a"`,
+		`{"lines":["a","a"]}`:            "response.lines: got 2 items, want 1",
+		`{"lines":"a"}`:                  `response.lines: got "a", want the field's type, array`,
+		`{}`:                             `response: the required field "lines" is missing`,
+		`{"lines":["a"]`:                 `the answer is not a JSON object: "{\"lines\":[\"a\"]"`,
+	} {
+		if got := strings.Join(op.CheckAnswer(op.Examples[0], []byte(answer)), "; "); got != want {
+			t.Errorf("%s: got %q, want %q", answer, got, want)
+		}
+	}
 }

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,24 +26,46 @@ func (m *Manifest) YAML() ([]byte, error) {
 	return slices.Concat([]byte("# Generated from the agent's spec by `summarizer manifest generate`. Do not edit.\n"), body), err
 }
 
-// style has strings quoted where any YAML version would misread them, and puts lists of scalars on one line.
+// notTextInYAML11 matches what YAML 1.1 reads as something other than a string, though the library
+// would leave it bare: two special keys, and its wider forms of numbers and times.
+var notTextInYAML11 = regexp.MustCompile(`^(=|<<` +
+	`|[-+]?(0b[01_]+|0x[0-9a-fA-F_]+|[0-9][0-9_]*(:[0-5]?[0-9])*(\.[0-9_]*([eE][-+][0-9]+)?)?|\.[0-9_]+([eE][-+][0-9]+)?)` +
+	`|[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}([Tt \t]+[0-9].*)?)$`)
+
+// style writes each value so that YAML 1.1 and 1.2 read it alike, and puts lists of scalars on one line.
 func style(n *yaml.Node) error {
-	if text := n.Value; n.Tag == "!!str" {
-		if strings.ContainsAny(text, "\n\r\u0085\u2028\u2029") {
-			n.Style = yaml.DoubleQuotedStyle
-			return nil
-		}
-		return n.Encode(text)
+	if n.Kind == yaml.ScalarNode {
+		return styleScalar(n)
 	}
-	flat := n.Kind == yaml.SequenceNode
+	allScalars := true
 	for _, child := range n.Content {
-		flat = flat && child.Kind == yaml.ScalarNode
+		allScalars = allScalars && child.Kind == yaml.ScalarNode
 		if err := style(child); err != nil {
 			return err
 		}
 	}
-	if flat {
+	if n.Kind == yaml.SequenceNode && allScalars {
 		n.Style = yaml.FlowStyle
 	}
 	return nil
+}
+
+func styleScalar(n *yaml.Node) error {
+	text := n.Value
+	if n.Tag != "!!str" {
+		// In YAML 1.1 a number with an exponent needs a point: 1e+21 is a string.
+		if mantissa, exponent, found := strings.Cut(text, "e"); found && strings.Trim(mantissa, "-0123456789") == "" {
+			n.Value = mantissa + ".0e" + exponent
+		}
+		return nil
+	}
+	if strings.ContainsAny(text, "\n\r\u0085\u2028\u2029") {
+		n.Style = yaml.DoubleQuotedStyle
+		return nil
+	}
+	err := n.Encode(text)
+	if n.Style&^yaml.TaggedStyle == 0 && notTextInYAML11.MatchString(text) {
+		n.Tag, n.Style = "!!str", yaml.DoubleQuotedStyle
+	}
+	return err
 }

@@ -15,7 +15,7 @@ inputs:
     default: 100
   - name: language
     type: string
-    description: BCP-47 tag of the text's language, such as en or pt-BR. Detected when absent. Nothing is translated.
+    description: BCP-47 tag of the text's language, such as en or pt-BR. Detected when absent or und. Nothing is translated.
     required: false
   - name: explain
     type: boolean
@@ -34,7 +34,7 @@ outputs:
     description: The summary's words over the text's, to six decimals.
   - name: warning
     type: string
-    description: Present when other language rules were used than expected, or a sentence had to be cut.
+    description: Present when other language rules were used than expected, a sentence had to be cut, or part of the request was ignored.
     required: false
   - name: language
     type: string
@@ -104,8 +104,19 @@ operations:
               enum: [error, warning]
             - name: message
               type: string
+      - name: warning
+        type: string
+        description: Present when part of the request was ignored.
+        required: false
+    examples:
+      - request:
+          document: "# Stocktake\n\nTwo crates\nare missing.\n"
+        response:
+          issues: []
+          source: body
+          summary: Two crates are missing.
   - name: digest
-    description: Renders a work session as one dated Markdown page of what was said. Home paths are scrubbed, and a credential refuses the page.
+    description: Renders a work session as one dated Markdown page of what was said. Home paths are scrubbed, and a credential refuses the page with an error that has its kind and field.
     path: /digest
     inputs:
       - name: session
@@ -227,3 +238,23 @@ operations:
       - name: state
         type: string
         enum: [open, archive]
+      - name: warning
+        type: string
+        description: Present when part of the request was ignored.
+        required: false
+    examples:
+      - request:
+          session:
+            key: s1
+            recap: Fixed the cache.
+          source: laptop
+        response:
+          key: laptop/open/s1.md
+          state: open
+examples:
+  - request:
+      max_words: 12
+      text: The harbour bridge will close for repairs in March. Repairs to the bridge should take about six weeks. A ferry will cross the harbour until the bridge opens again.
+    response:
+      summary: The harbour bridge will close for repairs in March.
+      word_count: 9

@@ -27,14 +27,13 @@ func bootCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&options.Image, "image", defaultImage, "the image `file`")
 	flags.IntVar(&options.Port, "port", 0, "the port on 127.0.0.1, or 0 for a free one (default: the manifest's; with --runs, a free one)")
 	flags.StringVar((*string)(&options.Accel), "accel", string(boot.Auto), "auto, kvm, hvf or tcg (emulation)")
 	flags.BoolVar(&options.Snapshot, "snapshot", false, "restore a warmed guest, which is made on first use")
 	flags.IntVar(&runs, "runs", 0, "measure this many starts, and fail if their median is over boot_timeout_ms")
 	flags.BoolVar(&asJSON, "json", false, "report as JSON")
 	cmd.RegisterFlagCompletionFunc("accel", cobra.FixedCompletions(accelerators, cobra.ShellCompDirectiveNoFileComp))
-	loadManifest := manifestFlag(cmd)
+	where := addImageFlags(cmd)
 
 	cmd.RunE = untilSignal(func(ctx context.Context, cmd *cobra.Command) (err error) {
 		switch {
@@ -45,7 +44,7 @@ func bootCommand() *cobra.Command {
 		case flags.Changed("runs") && runs < 1:
 			return usagef("--runs is %d, want 1 or more", runs)
 		}
-		if options.Manifest, err = loadManifest(); err != nil {
+		if options.Image, options.Manifest, err = where.locate(cmd); err != nil {
 			return err
 		}
 		options.Progress = cmd.ErrOrStderr()

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/unikernel-fabric/summarizer/core/compose"
-	"github.com/unikernel-fabric/summarizer/internal/records"
+	"github.com/unikernel-fabric/summarizer/internal/composestore"
 )
 
 func composeCommand() *cobra.Command {
@@ -79,7 +79,7 @@ func (c *composer) run(paths []string) error {
 
 func (c *composer) folder(dir string) error {
 	empty := true
-	for path, err := range records.Walk(dir) {
+	for path, err := range composestore.Walk(dir) {
 		empty = false
 		if err != nil {
 			c.report(err)
@@ -99,12 +99,12 @@ func (c *composer) file(path string) error {
 	switch {
 	case err != nil:
 		c.report(err)
-	case c.check && records.NeedsSummary(path):
+	case c.check && composestore.NeedsSummary(path):
 		c.checked++
 		return c.printCheck(name, compose.Check(record))
 	case c.check:
 	case schemas == nil:
-		c.report(fmt.Errorf("%s: skipped, since its %s is unusable", name, records.SchemasFile))
+		c.report(fmt.Errorf("%s: skipped, since its %s is unusable", name, composestore.SchemasFile))
 	default:
 		return c.printSummary(name, compose.Default(*schemas, record))
 	}
@@ -116,7 +116,7 @@ func (c *composer) schemasFor(path string) *compose.Schemas {
 	if c.dbPath != "" || path == "-" {
 		return c.loadSchemas(c.dbPath)
 	}
-	dbPath, err := records.NearestSchemas(filepath.Dir(path))
+	dbPath, err := composestore.NearestSchemas(filepath.Dir(path))
 	if err != nil {
 		c.report(err)
 		return nil

@@ -2,40 +2,12 @@ package main
 
 import (
 	"fmt"
-	"strconv"
-	"strings"
-	"unicode"
+	"slices"
 
+	"github.com/unikernel-fabric/summarizer/agent"
+	"github.com/unikernel-fabric/summarizer/agent/server"
 	"github.com/unikernel-fabric/summarizer/core/compose"
 )
-
-// composedJSON is the response of POST /compose, with the file that it is for.
-type composedJSON struct {
-	File    string         `json:"file"`
-	Summary string         `json:"summary"`
-	Source  compose.Source `json:"source"`
-	Issues  []issueJSON    `json:"issues"`
-}
-
-type checkedJSON struct {
-	File   string      `json:"file"`
-	Issues []issueJSON `json:"issues"`
-}
-
-type issueJSON struct {
-	Code     compose.Code     `json:"code"`
-	Severity compose.Severity `json:"severity"`
-	Message  string           `json:"message"`
-	Line     int              `json:"line,omitempty"`
-}
-
-func issuesJSON(issues []compose.Issue) []issueJSON {
-	list := make([]issueJSON, len(issues))
-	for i, issue := range issues {
-		list[i] = issueJSON(issue)
-	}
-	return list
-}
 
 func (c *composer) printSummary(name string, result compose.Result) error {
 	for _, issue := range result.Issues {
@@ -43,7 +15,7 @@ func (c *composer) printSummary(name string, result compose.Result) error {
 	}
 	switch {
 	case c.asJSON:
-		return printJSON(c.cmd, composedJSON{name, result.Summary, result.Source, issuesJSON(result.Issues)})
+		return printAnswer(c.cmd, name, agent.ComposeAnswer(result))
 	case c.bare:
 		return c.printLine(result.Summary)
 	}
@@ -55,7 +27,9 @@ func (c *composer) printCheck(name string, issues []compose.Issue) error {
 		c.failed = c.failed || issue.Severity == compose.SeverityError
 	}
 	if c.asJSON {
-		return printJSON(c.cmd, checkedJSON{name, issuesJSON(issues)})
+		return printAnswer(c.cmd, name, server.Answer{Members: func(w *server.Writer) {
+			server.WriteObjects(w, "issues", slices.Values(issues), agent.WriteIssue)
+		}})
 	}
 	for _, issue := range issues {
 		line := fmt.Sprintf("%s:%d: %s: %s: %s", name, issue.Line, issue.Severity, issue.Code, issue.Message)
@@ -69,18 +43,4 @@ func (c *composer) printCheck(name string, issues []compose.Issue) error {
 func (c *composer) printLine(line string) error {
 	_, err := fmt.Fprintln(c.cmd.OutOrStdout(), printable(line))
 	return err
-}
-
-// printable writes out the control characters of s as escapes, so that a file's
-// name or text can neither drive the terminal nor forge a line.
-func printable(s string) string {
-	var b strings.Builder
-	for _, r := range s {
-		if unicode.IsControl(r) {
-			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		} else {
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
 }

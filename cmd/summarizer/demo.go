@@ -18,6 +18,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/image"
 	"github.com/unikernel-fabric/summarizer/internal/qemu"
 	"github.com/unikernel-fabric/summarizer/internal/tool"
+	"github.com/unikernel-fabric/summarizer/internal/verify"
 )
 
 //go:embed example.txt
@@ -68,10 +69,10 @@ func bootDemo(ctx context.Context, cmd *cobra.Command, port int) (*boot.VM, erro
 		return nil, err
 	}
 	m := builtInManifest()
-	if err := buildImage(ctx, cmd, image.Options{Manifest: m, Out: defaultImage}); err != nil {
+	if err := buildImage(ctx, cmd, image.Options{Manifest: m, Out: defaultImage(m)}); err != nil {
 		return nil, err
 	}
-	options := boot.Options{Image: defaultImage, Manifest: m, Port: port, Progress: cmd.ErrOrStderr()}
+	options := boot.Options{Image: defaultImage(m), Manifest: m, Port: port, Progress: cmd.ErrOrStderr()}
 	vm, err := boot.Start(ctx, options)
 	if err == nil {
 		cmd.PrintErrf("The unikernel is up on %d vCPU and %d MiB: %s.\n",
@@ -96,7 +97,7 @@ func hostDemo(ctx context.Context, cmd *cobra.Command, addr string) error {
 }
 
 func showExample(cmd *cobra.Command, url string) error {
-	response, err := qemu.Client.Post(url+examplePath, "text/plain", strings.NewReader(exampleText))
+	response, err := verify.Client.Post(url+examplePath, "text/plain", strings.NewReader(exampleText))
 	if err != nil {
 		return err
 	}

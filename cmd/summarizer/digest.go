@@ -10,15 +10,8 @@ import (
 
 	"github.com/unikernel-fabric/summarizer/agent"
 	"github.com/unikernel-fabric/summarizer/core/digest"
-	"github.com/unikernel-fabric/summarizer/internal/pages"
+	"github.com/unikernel-fabric/summarizer/internal/digeststore"
 )
-
-// digestJSON is the response of POST /digest.
-type digestJSON struct {
-	Key   string       `json:"key"`
-	Text  string       `json:"text"`
-	State digest.State `json:"state"`
-}
 
 func digestCommand() *cobra.Command {
 	var d digester
@@ -57,13 +50,13 @@ type digester struct {
 	outDir string
 	asJSON bool
 
-	store        *pages.Store // nil without outDir
+	store        *digeststore.Store // nil without outDir
 	done, failed int
 }
 
 func (d *digester) run(in input) (err error) {
 	if d.outDir != "" {
-		if d.store, err = pages.Open(d.outDir); err != nil {
+		if d.store, err = digeststore.Open(d.outDir); err != nil {
 			return fmt.Errorf("--out: %w", err)
 		}
 		defer d.store.Close()
@@ -115,7 +108,7 @@ func (d *digester) print(page digest.Digest) error {
 	text := page.Text
 	switch {
 	case d.asJSON:
-		return printJSON(d.cmd, digestJSON{page.Key, page.Text, page.State})
+		return printAnswer(d.cmd, "", agent.DigestAnswer(page))
 	case d.store != nil:
 		text = filepath.Join(d.outDir, page.Key) + "\n"
 	case d.done > 0:

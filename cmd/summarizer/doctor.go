@@ -53,10 +53,10 @@ func examine() []finding {
 	if hardware := boot.Hardware(); hardware != boot.TCG {
 		accelerator.found, accelerator.detail = true, string(hardware)+" is present; boot falls back to emulation if it does not run the guest"
 	}
-	guest, _ := guestPath()
+	guest, _ := besideCommand(guestFile)
 	kernel, _ := image.KernelPath()
-	built := finding{"image", "boot", true, defaultImage}
-	if _, err := imagefile.Find(defaultImage); err != nil {
+	built := finding{"image", "boot", true, findDefaultImage(builtInManifest())}
+	if _, err := imagefile.Find(built.detail); err != nil {
 		built.found, built.detail = false, err.Error()
 	}
 	return []finding{

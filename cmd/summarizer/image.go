@@ -1,17 +1,17 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/unikernel-fabric/summarizer/image"
 )
 
-const defaultImage = "dist/summarizer.img"
+// guestFile is the summariser's own guest, which is installed beside this command.
+const guestFile = "summarizer-agent"
 
 func imageCommand() *cobra.Command {
 	var options image.Options
@@ -23,12 +23,13 @@ func imageCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 	}
 	cmd.Flags().StringVar(&options.Agent, "agent", "", "the static linux/amd64 guest `file` (default: summarizer-agent beside this command)")
-	cmd.Flags().StringVar(&options.Out, "out", defaultImage, "the image `file`; its kernel is written beside it")
-	loadManifest := manifestFlag(cmd)
+	cmd.Flags().StringVar(&options.Out, "out", "", "the image `file`; its kernel, manifest and checksums go beside it (default: dist/NAME.img)")
+	manifestPath := cmd.Flags().String("manifest", "", "the manifest `file` (default: ./agent.yaml, else the built-in one)")
 	cmd.RunE = untilSignal(func(ctx context.Context, cmd *cobra.Command) (err error) {
-		if options.Manifest, err = loadManifest(); err != nil {
+		if options.Manifest, err = loadManifest(cmd, *manifestPath); err != nil {
 			return err
 		}
+		options.Out = cmp.Or(options.Out, defaultImage(options.Manifest))
 		if err := buildImage(ctx, cmd, options); err != nil {
 			return err
 		}
@@ -40,19 +41,13 @@ func imageCommand() *cobra.Command {
 
 func buildImage(ctx context.Context, cmd *cobra.Command, options image.Options) (err error) {
 	if options.Agent == "" {
-		if options.Agent, err = guestPath(); err != nil {
+		if name := options.Manifest.Name; name != builtInManifest().Name {
+			return fmt.Errorf("the manifest is of %s, and the built-in guest is the summariser: name the program of %[1]s with --agent", name)
+		}
+		if options.Agent, err = besideCommand(guestFile); err != nil {
 			return err
 		}
 	}
 	options.Progress = cmd.ErrOrStderr()
 	return image.Build(ctx, options)
-}
-
-// guestPath returns where the guest is installed: beside this command's real file.
-func guestPath() (string, error) {
-	self, err := os.Executable()
-	if err == nil {
-		self, err = filepath.EvalSymlinks(self)
-	}
-	return filepath.Join(filepath.Dir(self), "summarizer-agent"), err
 }

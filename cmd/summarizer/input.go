@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -60,9 +59,4 @@ func optionalArg(args []string, fallback string) string {
 		return fallback
 	}
 	return args[0]
-}
-
-// printJSON writes result on one line of standard output.
-func printJSON[T any](cmd *cobra.Command, result T) error {
-	return json.NewEncoder(cmd.OutOrStdout()).Encode(result)
 }

@@ -1,130 +1,93 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/unikernel-fabric/summarizer/agent"
-	"github.com/unikernel-fabric/summarizer/internal/atomicfile"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
-
-const manifestFile = "agent.yaml"
 
 func manifestCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "manifest",
-		Short: "Generate or validate agent.yaml",
+		Short: "Generate, check and compare agent.yaml",
 		Example: `  summarizer manifest generate --spec spec.md
   summarizer manifest validate`,
 		Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return usagef("manifest needs a command: generate or validate") },
+		RunE: func(*cobra.Command, []string) error {
+			return usagef("manifest needs a command: generate, validate, diff, verify, schema or openapi")
+		},
 	}
-	cmd.AddCommand(generateCommand(), validateCommand())
+	cmd.AddCommand(generateCommand(), validateCommand(), diffCommand(), verifyCommand(), schemaCommand(), openAPICommand())
 	return cmd
 }
 
-func generateCommand() *cobra.Command {
-	var spec, dir string
-	var check bool
-	cmd := &cobra.Command{
-		Use:   "generate",
-		Short: "Write agent.yaml and config.json from an agent's spec",
-		Example: `  summarizer manifest generate --spec spec.md --dir deploy
-  summarizer manifest generate --check`,
-		Args: cobra.NoArgs,
+func schemaCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "schema",
+		Short:   "Print the JSON Schema of agent.yaml, for editors",
+		Example: "  summarizer manifest schema > agent.schema.json",
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			m, err := readWith(cmd, spec, manifest.FromSpec)
-			if errors.Is(err, fs.ErrNotExist) && !cmd.Flags().Changed("spec") {
-				return fmt.Errorf("%w: name the spec with --spec", err)
-			}
+			_, err := cmd.OutOrStdout().Write(manifest.JSONSchema())
+			return err
+		},
+	}
+}
+
+func openAPICommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "openapi [FILE]",
+		Short:   "Print the OpenAPI document of a manifest (default: ./agent.yaml, else the built-in one)",
+		Example: "  summarizer manifest openapi agent.yaml > openapi.json",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			m, err := loadManifest(cmd, optionalArg(args, ""))
 			if err != nil {
 				return err
 			}
-			return errors.Join(
-				generateFile(cmd, filepath.Join(dir, manifestFile), m.YAML, check),
-				generateFile(cmd, filepath.Join(dir, "config.json"), m.OpsConfig, check),
-			)
-		},
-	}
-	cmd.Flags().StringVar(&spec, "spec", "agent/spec.md", "the spec `file`: YAML front matter, tab-separated rows or a Markdown table")
-	cmd.Flags().StringVar(&dir, "dir", ".", "the `folder` to write to")
-	cmd.Flags().BoolVar(&check, "check", false, "write nothing, and fail if either file is missing or stale")
-	return cmd
-}
-
-func generateFile(cmd *cobra.Command, path string, render func() ([]byte, error), check bool) error {
-	want, err := render()
-	if err != nil {
-		return err
-	}
-	if !check {
-		if err := atomicfile.Write(path, want); err != nil {
-			return err
-		}
-		cmd.PrintErrln("wrote", path)
-		return nil
-	}
-	got, _, err := readInput(cmd, path)
-	if err == nil && strings.ReplaceAll(got, "\r\n", "\n") != string(want) {
-		return fmt.Errorf("%s is stale: generate it again without --check", path)
-	}
-	return err
-}
-
-func validateCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:     "validate [FILE]",
-		Short:   "Report every problem in a manifest, as file:line:column: path: message",
-		Example: "  summarizer manifest validate deploy/agent.yaml",
-		Args:    cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			path := optionalArg(args, manifestFile)
-			_, err := readWith(cmd, path, manifest.Parse)
-			if problems, ok := errors.AsType[manifest.Problems](err); ok {
-				fmt.Fprintln(cmd.OutOrStdout(), problems)
-				return errReported
-			}
+			document, err := m.OpenAPI()
 			if err == nil {
-				fmt.Fprintln(cmd.OutOrStdout(), path, "is valid")
+				_, err = cmd.OutOrStdout().Write(document)
 			}
 			return err
 		},
 	}
 }
 
-func readWith(cmd *cobra.Command, path string, parse func(string, []byte) (*manifest.Manifest, error)) (*manifest.Manifest, error) {
-	text, name, err := readInput(cmd, path)
-	if err != nil {
-		return nil, err
+func diffCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "diff OLD NEW",
+		Short:   "List the changes between two manifests, and fail if one would break a client of OLD",
+		Example: "  git show main:agent.yaml | summarizer manifest diff - agent.yaml",
+		Args:    cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			older, err := readWith(cmd, args[0], manifest.Parse)
+			if err != nil {
+				return err
+			}
+			newer, err := readWith(cmd, args[1], manifest.Parse)
+			if err != nil {
+				return err
+			}
+			changes := manifest.Diff(older, newer)
+			breaking := 0
+			for _, change := range changes {
+				verdict := "harmless"
+				if change.Breaking {
+					verdict = "breaking"
+					breaking++
+				}
+				fmt.Fprintf(cmd.OutOrStdout(), "%s: %s: %s\n", verdict, change.Path, change.Message)
+			}
+			if len(changes) == 0 {
+				cmd.PrintErrln("no changes")
+			}
+			if breaking > 0 {
+				return fmt.Errorf("%d of %d changes would break a client", breaking, len(changes))
+			}
+			return nil
+		},
 	}
-	return parse(name, []byte(text))
-}
-
-// manifestFlag adds --manifest to cmd, and returns what loads it.
-func manifestFlag(cmd *cobra.Command) func() (*manifest.Manifest, error) {
-	path := cmd.Flags().String("manifest", "", "the manifest `file` (default: ./agent.yaml, else the built-in one)")
-	return func() (*manifest.Manifest, error) {
-		if *path != "" {
-			return readWith(cmd, *path, manifest.Parse)
-		}
-		if _, err := os.Lstat(manifestFile); errors.Is(err, fs.ErrNotExist) {
-			return builtInManifest(), nil
-		}
-		return readWith(cmd, manifestFile, manifest.Parse)
-	}
-}
-
-func builtInManifest() *manifest.Manifest {
-	m, err := manifest.Parse("the built-in manifest", agent.Manifest())
-	if err != nil {
-		panic(err) // it is generated, embedded and tested
-	}
-	return m
 }

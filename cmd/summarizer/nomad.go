@@ -17,18 +17,17 @@ func nomadCommand() *cobra.Command {
 		Example: "  summarizer nomad --image /srv/images/summarizer.img --count 3 | nomad job run -",
 		Args:    cobra.NoArgs,
 	}
-	image := cmd.Flags().String("image", defaultImage, "the image `file`, as the Nomad clients see it")
 	count := cmd.Flags().Int("count", 1, "how many copies to run")
-	loadManifest := manifestFlag(cmd)
+	where := addImageFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if *count < 1 {
 			return usagef("--count is %d, want 1 or more", *count)
 		}
-		m, err := loadManifest()
+		image, m, err := where.locate(cmd)
 		if err != nil {
 			return err
 		}
-		path, err := filepath.Abs(*image)
+		path, err := filepath.Abs(image)
 		if err != nil {
 			return err
 		}

@@ -6,16 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/unikernel-fabric/summarizer/agent"
 	"github.com/unikernel-fabric/summarizer/core/summarize"
 )
-
-// summaryJSON is the response of POST /summarize.
-type summaryJSON struct {
-	Summary          string  `json:"summary"`
-	WordCount        int     `json:"word_count"`
-	CompressionRatio float64 `json:"compression_ratio"`
-	Warning          string  `json:"warning,omitempty"`
-}
 
 func summarizeCommand() *cobra.Command {
 	var options summarize.Options
@@ -42,7 +35,7 @@ func summarizeCommand() *cobra.Command {
 				cmd.PrintErrln("warning:", result.Warning)
 			}
 			if asJSON {
-				return printJSON(cmd, summaryJSON{result.Summary, result.WordCount, result.CompressionRatio, result.Warning})
+				return printAnswer(cmd, "", agent.SummarizeAnswer(result, false))
 			}
 			_, err = fmt.Fprintln(cmd.OutOrStdout(), result.Summary)
 			return err

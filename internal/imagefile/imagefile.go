@@ -1,7 +1,9 @@
-// Package imagefile knows the two files of a built image: the disk, and the kernel beside it.
+// Package imagefile knows the files of a built image: NAME.img, which is the disk, NAME.kernel,
+// NAME.yaml and NAME.sha256. An image from the first release has only the first two.
 package imagefile
 
 import (
+	"bytes"
 	"debug/elf"
 	"encoding/binary"
 	"errors"
@@ -20,6 +22,19 @@ func Beside(image, extension string) string {
 
 // Kernel returns the path of the kernel that direct boot loads.
 func Kernel(image string) string { return Beside(image, ".kernel") }
+
+// Manifest returns the path of the manifest that the image was built with.
+func Manifest(image string) string { return Beside(image, ".yaml") }
+
+// Checksums returns the path of the list of the other three files' checksums.
+func Checksums(image string) string { return Beside(image, ".sha256") }
+
+// HasManifest reports whether the image carries its manifest. Other YAML of that name does not count.
+func HasManifest(image string) bool {
+	text, _ := os.ReadFile(Manifest(image))
+	_, err := os.Stat(Checksums(image))
+	return text != nil && (err == nil || bytes.Contains(text, []byte("manifest_version")))
+}
 
 // Find returns the image's absolute path, or says which of its files is missing or visibly damaged.
 func Find(image string) (string, error) {

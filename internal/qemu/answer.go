@@ -3,12 +3,8 @@ package qemu
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"net"
-	"net/http"
 	"strconv"
 	"strings"
 	"time"
@@ -20,17 +16,11 @@ const (
 	retryRefused = 100 * time.Millisecond
 	// retryUnanswered is when to try beside a request that may be lost, as one sent before that network is up is.
 	retryUnanswered = 250 * time.Millisecond
-
-	// probeRequest has room for any one of its sentences, and never for two.
-	probeRequest = `{"max_words":12,"text":"The harbour bridge will close for repairs in March. ` +
-		`Repairs to the bridge should take about six weeks. ` +
-		`A ferry will cross the harbour until the bridge opens again."}`
 )
 
-var errNoAnswer = errors.New("no answer")
-
-// Client reaches guests: directly, whatever proxy is set, and on a new connection each time.
-var Client = &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
+// A Probe asks the guest once. It returns false while the guest is not answering yet,
+// and an error if the guest has answered wrongly.
+type Probe func(context.Context) (answered bool, err error)
 
 // FreePort returns port if it is free on 127.0.0.1, or any free port for 0.
 func FreePort(port int) (int, error) {
@@ -42,65 +32,51 @@ func FreePort(port int) (int, error) {
 	return ln.Addr().(*net.TCPAddr).Port, nil
 }
 
-// AwaitAnswer returns the time from QEMU's start to the first summary from url. A forwarded
+// AwaitAnswer returns the time from QEMU's start until the probe is answered. A forwarded
 // port accepts connections long before the guest does, so nothing less shows that it is up.
 // On any error QEMU is ended.
-func (p *Process) AwaitAnswer(ctx context.Context, url string, timeout time.Duration) (time.Duration, error) {
+func (p *Process) AwaitAnswer(ctx context.Context, timeout time.Duration, probe Probe) (time.Duration, error) {
 	probes, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	results := make(chan error)
+	type result struct {
+		answered bool
+		err      error
+	}
+	results := make(chan result)
 	retry := time.NewTimer(0)
+	ask := func() {
+		retry.Reset(retryUnanswered)
+		go func() {
+			answered, err := probe(probes)
+			select {
+			case results <- result{answered, err}:
+			case <-probes.Done():
+			}
+		}()
+	}
 	for {
 		select {
 		case <-retry.C:
-		case <-p.console.line: // the guest has got further, so it is worth asking at once
-			if strings.Contains(p.console.String(), "KVM internal error") { // QEMU pauses rather than exits
+			ask()
+		case <-p.console.line:
+			// After this error QEMU pauses rather than exits.
+			if strings.Contains(p.console.String(), "KVM internal error") {
 				return 0, p.Failure("KVM cannot run the guest on this host")
 			}
-		case err := <-results:
-			if err == nil {
+			ask() // The guest has got further, so it is worth asking at once.
+		case r := <-results:
+			if r.err != nil {
+				return 0, p.Failure(r.err.Error())
+			}
+			if r.answered {
 				return time.Since(p.Started), nil
 			}
-			if err != errNoAnswer {
-				return 0, p.Failure(err.Error())
-			}
 			retry.Reset(retryRefused)
-			continue
 		case <-p.exited:
 			return 0, p.Failure("the guest died before it answered")
 		case <-probes.Done():
 			err := p.Failure(fmt.Sprintf("the guest gave no answer in %s", timeout))
 			return 0, cmp.Or(context.Cause(ctx), err)
 		}
-		retry.Reset(retryUnanswered)
-		go func() {
-			select {
-			case results <- probe(probes, url):
-			case <-probes.Done():
-			}
-		}()
 	}
-}
-
-// probe returns nil if url summarises the probe's text, and errNoAnswer if nothing answers.
-func probe(ctx context.Context, url string) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, strings.NewReader(probeRequest))
-	if err != nil {
-		return err
-	}
-	response, err := Client.Do(request)
-	if err != nil {
-		return errNoAnswer
-	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(response.Body, 4<<10))
-	if err != nil {
-		return errNoAnswer
-	}
-	var answer struct{ Summary string }
-	json.Unmarshal(body, &answer)
-	if response.StatusCode != http.StatusOK || !strings.HasSuffix(answer.Summary, ".") || !strings.Contains(probeRequest, answer.Summary) {
-		return fmt.Errorf("POST %s gave %s and %.200q, want a summary", url, response.Status, body)
-	}
-	return nil
 }

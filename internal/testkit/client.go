@@ -143,11 +143,12 @@ func PostChunked(path, body string) string {
 	return request.String() + "0\r\n\r\n"
 }
 
-// Metric returns the value of a series on the server's /metrics, or 0.
+// Metric returns the value of a series on the server's /metrics. The test fails if there is no such series.
 func Metric(t testing.TB, url, series string) (value float64) {
 	t.Helper()
-	if _, rest, ok := strings.Cut(Want(t, url, 200, Get("/metrics")).Body, "\n"+series+" "); ok {
-		fmt.Sscan(rest, &value)
+	_, rest, found := strings.Cut(Want(t, url, 200, Get("/metrics")).Body, "\n"+series+" ")
+	if _, err := fmt.Sscan(rest, &value); !found || err != nil {
+		t.Fatalf("/metrics has no value for %s", series)
 	}
 	return value
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math/rand/v2"
 	"strings"
+	"testing"
 	"unicode"
 )
 
@@ -62,3 +63,12 @@ func JSON[T any](value T) string {
 
 // TextRequest returns the body that asks for a summary of text.
 func TextRequest(text string) string { return `{"text":` + JSON(text) + `}` }
+
+// Decode returns the value of a JSON body, or fails the test.
+func Decode[T any](t testing.TB, body string) (value T) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(body), &value); err != nil {
+		t.Fatalf("%.200s: %v", body, err)
+	}
+	return value
+}

@@ -3,10 +3,9 @@ package testkit
 import (
 	"strconv"
 	"strings"
-)
 
-// BodyLimit is the largest body that the HTTP contract allows.
-const BodyLimit = 2 << 20
+	"github.com/unikernel-fabric/summarizer/agent/capacity"
+)
 
 // A Worst is a request of the largest size, made to cost the most in one way.
 type Worst struct {
@@ -53,7 +52,7 @@ func fill(head string, piece func(i int) string, tail string) func() string {
 		body.WriteString(head)
 		for i := 0; ; i++ {
 			next := piece(i)
-			if body.Len()+len(next)+len(tail) > BodyLimit {
+			if body.Len()+len(next)+len(tail) > capacity.MaxBodyBytes {
 				return body.String() + tail
 			}
 			body.WriteString(next)

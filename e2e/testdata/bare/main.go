@@ -6,6 +6,7 @@ import (
 	"log"
 	"net"
 	"os"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -20,6 +21,8 @@ func main() {
 	os.Stderr.WriteString("listening\n") // the benchmark's cue to ask, as it is for the agent
 	log.Fatal(fasthttp.Serve(ln, func(ctx *fasthttp.RequestCtx) {
 		first, _, _ := strings.Cut(gjson.GetBytes(ctx.PostBody(), "text").Str, ".")
-		ctx.Success("application/json", append(gjson.AppendJSONString([]byte(`{"summary":`), first+"."), '}'))
+		answer := gjson.AppendJSONString([]byte(`{"summary":`), first+".")
+		answer = strconv.AppendInt(append(answer, `,"compression_ratio":1,"word_count":`...), int64(strings.Count(first, " ")+1), 10)
+		ctx.Success("application/json", append(answer, '}'))
 	}))
 }

@@ -1,0 +1,90 @@
+// Package server is an HTTP server for any agent that must live within a small unikernel.
+//
+// An [Agent] is a name, a table of operations and some static files. An [Operation] reads a JSON
+// object with [Request.Decode], and returns an [Answer]. The server does the rest: it admits only
+// what the guest has memory for, reads JSON strictly, turns errors into statuses, counts metrics,
+// answers /healthz and /readyz, and drains when it is told to stop.
+//
+// docs/architecture.md follows a request through this package, and examples/slugify is a whole agent.
+package server
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/unikernel-fabric/summarizer/agent/server/internal/conn"
+)
+
+// DefaultAddr is where an agent listens unless told otherwise.
+const DefaultAddr = "127.0.0.1:8080"
+
+// An Agent is everything that the server needs to know about one program.
+type Agent struct {
+	// Name is the manifest's name. Each metric's name starts with it.
+	Name string
+	// Operations must not be empty. The first is the manifest's main operation, which is also
+	// served at /, and takes a plain text as its body if it has one required field, a string.
+	Operations []Operation
+	Files      []File
+}
+
+// An Operation is a POST route that takes a JSON object and returns one.
+type Operation struct {
+	Name, Path string
+	// Run is called for one request on each CPU at a time. Its error's message goes to the
+	// client, with status 422 unless it is an [*Error]. A panic costs only that request.
+	Run func(*Request) (Answer, error)
+}
+
+// A File is a GET route that always gives the same bytes.
+type File struct {
+	Path, ContentType string
+	Body              []byte
+	// Policy is its Content-Security-Policy, if it needs one.
+	Policy string
+}
+
+// ListenAndServe serves on addr until ctx is done, then drains and returns within three seconds.
+// It writes its address and any panic to log, and never a client's text.
+func (a *Agent) ListenAndServe(ctx context.Context, addr string, log io.Writer) error {
+	ln, err := conn.Listen(addr)
+	if err != nil {
+		return err
+	}
+	s := newServer(a, ln, processLimits(), log)
+	fmt.Fprintf(log, "listening on http://%s\n", ln.Addr())
+	s.serve(ctx)
+	return nil
+}
+
+// Call runs the operation of that name on a JSON request, with the decoding and limits
+// of its route, and returns the JSON response.
+func (a *Agent) Call(name string, body []byte) ([]byte, error) {
+	for _, op := range a.Operations {
+		if op.Name != name {
+			continue
+		}
+		request, err := NewRequest(body)
+		if err != nil {
+			return nil, err
+		}
+		answer, err := op.answer(request)
+		if err != nil {
+			return nil, err
+		}
+		return answer.JSON(), nil
+	}
+	return nil, fmt.Errorf("no operation is named %q", name)
+}
+
+// answer runs the operation, and adds what the request had that it ignored to the answer's warning.
+func (op Operation) answer(request *Request) (Answer, error) {
+	answer, err := op.Run(request)
+	if ignored := request.Warning(); ignored != "" && answer.Warning != "" {
+		answer.Warning += "; " + ignored
+	} else if ignored != "" {
+		answer.Warning = ignored
+	}
+	return answer, err
+}

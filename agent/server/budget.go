@@ -1,0 +1,90 @@
+package server
+
+import (
+	"context"
+	"math"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/unikernel-fabric/summarizer/agent/server/internal/conn"
+)
+
+// minFreeBytes is the 8 MiB that Nanos keeps from programs, and room for one request's work.
+const minFreeBytes = 20 << 20
+
+// A budget is all the memory that requests may hold. Each share is taken before it is allocated.
+type budget struct {
+	ordinary, large *pool // for request bodies
+	workers         *pool // These are bounded too, since working on a body takes several times its size.
+	answers         *pool
+	freeMemory      func() uint64 // of the whole guest
+}
+
+func newBudget(lim limits) *budget {
+	return &budget{
+		ordinary:   newPool(lim.OrdinaryBytes, lim.OrdinaryQueue, lim.queueTimeout),
+		large:      newPool(lim.LargeBytes, lim.LargeQueue, lim.queueTimeout),
+		workers:    newPool(runtime.GOMAXPROCS(0), math.MaxInt, lim.queueTimeout),
+		answers:    newPool(lim.AnswerBytes, 0, 0),
+		freeMemory: conn.FreeMemory,
+	}
+}
+
+// queueHasFilledMemory reports whether queued uploads have used up the guest's memory.
+// They wait in the kernel's buffers, outside every pool, and only reading them frees those.
+func (b *budget) queueHasFilledMemory() bool {
+	return b.ordinary.queued.Load() > 0 && b.freeMemory() < minFreeBytes
+}
+
+// A pool is a quantity with a short queue, first come first served.
+type pool struct {
+	free     *semaphore.Weighted
+	size     int
+	queued   atomic.Int64
+	maxQueue int
+	timeout  time.Duration
+}
+
+func newPool(size, maxQueue int, timeout time.Duration) *pool {
+	return &pool{free: semaphore.NewWeighted(int64(size)), size: size, maxQueue: maxQueue, timeout: timeout}
+}
+
+// A share is part of a pool. The zero share is of nothing.
+type share struct {
+	pool   *pool
+	amount int64
+}
+
+// take takes that amount, or the whole pool if that is less, and waits in the queue if need be.
+// It fails with errFull, or with errDraining once admission has ended.
+func (p *pool) take(admission context.Context, amount int) (share, error) {
+	s := share{p, int64(min(amount, p.size))}
+	if p.free.TryAcquire(s.amount) {
+		return s, nil
+	}
+	place := p.queued.Add(1)
+	defer p.queued.Add(-1)
+	if place > int64(p.maxQueue) {
+		return share{}, errFull
+	}
+	ctx, cancel := context.WithTimeout(admission, p.timeout)
+	defer cancel()
+	if p.free.Acquire(ctx, s.amount) == nil {
+		return s, nil
+	}
+	if admission.Err() != nil {
+		return share{}, errDraining
+	}
+	return share{}, errFull
+}
+
+// release gives the share back. Doing so twice is harmless.
+func (s *share) release() {
+	if s.pool != nil {
+		s.pool.free.Release(s.amount)
+		*s = share{}
+	}
+}

@@ -1,0 +1,87 @@
+package server
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"runtime/debug"
+	"time"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/unikernel-fabric/summarizer/agent/capacity"
+	"github.com/unikernel-fabric/summarizer/agent/server/internal/conn"
+)
+
+func connOf(ctx *fasthttp.RequestCtx) *conn.Conn { return ctx.Conn().(*conn.Conn) }
+
+// handle answers a request whose header has been read.
+func (s *server) handle(ctx *fasthttp.RequestCtx) {
+	c := connOf(ctx)
+	c.Enter(conn.Serving)
+	c.Linger = hasBody(&ctx.Request.Header) // A handler that reads the whole body clears this.
+
+	r := s.routeOf(ctx)
+	err := s.dispatch(ctx, r)
+	s.finish(ctx, r, err, time.Since(ctx.Time()))
+}
+
+func (s *server) dispatch(ctx *fasthttp.RequestCtx, r *route) (err error) {
+	defer func() {
+		if v := recover(); v != nil {
+			// Only the value's type is logged, since the value itself could quote the client's text.
+			fmt.Fprintf(s.log, "panic (%T) in a request:\n%s", v, debug.Stack())
+			err = errPanic
+		}
+	}()
+	if r == s.notFound {
+		return s.errNotFound
+	}
+	return r.serve(ctx)
+}
+
+// handleExpect refuses an oversize body before the client sends it.
+func (s *server) handleExpect(ctx *fasthttp.RequestCtx) int {
+	if ctx.Request.Header.ContentLength() <= capacity.MaxBodyBytes {
+		return fasthttp.StatusContinue
+	}
+	connOf(ctx).Linger = true
+	s.finish(ctx, s.routeOf(ctx), errTooLarge, 0)
+	return errTooLarge.Status
+}
+
+// handleUnreadable answers a request whose header fasthttp could not read.
+func (s *server) handleUnreadable(ctx *fasthttp.RequestCtx, cause error) {
+	_, tooLarge := errors.AsType[*fasthttp.ErrSmallBuffer](cause)
+	netErr, ofNetwork := errors.AsType[net.Error](cause)
+	err := errNotHTTP
+	switch {
+	case tooLarge:
+		err = errLargeHeader
+	case s.admission.Err() != nil:
+		err = errDraining
+	case ofNetwork && netErr.Timeout():
+		err = errTooSlow
+	}
+	connOf(ctx).Linger = err != errTooSlow
+	s.finish(ctx, s.notFound, err, 0)
+}
+
+// finish is the last step of every response.
+func (s *server) finish(ctx *fasthttp.RequestCtx, r *route, err error, took time.Duration) {
+	if err != nil {
+		sendError(ctx, err)
+	}
+	ctx.Response.Header.Set("X-Content-Type-Options", "nosniff")
+	c := connOf(ctx)
+	c.Enter(conn.Serving) // The client gets its whole allowance for reading the answer.
+	if s.draining.Load() {
+		// The guest is about to power off, and the client's close is the only sign that its answer has left.
+		c.Linger = true
+	}
+	if c.Linger {
+		ctx.SetConnectionClose()
+	}
+	r.metrics.record(ctx.Response.StatusCode(), took)
+	s.metrics.recordRefusal(err)
+}

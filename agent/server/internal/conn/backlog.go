@@ -1,0 +1,55 @@
+package conn
+
+import (
+	"net"
+	"syscall"
+)
+
+// backlogStep is the shortest queue, so that health checks always get in. The queue is resized
+// only in steps of this many connections, so that light use makes no system calls.
+const backlogStep = 8
+
+// A backlog sizes the listener's queue to the uploads that the guest still has memory for.
+//
+// Nanos buffers up to 320 KB for each connection that is uploading, accepted or not, out of the
+// same memory as the heap. No option bounds that. But a connection that finds the queue full
+// costs nothing: the kernel drops or resets it.
+type backlog struct {
+	listener syscall.RawConn // nil outside Nanos
+	uploads  int
+	size     int
+
+	// Clients that do not scale their TCP window, as behind QEMU's user-mode network, fill far less.
+	// These say whether there has been any client, and whether any has scaled its window.
+	seenAny, seenScaled bool
+}
+
+func newBacklog(ln *net.TCPListener, uploads int) backlog {
+	b := backlog{uploads: uploads}
+	if onNanos() {
+		b.listener, _ = ln.SyscallConn()
+	}
+	b.fit(0)
+	return b
+}
+
+// learnFrom notes what a new connection says about the network that the guest is on.
+func (b *backlog) learnFrom(c syscall.Conn) {
+	if b.listener != nil && !b.seenScaled {
+		b.seenAny, b.seenScaled = true, scalesWindow(c)
+	}
+}
+
+// fit resizes the queue for that many open connections, any of which may start an upload.
+func (b *backlog) fit(open int) {
+	uploads := b.uploads
+	if b.seenAny && !b.seenScaled {
+		uploads *= 2
+	}
+	openInSteps := open - open%backlogStep
+	size := max(uploads-openInSteps, backlogStep)
+	if b.listener != nil && size != b.size {
+		b.size = size
+		b.listener.Control(func(fd uintptr) { syscall.Listen(int(fd), size) })
+	}
+}

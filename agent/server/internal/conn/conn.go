@@ -1,0 +1,136 @@
+// Package conn keeps a server's client connections within the memory of a small guest. It bounds
+// their number, times out the slow ones, and closes them so that no client loses its answer.
+package conn
+
+import (
+	"errors"
+	"net"
+	"os"
+	"syscall"
+	"time"
+)
+
+const (
+	// minBytesPerSecond is the slowest that a body or an answer may move, since it holds memory.
+	minBytesPerSecond = 16 << 10
+	// maxWait is the longest single wait for a client, and the most that one wait is charged.
+	// So when the whole guest is paused for some seconds, its clients are not blamed for them.
+	maxWait = time.Second
+)
+
+// A Phase is what a connection is doing. It decides how long the client may be silent,
+// and whether the connection may be closed to make room.
+type Phase uint8
+
+// The phases, in the order of a request.
+const (
+	Idle          Phase = iota // waiting for a request
+	ReadingHeader              // waiting for the rest of a header
+	StartingBody               // waiting for the first part of a body, which holds no shared memory
+	Serving                    // reading the rest of the body, working, or writing the answer
+)
+
+// Timeouts say how long a client may keep the server waiting.
+type Timeouts struct {
+	Header time.Duration // for a first request to start, and for any header to be complete
+	Idle   time.Duration // between requests
+	Stall  time.Duration // in a body or an answer that has stopped moving
+}
+
+// A socket is a *net.TCPConn without its ReadFrom method, through which a copy would bypass Conn.Write.
+type socket interface {
+	net.Conn
+	syscall.Conn
+	CloseWrite() error
+}
+
+// A Conn is a client's connection. Only the goroutine that serves it may call its exported methods.
+type Conn struct {
+	socket
+	table *Table
+
+	// Linger says that the client may still be sending when the connection is closed.
+	Linger bool
+
+	// allowance is how much longer the client may keep the server waiting. In a body or an answer,
+	// moving bytes earns it back. That catches a very slow client as well as a silent one.
+	allowance time.Duration
+
+	// These are written under table.mu, since the table reads them to find a connection to close.
+	phase Phase
+	since time.Time
+}
+
+// Enter starts a phase, with that phase's whole timeout.
+func (c *Conn) Enter(phase Phase) {
+	switch phase {
+	case Idle:
+		c.allowance = c.table.timeouts.Idle
+	case ReadingHeader:
+		c.allowance = c.table.timeouts.Header
+	default:
+		c.allowance = c.table.timeouts.Stall
+	}
+	c.table.mu.Lock()
+	defer c.table.mu.Unlock()
+	c.phase, c.since = phase, time.Now()
+}
+
+// Read fails with [os.ErrDeadlineExceeded] once the client has used up its allowance.
+func (c *Conn) Read(p []byte) (int, error) {
+	for {
+		start := time.Now()
+		c.SetReadDeadline(start.Add(min(c.allowance, maxWait)))
+		if c.phase != Idle && c.table.readsInterrupted.Load() {
+			return 0, os.ErrDeadlineExceeded
+		}
+		n, err := c.socket.Read(p)
+		c.charge(start, n)
+		if !c.mayWaitAgain(err) {
+			return n, err
+		}
+	}
+}
+
+// Write fails with [os.ErrDeadlineExceeded] once the client has used up its allowance.
+func (c *Conn) Write(p []byte) (written int, err error) {
+	for {
+		start := time.Now()
+		c.SetWriteDeadline(start.Add(min(c.allowance, maxWait)))
+		n, err := c.socket.Write(p[written:])
+		written += n
+		c.charge(start, n)
+		if c.mayWaitAgain(err) {
+			continue
+		}
+		if err != nil {
+			c.Linger = false // There is no answer left to protect.
+		}
+		return written, err
+	}
+}
+
+// charge accounts for a wait that began at start and moved so many bytes.
+func (c *Conn) charge(start time.Time, moved int) {
+	c.allowance -= min(time.Since(start), maxWait)
+	if c.phase >= StartingBody {
+		earned := time.Duration(moved) * time.Second / minBytesPerSecond
+		c.allowance = min(c.allowance+earned, c.table.timeouts.Stall)
+	}
+}
+
+func (c *Conn) mayWaitAgain(err error) bool {
+	return err != nil && c.allowance > 0 && errors.Is(err, os.ErrDeadlineExceeded)
+}
+
+// hasUnreadInput tells a client that the server is behind on from one that is silent.
+// Any goroutine may call it.
+func (c *Conn) hasUnreadInput() (unread bool) {
+	if raw, err := c.SyscallConn(); err == nil {
+		raw.Control(func(fd uintptr) {
+			n, _, _ := syscall.Recvfrom(int(fd), make([]byte, 1), syscall.MSG_PEEK)
+			unread = n > 0
+		})
+	}
+	return unread
+}

@@ -1,0 +1,23 @@
+package conn
+
+import (
+	"context"
+	"net"
+	"strings"
+)
+
+// Listen listens on a TCP address, with as few system calls as a guest can start with.
+func Listen(addr string) (*net.TCPListener, error) {
+	// The timeouts find dead clients, so TCP keep-alive is not needed.
+	config := net.ListenConfig{KeepAlive: -1}
+	config.SetMultipathTCP(false)
+	network := "tcp"
+	if strings.HasPrefix(addr, "0.0.0.0:") {
+		network = "tcp4" // Otherwise Go probes for IPv6, and listens there too.
+	}
+	ln, err := config.Listen(context.Background(), network, addr)
+	if err != nil {
+		return nil, err
+	}
+	return ln.(*net.TCPListener), nil
+}

@@ -1,0 +1,45 @@
+package server
+
+import (
+	"math"
+	"runtime/debug"
+	"time"
+
+	"github.com/unikernel-fabric/summarizer/agent/capacity"
+	"github.com/unikernel-fabric/summarizer/agent/server/internal/conn"
+)
+
+const (
+	// maxHeaderBytes leaves room for the tokens and cookies that a gateway passes on.
+	maxHeaderBytes = 16 << 10
+	// smallBytes is what any connection may hold without asking, as a body or as an answer.
+	smallBytes = 16 << 10
+	// ordinaryBodyBytes holds 10,000 words of any script, even with every letter escaped.
+	ordinaryBodyBytes = 512 << 10
+)
+
+// limits are the bounds that grow with memory, and the timeouts.
+type limits struct {
+	capacity.Figures
+	timeouts     conn.Timeouts
+	queueTimeout time.Duration
+}
+
+func limitsWith(figures capacity.Figures) limits {
+	return limits{
+		Figures:      figures,
+		timeouts:     conn.Timeouts{Header: 10 * time.Second, Idle: 60 * time.Second, Stall: 5 * time.Second},
+		queueTimeout: 20 * time.Second,
+	}
+}
+
+// processLimits sizes the limits by GOMEMLIMIT, which every image sets. A host process usually has
+// none. It gets the limits of a 128 MiB guest, but more connections, whose buffers a host can afford.
+func processLimits() limits {
+	if heapBytes := debug.SetMemoryLimit(-1); heapBytes != math.MaxInt64 {
+		return limitsWith(capacity.ForHeap(int(heapBytes >> 20)))
+	}
+	figures := capacity.For(128)
+	figures.Connections = 1024
+	return limitsWith(figures)
+}

@@ -1,0 +1,36 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+)
+
+const usage = `%s serves HTTP until it gets SIGTERM or Ctrl-C. It takes no arguments.
+
+Environment:
+  ADDR          the host:port to listen on (default ` + DefaultAddr + `)
+  GOMEMLIMIT    Go's memory limit, by which the server sizes its own limits
+`
+
+// Main is the whole of a guest's main function. It serves on ADDR until SIGTERM, which is also
+// how the power button reaches a unikernel. If it cannot, it says why and exits.
+func (a *Agent) Main() {
+	if len(os.Args) > 1 {
+		if arg := os.Args[1]; arg == "-h" || arg == "-help" || arg == "--help" {
+			fmt.Printf(usage, os.Args[0])
+			return
+		}
+		fmt.Fprintf(os.Stderr, "unexpected argument %q\n"+usage, os.Args[1], os.Args[0])
+		os.Exit(2)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, os.Interrupt)
+	defer stop()
+	if err := a.ListenAndServe(ctx, cmp.Or(os.Getenv("ADDR"), DefaultAddr), os.Stderr); err != nil {
+		fmt.Fprintf(os.Stderr, "%s: %v\n", a.Name, err)
+		os.Exit(1)
+	}
+}

@@ -1,0 +1,118 @@
+package server
+
+import (
+	"fmt"
+	"io"
+	"runtime"
+	rtmetrics "runtime/metrics"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/valyala/fasthttp"
+)
+
+// The metrics are fixed tables of counters. Clients cannot add a label value to those,
+// and they cost nothing at boot, where a metrics library's set-up would.
+
+// firstStatus and lastStatus bound the statuses that a response can have.
+const firstStatus, lastStatus = 200, 599
+
+var (
+	refusals = [...]struct {
+		reason string
+		err    error
+	}{{"full", errFull}, {"draining", errDraining}, {"too_large", errTooLarge}, {"too_slow", errTooSlow}}
+
+	latencyBounds = [...]float64{0.001, 0.005, 0.025, 0.1, 0.25, 1, 2.5, 10}
+)
+
+// metrics are the counters of the server as a whole.
+type metrics struct {
+	agent    string
+	refused  [len(refusals)]atomic.Int64
+	inFlight atomic.Int64
+}
+
+func (m *metrics) recordRefusal(err error) {
+	for i, refusal := range refusals {
+		if err == refusal.err {
+			m.refused[i].Add(1)
+		}
+	}
+}
+
+// routeMetrics are the counters of one route.
+type routeMetrics struct {
+	byStatus    [lastStatus - firstStatus + 1]atomic.Int64
+	byLatency   [len(latencyBounds) + 1]atomic.Int64
+	nanoseconds atomic.Int64
+}
+
+func (m *routeMetrics) record(status int, took time.Duration) {
+	m.byStatus[status-firstStatus].Add(1)
+	bucket, _ := slices.BinarySearch(latencyBounds[:], took.Seconds())
+	m.byLatency[bucket].Add(1)
+	m.nanoseconds.Add(int64(took))
+}
+
+func (s *server) serveMetrics(ctx *fasthttp.RequestCtx) error {
+	ctx.SetContentType("text/plain; version=0.0.4; charset=utf-8")
+	m := &s.metrics
+
+	name := m.family(ctx, "requests_total", "counter", "Requests answered.")
+	for _, r := range s.routes {
+		r.writeRequests(ctx, name)
+	}
+	name = m.family(ctx, "request_duration_seconds", "histogram", "Time from a request's header to its answer being ready.")
+	for _, r := range s.routes {
+		r.writeLatency(ctx, name)
+	}
+	name = m.family(ctx, "refusals_total", "counter", "Requests turned away by a limit.")
+	for i, refusal := range refusals {
+		fmt.Fprintf(ctx, "%s{reason=%q} %d\n", name, refusal.reason, m.refused[i].Load())
+	}
+	m.gauge(ctx, "requests_in_flight", "Operations being read, queued or worked on.", uint64(m.inFlight.Load()))
+	m.gauge(ctx, "open_connections", "Open client connections.", uint64(s.connections.Count()))
+
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	live := []rtmetrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	rtmetrics.Read(live)
+	m.gauge(ctx, "heap_bytes", "Heap objects, live or not yet collected.", memory.HeapAlloc)
+	m.gauge(ctx, "heap_live_bytes", "Heap objects that were live at the last collection.", live[0].Value.Uint64())
+	m.gauge(ctx, "memory_bytes", "All memory that the Go runtime holds.", memory.Sys-memory.HeapReleased)
+	return nil
+}
+
+func (r *route) writeRequests(w io.Writer, name string) {
+	for i := range r.metrics.byStatus {
+		if count := r.metrics.byStatus[i].Load(); count > 0 {
+			fmt.Fprintf(w, "%s{route=%q,status=\"%d\"} %d\n", name, r.path, firstStatus+i, count)
+		}
+	}
+}
+
+func (r *route) writeLatency(w io.Writer, name string) {
+	var count int64
+	for i, bound := range latencyBounds {
+		count += r.metrics.byLatency[i].Load()
+		fmt.Fprintf(w, "%s_bucket{route=%q,le=\"%g\"} %d\n", name, r.path, bound, count)
+	}
+	count += r.metrics.byLatency[len(latencyBounds)].Load()
+	fmt.Fprintf(w, "%s_bucket{route=%q,le=\"+Inf\"} %d\n", name, r.path, count)
+	fmt.Fprintf(w, "%s_sum{route=%q} %g\n", name, r.path, time.Duration(r.metrics.nanoseconds.Load()).Seconds())
+	fmt.Fprintf(w, "%s_count{route=%q} %d\n", name, r.path, count)
+}
+
+// family starts a family of series, and returns its full name.
+func (m *metrics) family(w io.Writer, name, kind, help string) string {
+	name = strings.ReplaceAll(m.agent, "-", "_") + "_" + name // A metric's name cannot hold a hyphen.
+	fmt.Fprintf(w, "# HELP %s %s\n# TYPE %s %s\n", name, help, name, kind)
+	return name
+}
+
+func (m *metrics) gauge(w io.Writer, name, help string, value uint64) {
+	fmt.Fprintf(w, "%s %d\n", m.family(w, name, "gauge", help), value)
+}

@@ -1,0 +1,106 @@
+package server
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"github.com/valyala/fasthttp"
+
+	"github.com/unikernel-fabric/summarizer/agent/capacity"
+	"github.com/unikernel-fabric/summarizer/agent/server/internal/strictjson"
+)
+
+// A Request is what an operation is asked. It is valid until the operation returns.
+type Request struct {
+	body      string
+	media     media
+	query     *fasthttp.Args
+	takesText bool // The body may be a plain text instead of JSON.
+	ignored   ignoredFields
+}
+
+// NewRequest returns the request of a JSON body that did not come over HTTP.
+// It fails if the body is over the limit that a route has.
+func NewRequest(body []byte) (*Request, error) {
+	if len(body) > capacity.MaxBodyBytes {
+		return nil, errTooLarge
+	}
+	return &Request{body: string(body), query: new(fasthttp.Args)}, nil
+}
+
+// Decode stores the request's members in the fields. Nothing is coerced, null counts as absent,
+// and an absent field's variable keeps its value. The error is for the operation to return:
+// it has the right status, and names the field but never quotes its value.
+func (r *Request) Decode(fields ...Field) error {
+	if err := r.media.checkCharset(r.body); err != nil {
+		return err
+	}
+	textField, takesText := soleRequiredString(fields)
+	isText := r.takesText && takesText && r.media.isText()
+	json := strings.TrimPrefix(r.body, "\ufeff")
+	// A browser's fetch() labels any string as text/plain, JSON too.
+	if isText && !(r.media.name == typePlain && looksLikeRequest(json, textField.name)) {
+		return r.decodeText(textField, fields)
+	}
+	object, err := strictjson.ParseObject(json)
+	if isText && errors.Is(err, strictjson.ErrSyntax) {
+		return r.decodeText(textField, fields)
+	}
+	if err != nil {
+		return &Error{Status: fasthttp.StatusBadRequest, Message: err.Error()}
+	}
+	for name := range r.query.All() {
+		r.ignored.addParameter(string(name))
+	}
+	return readMembers(object, fields, &r.ignored).orNil()
+}
+
+// Warning says what Decode ignored, or is empty. The server adds it to the answer.
+func (r *Request) Warning() string { return r.ignored.String() }
+
+// soleRequiredString returns the field that a plain text can stand for, if there is one.
+func soleRequiredString(fields []Field) (found Field, ok bool) {
+	required := 0
+	for _, f := range fields {
+		if f.required {
+			found = f
+			required++
+		}
+	}
+	return found, required == 1 && found.isString
+}
+
+// looksLikeRequest reports whether body starts as a JSON object with a string under that name.
+func looksLikeRequest(body, name string) bool {
+	return strings.HasPrefix(strings.TrimLeft(body, " \t\r\n"), "{") && gjson.Get(body, name).Type == gjson.String
+}
+
+// decodeText takes the body as one field, and the others from the URL's query by the rules for JSON.
+func (r *Request) decodeText(textField Field, fields []Field) error {
+	for key, value := range r.query.All() {
+		name, text := string(key), string(value)
+		i := slices.IndexFunc(fields, func(f Field) bool { return f.name == name && !f.required })
+		switch {
+		case i < 0:
+			r.ignored.addField(name, fields)
+		case len(r.query.PeekMulti(name)) > 1:
+			return errorf(fasthttp.StatusBadRequest, "the key %q is repeated in the query", name)
+		case text != "" && text != "null":
+			if err := fields[i].store(queryValue(text, fields[i]), &r.ignored); err != nil {
+				return err
+			}
+		}
+	}
+	return textField.store(gjson.Result{Type: gjson.String, Str: r.body}, &r.ignored).orNil()
+}
+
+// queryValue returns the JSON value that a parameter's text stands for. Only a number
+// or a boolean is parsed, since nothing has bounded the depth of anything else.
+func queryValue(text string, f Field) gjson.Result {
+	if !f.isString && !strings.ContainsAny(text, "[{") && gjson.Valid(text) {
+		return gjson.Parse(text)
+	}
+	return gjson.Result{Type: gjson.String, Str: text}
+}

@@ -1,0 +1,104 @@
+package server
+
+import (
+	"strings"
+
+	"github.com/valyala/fasthttp"
+)
+
+// A handler fills in the response, or returns the error to send instead.
+type handler func(*fasthttp.RequestCtx) error
+
+type route struct {
+	path      string
+	get, post handler
+	metrics   routeMetrics
+}
+
+// addRoutes makes the routes of the agent's operations and files, and those that every agent has.
+func (s *server) addRoutes(a *Agent) {
+	var paths []string
+	for i, op := range a.Operations {
+		s.routeAt(op.Path).post = s.operationHandler(op, i == 0)
+		paths = append(paths, op.Path)
+	}
+	if root := s.routeAt("/"); root.post == nil {
+		root.post = s.operationHandler(a.Operations[0], true)
+	}
+	s.routeAt("/healthz").get = fileHandler(File{ContentType: typeJSON, Body: []byte(`{"status":"ok"}`)})
+	s.routeAt("/readyz").get = s.serveReady
+	s.routeAt("/metrics").get = s.serveMetrics
+	for _, file := range a.Files {
+		s.routeAt(file.Path).get = fileHandler(file)
+	}
+	// No request has this path, since it lacks a slash. It is the label of all unknown paths.
+	s.notFound = s.routeAt("other")
+	s.errNotFound = &Error{Status: fasthttp.StatusNotFound, Message: "no such route: the operations are at " + strings.Join(paths, ", ")}
+}
+
+// routeAt returns the route with that path, adding it if it is new.
+func (s *server) routeAt(path string) *route {
+	for _, r := range s.routes {
+		if r.path == path {
+			return r
+		}
+	}
+	r := &route{path: path}
+	s.routes = append(s.routes, r)
+	return r
+}
+
+// routeOf returns the route of a request, or s.notFound.
+func (s *server) routeOf(ctx *fasthttp.RequestCtx) *route {
+	for _, r := range s.routes {
+		if r.path == string(ctx.Path()) {
+			return r
+		}
+	}
+	return s.notFound
+}
+
+// serve calls the route's handler for the request's method.
+func (r *route) serve(ctx *fasthttp.RequestCtx) error {
+	switch {
+	case r.post != nil && ctx.IsPost():
+		return r.post(ctx)
+	case r.get != nil && (ctx.IsGet() || ctx.IsHead()):
+		return r.get(ctx)
+	}
+	ctx.Response.Header.Set(fasthttp.HeaderAllow, r.methods())
+	if ctx.IsOptions() {
+		ctx.SetStatusCode(fasthttp.StatusNoContent)
+		return nil
+	}
+	return &Error{Status: fasthttp.StatusMethodNotAllowed, Message: "wrong method: " + r.path + " takes " + r.methods()}
+}
+
+func (r *route) methods() string {
+	switch {
+	case r.get == nil:
+		return "POST"
+	case r.post == nil:
+		return "GET, HEAD"
+	}
+	return "GET, HEAD, POST"
+}
+
+func fileHandler(file File) handler {
+	return func(ctx *fasthttp.RequestCtx) error {
+		if file.Policy != "" {
+			ctx.Response.Header.Set(fasthttp.HeaderContentSecurityPolicy, file.Policy)
+		}
+		ctx.SetContentType(file.ContentType)
+		ctx.Response.SetBodyRaw(file.Body)
+		return nil
+	}
+}
+
+func (s *server) serveReady(ctx *fasthttp.RequestCtx) error {
+	if s.draining.Load() {
+		return errDraining
+	}
+	ctx.SuccessString(typeJSON, `{"status":"ready"}`)
+	return nil
+}

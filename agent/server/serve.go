@@ -1,0 +1,142 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"sync/atomic"
+	"time"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/unikernel-fabric/summarizer/agent/server/internal/conn"
+)
+
+const (
+	// A drain waits drainPatience for requests that are uploading or queued, and ends at drainDeadline.
+	// That keeps it, and the power-off after it, within three seconds.
+	drainPatience = 1800 * time.Millisecond
+	drainDeadline = 2600 * time.Millisecond
+
+	// minConnections are accepted however little memory is free. The memory may be held by
+	// uploads in the listener's queue, and then only accepting them can free it.
+	minConnections = 16
+	// maxAcceptDelay is the longest that low memory holds a connection back, so that health checks get through.
+	maxAcceptDelay = 500 * time.Millisecond
+
+	pollInterval = 10 * time.Millisecond
+)
+
+// A server is one agent on one listener.
+type server struct {
+	http        fasthttp.Server
+	listener    *net.TCPListener
+	connections *conn.Table
+	routes      []*route
+	notFound    *route
+	errNotFound error
+	budget      *budget
+	metrics     metrics
+	log         io.Writer
+
+	draining atomic.Bool
+	// admission ends late in a drain, and turns away the requests that are still uploading or queued.
+	admission    context.Context
+	endAdmission context.CancelFunc
+}
+
+func newServer(a *Agent, ln *net.TCPListener, lim limits, log io.Writer) *server {
+	s := &server{
+		listener:    ln,
+		connections: conn.NewTable(ln, lim.Connections, lim.Uploads, lim.timeouts),
+		budget:      newBudget(lim),
+		metrics:     metrics{agent: a.Name},
+		log:         log,
+	}
+	s.admission, s.endAdmission = context.WithCancel(context.Background())
+	s.addRoutes(a)
+	// fasthttp is given no timeouts, because each conn.Conn keeps its own.
+	s.http = fasthttp.Server{
+		Handler:       s.handle,
+		ErrorHandler:  s.handleUnreadable,
+		ExpectHandler: s.handleExpect,
+		ConnState:     trackPhase,
+
+		// Bodies are streamed with nothing read ahead, so that upload.read decides what is allocated.
+		StreamRequestBody:            true,
+		MaxRequestBodySize:           1,
+		DisablePreParseMultipartForm: true,
+
+		ReadBufferSize:        maxHeaderBytes,
+		ReduceMemoryUsage:     true,
+		NoDefaultServerHeader: true,
+		SecureErrorLogMessage: true,
+	}
+	return s
+}
+
+func trackPhase(c net.Conn, state fasthttp.ConnState) {
+	switch state {
+	case fasthttp.StateIdle:
+		c.(*conn.Conn).Enter(conn.Idle)
+	case fasthttp.StateActive:
+		c.(*conn.Conn).Enter(conn.ReadingHeader)
+	}
+}
+
+// serve returns once ctx is done and the server has drained.
+func (s *server) serve(ctx context.Context) {
+	go s.accept()
+	<-ctx.Done()
+	s.drain()
+}
+
+// accept runs until the listener is closed. It replaces fasthttp's loop, which resets a client when it is full.
+func (s *server) accept() {
+	for {
+		// Each accepted connection lets another into the listener's queue, where it takes memory.
+		waitUntil(time.Now().Add(maxAcceptDelay), func() bool {
+			return s.connections.Count() < minConnections || s.budget.freeMemory() >= minFreeBytes
+		})
+		accepted, err := s.listener.AcceptTCP()
+		if errors.Is(err, net.ErrClosed) {
+			return
+		}
+		if err != nil {
+			// Accept fails when descriptors run out or a client has left. Both are temporary, so try again.
+			time.Sleep(pollInterval)
+			continue
+		}
+		c := s.connections.TryAdd(accepted)
+		for c == nil {
+			time.Sleep(pollInterval)
+			c = s.connections.TryAdd(accepted)
+		}
+		// ServeConn's error is about one client, who has been told or has gone.
+		go s.http.ServeConn(c)
+	}
+}
+
+// drain answers the requests that are under way. Until they are done the listener stays open,
+// so that a scheduler sees 503 on /readyz.
+func (s *server) drain() {
+	start := time.Now()
+	s.draining.Store(true)
+	waitUntil(start.Add(drainPatience), func() bool { return s.metrics.inFlight.Load() == 0 })
+
+	s.endAdmission()
+	s.connections.InterruptReads()
+	s.listener.Close()
+	waitUntil(start.Add(drainDeadline), func() bool {
+		s.connections.CloseIdle()
+		return s.connections.Count() == 0
+	})
+	s.connections.CloseAll()
+}
+
+func waitUntil(deadline time.Time, done func() bool) {
+	for !done() && time.Now().Before(deadline) {
+		time.Sleep(pollInterval)
+	}
+}

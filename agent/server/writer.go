@@ -1,0 +1,165 @@
+package server
+
+import (
+	"io"
+	"iter"
+	"math"
+	"strconv"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+)
+
+const (
+	// flushBytes is how much a Writer gathers before it passes it on.
+	flushBytes = 16 << 10
+	// pieceBytes is how much of a string is escaped at a time. Escaping can make it six times longer.
+	pieceBytes = 2 << 10
+)
+
+// A Writer writes the members of a JSON object, in the order of the calls.
+type Writer struct {
+	out        io.Writer
+	buffer     []byte
+	quoted     []byte // scratch space for one piece of a string
+	needsComma bool
+	written    int64
+	err        error // After a write has failed, the rest is dropped.
+}
+
+var writers = sync.Pool{New: func() any { return new(Writer) }}
+
+// writeTo sends to out what write puts in a Writer, and returns its size.
+func writeTo(out io.Writer, write func(*Writer)) (int64, error) {
+	w := writers.Get().(*Writer)
+	defer func() {
+		*w = Writer{buffer: w.buffer[:0], quoted: w.quoted}
+		writers.Put(w)
+	}()
+	w.out = out
+	write(w)
+	w.flush()
+	return w.written, w.err
+}
+
+// String writes a member that is a string.
+func (w *Writer) String(name, value string) {
+	w.key(name)
+	w.text(value)
+}
+
+// Int writes a member that is an integer.
+func (w *Writer) Int(name string, value int) {
+	w.key(name)
+	w.buffer = strconv.AppendInt(w.buffer, int64(value), 10)
+}
+
+// Number writes a member that is a number. JSON has no infinity or NaN, so those become null.
+func (w *Writer) Number(name string, value float64) {
+	w.key(name)
+	if math.IsInf(value, 0) || math.IsNaN(value) {
+		w.raw("null")
+		return
+	}
+	w.buffer = strconv.AppendFloat(w.buffer, value, 'f', -1, 64)
+}
+
+// Bool writes a member that is true or false.
+func (w *Writer) Bool(name string, value bool) {
+	w.key(name)
+	w.raw(strconv.FormatBool(value))
+}
+
+// Object writes a member that is an object.
+func (w *Writer) Object(name string, members func(*Writer)) {
+	w.key(name)
+	w.object(members)
+}
+
+// Strings writes a member that is a list of strings.
+func (w *Writer) Strings(name string, values iter.Seq[string]) {
+	writeList(w, name, values, w.text)
+}
+
+// WriteObjects writes a member that is a list of objects, one for each item.
+func WriteObjects[T any](w *Writer, name string, items iter.Seq[T], members func(*Writer, T)) {
+	writeList(w, name, items, func(item T) {
+		w.object(func(w *Writer) { members(w, item) })
+	})
+}
+
+// Event writes a server-sent event whose data is an object. It is only for [Answer.Events].
+func (w *Writer) Event(name string, members func(*Writer)) {
+	w.raw("event: ")
+	w.raw(name)
+	w.raw("\ndata: ")
+	w.object(members)
+	w.raw("\n\n")
+}
+
+func writeList[T any](w *Writer, name string, items iter.Seq[T], write func(T)) {
+	w.key(name)
+	w.raw("[")
+	separator := ""
+	for item := range items {
+		w.raw(separator)
+		write(item)
+		separator = ","
+	}
+	w.raw("]")
+}
+
+func (w *Writer) object(members func(*Writer)) {
+	w.raw("{")
+	w.needsComma = false
+	members(w)
+	w.raw("}")
+	w.needsComma = true
+}
+
+func (w *Writer) key(name string) {
+	if w.needsComma {
+		w.raw(",")
+	}
+	w.text(name)
+	w.raw(":")
+	w.needsComma = true
+}
+
+// text writes a JSON string, a piece at a time.
+func (w *Writer) text(s string) {
+	w.raw(`"`)
+	for s != "" && w.err == nil {
+		size := min(len(s), pieceBytes)
+		for size < len(s) && !utf8.RuneStart(s[size]) {
+			size++
+		}
+		w.quoted = gjson.AppendJSONString(w.quoted[:0], s[:size])
+		withoutQuotes := w.quoted[1 : len(w.quoted)-1]
+		w.flushIfFull()
+		w.buffer = append(w.buffer, withoutQuotes...)
+		s = s[size:]
+	}
+	w.raw(`"`)
+}
+
+func (w *Writer) raw(s string) {
+	w.flushIfFull()
+	w.buffer = append(w.buffer, s...)
+}
+
+func (w *Writer) flushIfFull() {
+	if len(w.buffer) >= flushBytes {
+		w.flush()
+	}
+}
+
+func (w *Writer) flush() {
+	if w.err == nil && len(w.buffer) > 0 {
+		var n int
+		n, w.err = w.out.Write(w.buffer)
+		w.written += int64(n)
+	}
+	w.buffer = w.buffer[:0]
+}

@@ -1,0 +1,52 @@
+package server
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/unikernel-fabric/summarizer/internal/testkit"
+)
+
+func TestWriterWritesEveryKindOfValue(t *testing.T) {
+	long := strings.Repeat("a<é\"😀\n", 20_000) // This is written in many pieces.
+	got := Answer{Warning: "w", Members: func(w *Writer) {
+		w.Object("empty", func(*Writer) {})
+		w.Strings("texts", slices.Values([]string{"", long}))
+		WriteObjects(w, "items", slices.Values([]int{1, 2}), func(w *Writer, n int) {
+			w.Int("n", n)
+			w.Bool("odd", n == 1)
+		})
+		w.Number("half", 0.5)
+		w.Number("nan", math.NaN())
+	}}.JSON()
+	want := `{"empty":{},"texts":["",` + testkit.JSON(long) + `],"items":[{"n":1,"odd":true},{"n":2,"odd":false}],"half":0.5,"nan":null,"warning":"w"}`
+	if string(got) != want {
+		t.Errorf("got %s", strings.ReplaceAll(string(got), testkit.JSON(long), "LONG"))
+	}
+}
+
+// FuzzDecode gives a request any header, query and body. What it stores and warns of must stay within bounds.
+func FuzzDecode(f *testing.F) {
+	f.Add(`text/plain; charset="utf-8"`, "text/*;q=0.5, */*", "n=5&ratio=.5&x", `{"text":"a"}`)
+	f.Add("application/json", "", "", `{"text":"a","list":[{"on":true}],"map":{"a":"b"},"ratio":1e999}`)
+	f.Fuzz(func(t *testing.T, contentType, accept, query, body string) {
+		prefersEvents(accept)
+		r := Request{body: body, media: parseContentType(contentType), query: new(fasthttp.Args), takesText: true}
+		r.query.Parse(query)
+		var text string
+		var n int
+		var ratio float64
+		var list []bool
+		var texts map[string]string
+		err := r.Decode(String("text", &text).Required(), Int("n", &n), Number("ratio", &ratio), StringMap("map", &texts, 2),
+			List("list", &list, 2, func(on *bool) Field { return Object("", Bool("on", on)) }))
+		if err == nil && (!utf8.ValidString(text) || len(list) > 2 || len(texts) > 2) || len(r.Warning()) > 400 {
+			t.Errorf("decoded %q, %v and %v, with the warning %q", text, list, texts, r.Warning())
+		}
+	})
+}

@@ -1,0 +1,4 @@
+// Empty is a Go program that does nothing.
+package main
+
+func main() {}

@@ -1,0 +1,178 @@
+package manifest
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/tidwall/gjson"
+)
+
+// A Change is one difference between two manifests.
+type Change struct {
+	Path     string // as in compose.inputs.document
+	Message  string
+	Breaking bool // A client that was written for the older manifest may stop working.
+}
+
+const breaking, harmless = true, false
+
+// Diff lists what has changed from older to newer.
+func Diff(older, newer *Manifest) []Change {
+	var d differ
+	compare(&d, "name", older.Name, newer.Name, breaking) // Services and metrics are found by it.
+	compare(&d, "version", older.Version, newer.Version, harmless)
+	compare(&d, "resources.vcpu", older.Resources.VCPU, newer.Resources.VCPU, harmless)
+	compare(&d, "resources.memory_mib", older.Resources.MemoryMiB, newer.Resources.MemoryMiB, harmless)
+	compare(&d, "resources.boot_timeout_ms", older.Resources.BootTimeoutMS, newer.Resources.BootTimeoutMS, harmless)
+	compare(&d, "runtime.port", older.Runtime.Port, newer.Runtime.Port, breaking)
+	compare(&d, "runtime.health", older.Runtime.Health, newer.Runtime.Health, breaking)
+	compare(&d, "runtime.ready", older.Runtime.Ready, newer.Runtime.Ready, breaking)
+	d.texts("capabilities", older.Capabilities, newer.Capabilities, breaking)
+	d.texts("dependencies", older.Dependencies, newer.Dependencies, harmless)
+	d.operations(older.AllOperations(), newer.AllOperations())
+	return d.changes
+}
+
+type differ struct{ changes []Change }
+
+func (d *differ) note(path string, isBreaking bool, format string, args ...any) {
+	d.changes = append(d.changes, Change{path, fmt.Sprintf(format, args...), isBreaking})
+}
+
+func compare[T string | int](d *differ, path string, older, newer T, isBreaking bool) {
+	if older != newer {
+		d.note(path, isBreaking, "changed from %v to %v", older, newer)
+	}
+}
+
+func (d *differ) texts(path string, older, newer []string, removalBreaks bool) {
+	for _, text := range older {
+		if !slices.Contains(newer, text) {
+			d.note(path, removalBreaks, "%s was removed", quote(text))
+		}
+	}
+	for _, text := range newer {
+		if !slices.Contains(older, text) {
+			d.note(path, harmless, "%s was added", quote(text))
+		}
+	}
+}
+
+// operations pairs operations by name. The main one is named after its path,
+// so if its name is gone, it is paired with the new main operation.
+func (d *differ) operations(older, newer []Operation) {
+	named := func(list []Operation, name string) int {
+		return slices.IndexFunc(list, func(op Operation) bool { return op.Name == name })
+	}
+	paired := make([]bool, len(newer))
+	for i, op := range older {
+		j := named(newer, op.Name)
+		if j < 0 && i == 0 && named(older, newer[0].Name) < 0 {
+			j = 0
+		}
+		if j < 0 {
+			d.note(op.Name, breaking, "the operation was removed")
+			continue
+		}
+		paired[j] = true
+		d.operation(op, newer[j])
+	}
+	for j, op := range newer {
+		if !paired[j] {
+			d.note(op.Name, harmless, "the operation was added")
+		}
+	}
+}
+
+func (d *differ) operation(older, newer Operation) {
+	if older.Path != newer.Path {
+		d.note(older.Name+".path", breaking, "moved from %s to %s", older.Path, newer.Path)
+	}
+	if older.Description != newer.Description {
+		d.note(older.Name, harmless, "the description changed")
+	}
+	d.fields(older.Name+".inputs", older.Inputs, newer.Inputs, input)
+	d.fields(older.Name+".outputs", older.Outputs, newer.Outputs, output)
+	if len(older.Examples)+len(newer.Examples) > 0 && !reflect.DeepEqual(older.Examples, newer.Examples) {
+		d.note(older.Name, harmless, "the examples changed")
+	}
+}
+
+func (d *differ) fields(path string, older, newer []Field, dir direction) {
+	for _, was := range older {
+		at := path + "." + was.Name
+		now := fieldNamed(newer, was.Name)
+		switch {
+		case now == nil:
+			d.note(at, breaking, "the field was removed")
+			continue
+		case now.isRequired(dir) && !was.isRequired(dir):
+			d.note(at, dir == input, "is now required")
+		case was.isRequired(dir) && !now.isRequired(dir):
+			d.note(at, dir == output, "is now optional")
+		}
+		d.field(at, &was, now, dir)
+	}
+	for _, now := range newer {
+		switch {
+		case fieldNamed(older, now.Name) != nil:
+		case dir == input && now.isRequired(dir):
+			d.note(path+"."+now.Name, breaking, "a required field was added")
+		default:
+			d.note(path+"."+now.Name, harmless, "the field was added")
+		}
+	}
+}
+
+// field compares the values that two fields allow. A client is safe while
+// an input allows all that it did, and an output allows no more than it did.
+func (d *differ) field(path string, older, newer *Field, dir direction) {
+	narrowingBreaks, wideningBreaks := dir == input, dir == output
+	switch {
+	case older == nil && newer == nil:
+		return
+	case older == nil:
+		d.note(path, narrowingBreaks, "now has a type, %s", newer.Type)
+		return
+	case newer == nil:
+		d.note(path, wideningBreaks, "no longer has a type")
+		return
+	case older.Type == "integer" && newer.Type == "number":
+		d.note(path, wideningBreaks, "the type changed from integer to number")
+	case older.Type == "number" && newer.Type == "integer":
+		d.note(path, narrowingBreaks, "the type changed from number to integer")
+	case older.Type != newer.Type:
+		d.note(path, breaking, "the type changed from %s to %s", older.Type, newer.Type)
+		return
+	}
+
+	switch {
+	case older.Enum == nil && newer.Enum != nil:
+		d.note(path, narrowingBreaks, "is now limited to an enum")
+	case older.Enum != nil && newer.Enum == nil:
+		d.note(path, wideningBreaks, "is no longer limited to an enum")
+	default:
+		d.choicesMissing(path, older.Enum, newer.Enum, narrowingBreaks, "the enum lost %s")
+		d.choicesMissing(path, newer.Enum, older.Enum, wideningBreaks, "the enum gained %s")
+	}
+	if was, now := gjson.ParseBytes(older.Default), gjson.ParseBytes(newer.Default); !sameValue(was, now) {
+		d.note(path, harmless, "the default changed from %s to %s", describeJSON(was), describeJSON(now))
+	}
+	if older.Description != newer.Description {
+		d.note(path, harmless, "the description changed")
+	}
+	d.field(path+"[]", older.Items, newer.Items, dir)
+	d.field(path+".*", older.Values, newer.Values, dir)
+	d.fields(path, older.Fields, newer.Fields, dir)
+}
+
+// choicesMissing notes each of choices that others lacks.
+func (d *differ) choicesMissing(path string, choices, others []json.RawMessage, isBreaking bool, format string) {
+	for _, choice := range choices {
+		if v := gjson.ParseBytes(choice); !enumHas(others, v) {
+			d.note(path, isBreaking, format, describeJSON(v))
+		}
+	}
+}

@@ -1,0 +1,77 @@
+package manifest
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// An Example is a request to an operation, and what its answer must hold.
+type Example struct {
+	Request json.RawMessage `json:"request"`
+	// Response has the fields that the answer must have, with their values. The answer may have
+	// more, at any depth, but each list must have as many items as the example's.
+	Response json.RawMessage `json:"response"`
+}
+
+// CheckAnswer returns each way in which an agent's answer to an example's request is wrong:
+// in the values that the example gives, or in the operation's outputs and their types.
+func (o Operation) CheckAnswer(example Example, answer []byte) (faults []string) {
+	got := gjson.ParseBytes(answer)
+	if !json.Valid(answer) || !got.IsObject() {
+		return []string{"the answer is not a JSON object: " + quote(string(answer))}
+	}
+	report := func(at pointer, message string) {
+		faults = append(faults, strings.Join(slices.Concat(pointer{"response"}, at), ".")+": "+message)
+	}
+	typeCheck{direction: output, allowUnknown: true, report: report}.check(objectOf(o.Outputs), got, nil)
+	if faults == nil {
+		compareValues(got, gjson.ParseBytes(example.Response), nil, report)
+	}
+	return faults
+}
+
+// compareValues reports each place where got lacks what want has.
+func compareValues(got, want gjson.Result, at pointer, report func(pointer, string)) {
+	switch {
+	case want.IsObject() && got.IsObject():
+		members := got.Map()
+		for key, member := range want.ForEach {
+			compareValues(members[key.Str], member, at.to(key.Str), report)
+		}
+	case want.IsArray() && got.IsArray():
+		gotItems, wantItems := got.Array(), want.Array()
+		if len(gotItems) != len(wantItems) {
+			report(at, fmt.Sprintf("got %d items, want %d", len(gotItems), len(wantItems)))
+			return
+		}
+		for i := range wantItems {
+			compareValues(gotItems[i], wantItems[i], at.item(i), report)
+		}
+	case got.Type != want.Type || got.Type == gjson.JSON || got.Str != want.Str || got.Num != want.Num:
+		report(at, fmt.Sprintf("got %s, want %s", describeJSON(got), describeJSON(want)))
+	}
+}
+
+// sameValue reports whether two JSON values are equal, however they are written.
+func sameValue(a, b gjson.Result) bool {
+	same := true
+	differ := func(pointer, string) { same = false }
+	compareValues(a, b, nil, differ)
+	compareValues(b, a, nil, differ)
+	return same
+}
+
+func enumHas(enum []json.RawMessage, v gjson.Result) bool {
+	return slices.ContainsFunc(enum, func(choice json.RawMessage) bool { return sameValue(gjson.ParseBytes(choice), v) })
+}
+
+func enumTexts(enum []json.RawMessage) (texts []string) {
+	for _, choice := range enum {
+		texts = append(texts, gjson.ParseBytes(choice).String())
+	}
+	return texts
+}
