@@ -2,6 +2,7 @@ PREFIX ?= /usr/local
 DIST ?= dist
 GO ?= go
 VERSION = $(shell sed -n 's/^version: //p' agent.yaml)
+OPS = $(or $(shell command -v ops),$(wildcard $(HOME)/.ops/bin/ops))
 PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 STATICCHECK := honnef.co/go/tools/cmd/staticcheck@v0.8.2
 
@@ -11,7 +12,7 @@ SLUGIFY := --spec examples/slugify/spec.md --dir examples/slugify
 # sh leaves the ~ in PREFIX=~/.local as it is, so it is expanded here.
 BINDIR = $(DESTDIR)$(if $(filter ~ ~/%,$(PREFIX)),$(HOME)$(PREFIX:~%=%),$(PREFIX))/bin
 
-.PHONY: run test build guest manifest image boot bench overload lint install dist clean
+.PHONY: run test build guest manifest image boot bench overload cluster lint install dist dist-image clean
 
 run: build
 	@exec bin/summarizer demo $(if $(PORT),--port $(PORT))
@@ -45,6 +46,9 @@ bench:
 overload:
 	REQUIRE_TOOLS=1 $(GO) test -run Overload -v -count 1 -timeout 20m ./e2e -full
 
+cluster:
+	REQUIRE_TOOLS=1 $(GO) test -run Cluster -v -count 1 -timeout 20m ./e2e -full
+
 lint:
 	@test -z "$$(gofmt -l . | tee /dev/stderr)"
 	$(GO) vet ./...
@@ -60,11 +64,20 @@ install: build
 
 dist: $(PLATFORMS:%=dist-%)
 
+# The archives get an image of their own, since the one in dist/ may have been built with other settings.
+# Nanos is under the Apache License. So is cobra, whose copy of the text is at hand wherever this builds.
+dist-image: guest
+	rm -rf bin/image
+	$(SUMMARIZER) image --agent bin/summarizer-agent --out bin/image/summarizer.img
+	cp docs/deploy/NOTICE bin/image/
+	cat "$$($(GO) list -m -f '{{.Dir}}' github.com/spf13/cobra)/LICENSE.txt" > bin/image/LICENSE-APACHE-2.0
+
 dist-%: NAME = summarizer-$(VERSION)-$*
-dist-%: guest
+dist-%: guest $(if $(OPS),dist-image)
 	rm -rf $(DIST)/$(NAME) && mkdir -p $(DIST)/$(NAME)
 	GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) $(BUILD) -ldflags='-s -w' -o $(DIST)/$(NAME)/summarizer ./cmd/summarizer
 	cp -R bin/summarizer-agent agent.yaml config.json README.md docs $(DIST)/$(NAME)
+	$(if $(OPS),cp -R bin/image $(DIST)/$(NAME)/dist,@echo "ops is not installed, so this archive has no image")
 	tar -czf $(DIST)/$(NAME).tar.gz -C $(DIST) $(NAME)
 	rm -r $(DIST)/$(NAME)
 

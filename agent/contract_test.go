@@ -195,7 +195,7 @@ func TestOpenAPIAcceptsRealExchanges(t *testing.T) {
 	for _, file := range summarizer.Files {
 		requests = append(requests, testkit.Get(file.Path))
 	}
-	requests = append(requests, testkit.Get("/healthz"), testkit.Get("/readyz"), testkit.Get("/metrics"))
+	requests = append(requests, testkit.Get("/healthz"), testkit.Get("/readyz"), testkit.Get("/metrics"), testkit.Get("/version"))
 	for _, request := range requests {
 		if reply, err := testkit.Do(url, request); err != nil || !conforms(request, reply) {
 			t.Errorf("%.60q: %d %.200s (error %v) does not conform", request, reply.Status, reply.Body, err)

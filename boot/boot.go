@@ -1,4 +1,4 @@
-// Package boot runs an image under QEMU, with one port forwarded on 127.0.0.1 and no way out for the guest.
+// Package boot runs an image under QEMU, with one port forwarded from the host and no way out for the guest.
 package boot
 
 import (
@@ -29,10 +29,12 @@ const (
 type Options struct {
 	Image    string
 	Manifest *manifest.Manifest
-	Port     int       // on 127.0.0.1; 0 picks a free one
+	Host     string    // the address to listen on; "" is 127.0.0.1
+	Port     int       // 0 picks a free one
 	Accel    Accel     // "" is Auto
 	Snapshot bool      // restore a warmed guest, which is made first if need be
 	Progress io.Writer // may be nil
+	Console  io.Writer // gets what the guest prints; may be nil
 }
 
 // Start returns a VM that has given the right answer to the manifest's first example,
@@ -49,7 +51,7 @@ func Start(ctx context.Context, o Options) (*VM, error) {
 	if err := imagefile.Verify(o.Image, o.Image, imagefile.Kernel(o.Image)); err != nil {
 		return nil, err
 	}
-	front, err := listen(o.Port)
+	front, err := listen(cmp.Or(o.Host, "127.0.0.1"), o.Port)
 	if err != nil {
 		return nil, err
 	}
@@ -107,11 +109,11 @@ func (o Options) launch(ctx context.Context, timeout time.Duration, how launchMo
 		return nil, err
 	}
 	addr := "127.0.0.1:" + strconv.Itoa(port)
-	dir, args := "", machineFor(o.Manifest, o.Image, addr).ArgsWith(o.Image, string(o.Accel))
+	dir, args := "", machineFor(o.Manifest, o.Image, qemu.CPUFor(string(o.Accel)), addr).ArgsWith(o.Image, string(o.Accel))
 	if how != cold {
 		dir, args = o.snapshotDir(), append(args, o.snapshotArgs(how)...)
 	}
-	process, err := qemu.Start(dir, args)
+	process, err := qemu.Start(dir, args, o.Console)
 	if err != nil {
 		return nil, err
 	}
@@ -129,9 +131,9 @@ func (o Options) launch(ctx context.Context, timeout time.Duration, how launchMo
 }
 
 // machineFor returns the machine that a manifest asks for, with its port forwarded from hostAddr.
-func machineFor(m *manifest.Manifest, image, hostAddr string) qemu.Machine {
+func machineFor(m *manifest.Manifest, image, cpu, hostAddr string) qemu.Machine {
 	return qemu.Machine{
 		VCPU: m.Resources.VCPU, MemoryMiB: m.Resources.MemoryMiB,
-		Kernel: imagefile.Kernel(image), HostAddr: hostAddr, GuestPort: m.Runtime.Port,
+		CPU: cpu, Kernel: imagefile.Kernel(image), HostAddr: hostAddr, GuestPort: m.Runtime.Port,
 	}
 }

@@ -27,10 +27,14 @@ type relay struct {
 	places       chan struct{} // one taken for each connection that the guest has not closed
 }
 
-func listen(port int) (*relay, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(port))
+func listen(host string, port int) (*relay, error) {
+	network := "tcp"
+	if host == "0.0.0.0" {
+		network = "tcp4" // Otherwise Go listens on every IPv6 address too.
+	}
+	listener, err := net.Listen(network, net.JoinHostPort(host, strconv.Itoa(port)))
 	if errors.Is(err, syscall.EADDRINUSE) {
-		return nil, fmt.Errorf("port %d is already in use on 127.0.0.1: choose another with --port", port)
+		return nil, fmt.Errorf("port %d is already in use on %s: choose another with --port or --addr", port, host)
 	}
 	return &relay{listener: listener, stallTimeout: 10 * time.Second}, err
 }

@@ -25,7 +25,7 @@ func relayToEcho(t *testing.T, limit int, stallTimeout time.Duration) (*relay, *
 			}()
 		}
 	}()
-	front, err := listen(0)
+	front, err := listen("127.0.0.1", 0)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -74,7 +74,7 @@ func TestRelayCarriesBurstsAndHalfCloses(t *testing.T) {
 	}
 	clients.Wait()
 
-	if _, err := listen(addr.Port); err == nil || !strings.Contains(err.Error(), "already in use") {
+	if _, err := listen("127.0.0.1", addr.Port); err == nil || !strings.Contains(err.Error(), "already in use") {
 		t.Errorf("listening twice gives %v", err)
 	}
 	front.close()

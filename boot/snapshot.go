@@ -15,6 +15,8 @@ import (
 	"syscall"
 	"time"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/unikernel-fabric/summarizer/internal/atomicfile"
 	"github.com/unikernel-fabric/summarizer/internal/imagefile"
 	"github.com/unikernel-fabric/summarizer/internal/qemu"
@@ -124,7 +126,11 @@ func (o Options) makeSnapshot(ctx context.Context, timeout time.Duration, from o
 func (o Options) origin() (origin, error) {
 	image, imageErr := checksum(o.Image, imagefile.Kernel(o.Image))
 	version, versionErr := qemu.Version()
-	machine := strings.Join(machineFor(o.Manifest, "", "").Args(), " ")
+	machine := strings.Join(machineFor(o.Manifest, "", qemu.CPUFor(string(o.Accel)), "").Args(), " ")
+	if o.Accel != TCG {
+		// The guest has seen the host's own CPU, and will go on using the instructions that it found.
+		machine += fmt.Sprintf(" on %+v", cpu.X86)
+	}
 	return origin{image, version, machine, o.Accel}, cmp.Or(imageErr, versionErr)
 }
 

@@ -58,7 +58,7 @@ type starter func() (time.Duration, int64)
 func onOpsMachine(b *testing.B, image string, accel boot.Accel) starter {
 	return func() (time.Duration, int64) {
 		port := must(qemu.FreePort(0))(b)
-		vm := must(qemu.Start("", opsMachine(image, accel, fmt.Sprintf("user,restrict=on,hostfwd=tcp:127.0.0.1:%d-:8080", port))))(b)
+		vm := must(qemu.Start("", opsMachine(image, accel, fmt.Sprintf("user,restrict=on,hostfwd=tcp:127.0.0.1:%d-:8080", port)), nil))(b)
 		defer vm.Kill()
 		took := must(vm.AwaitAnswer(b.Context(), time.Minute, firstSummary(b, fmt.Sprint("http://127.0.0.1:", port))))(b)
 		return took, must(vm.BytesRead())(b)

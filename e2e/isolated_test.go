@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -17,39 +18,52 @@ import (
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 
+// isolatedVariable passes workDir to a test that runs in a network namespace.
+const isolatedVariable = "E2E_ISOLATED_DIR"
+
+// nodeAddress is from a range that is kept for examples. It exists only inside the tests' own namespaces.
+const nodeAddress = "192.0.2.1"
+
+// withNodeAddress is the setup that gives a namespace an interface, eth0, which is not loopback.
+const withNodeAddress = "ip link add eth0 type veth peer name eth1 && ip addr add " + nodeAddress + "/24 dev eth0 && " +
+	"ip link set eth0 up && ip link set eth1 up"
+
 // isolated runs the test again in a network namespace that has only loopback, after the shell
-// command setup. Only there does it return true, with the folder that has bin/summarizer-agent.
-func isolated(t *testing.T, setup string) (dir string, inside bool) {
-	const variable = "E2E_ISOLATED_DIR"
-	if dir, inside = os.LookupEnv(variable); inside {
-		return dir, true
+// command setup. Only there does it return true.
+func isolated(t *testing.T, setup string) (inside bool) {
+	if os.Getenv(isolatedVariable) != "" {
+		return true
 	}
 	testkit.Require(t, tool.Ops, tool.QEMU)
-	isolate := []string{"unshare", "--map-root-user", "--net", "sh", "-c", `ip link set lo up && ` + setup + ` && exec "$@"`, "sh"}
+	isolate := []string{"unshare", "--net", "sh", "-c", `ip link set lo up && ` + setup + ` && exec "$@"`, "sh"}
+	if os.Geteuid() != 0 {
+		// The user is not mapped to root, or Nomad would try to give its files to other users.
+		isolate = slices.Insert(isolate, 1, "--map-current-user", "--keep-caps")
+	}
 	if _, err := output(".", append(isolate, "true")...); err != nil {
 		testkit.Unavailable(t, fmt.Sprint("cannot make a network namespace: ", err))
 	}
-	realImage(t) // has ops download Nanos while it still can
-	t.Log(run(t, ".", append(isolate, "env", variable+"="+workDir, os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$", fmt.Sprint("-full=", *full))...))
-	return "", false
+	realImage(t) // This has ops download Nanos while it still can.
+	t.Log(run(t, ".", append(isolate, "env", isolatedVariable+"="+workDir, os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$", fmt.Sprint("-full=", *full))...))
+	return false
 }
 
 // opsArgs returns the arguments that make ops use the guest and the committed config.json.
 func opsArgs(t *testing.T, command string, more ...string) []string {
-	return append([]string{"ops", command, "bin/summarizer-agent", "-c", must(filepath.Abs("../config.json"))(t),
-		"--nanos-version", manifest.NanosVersion, "-i", filepath.Base(workDir)}, more...)
+	return append([]string{must(tool.Ops.Find())(t), command, "bin/summarizer-agent", "-c", must(filepath.Abs("../config.json"))(t),
+		"--nanos-version", manifest.NanosVersion, "--arch", "amd64", "-i", filepath.Base(workDir) + t.Name()}, more...)
 }
 
 // TestOpsRun is isolated because `ops run` listens on every interface.
 func TestOpsRun(t *testing.T) {
-	dir, inside := isolated(t, "true")
-	if !inside {
+	t.Parallel()
+	if !isolated(t, "true") {
 		return
 	}
 	// ops has no fallback from a KVM that does not run the guest.
 	args := opsArgs(t, "run", "--accel=false")
 	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Dir = dir
+	cmd.Dir = workDir
 	p := start(t, cmd)
 	defer os.Remove(strings.Fields(p.await(t, `booting \S+`))[1])
 	p.await(t, "listening on")
@@ -62,13 +76,12 @@ func TestOpsRun(t *testing.T) {
 // TestOverloadOnABridge has clients fill the kernel's buffers far faster than they can through
 // QEMU's user-mode network. Many are reset, but the guest must live.
 func TestOverloadOnABridge(t *testing.T) {
-	const host, guest = "192.0.2.1", "192.0.2.2"
-	dir, inside := isolated(t, "ip tuntap add tap0 mode tap && ip addr add "+host+"/24 dev tap0 && ip link set tap0 up")
-	if !inside {
+	const host, guest = nodeAddress, "192.0.2.2"
+	if !isolated(t, "ip tuntap add tap0 mode tap && ip addr add "+host+"/24 dev tap0 && ip link set tap0 up") {
 		return
 	}
-	image := builtByOps(t, run(t, dir, opsArgs(t, "build", "--ip-address", guest, "--gateway", host)...))
-	vm := must(qemu.Start("", opsMachine(image, "tcg", "tap,ifname=tap0,script=no,downscript=no")))(t)
+	image := builtByOps(t, run(t, workDir, opsArgs(t, "build", "--ip-address", guest, "--gateway", host)...))
+	vm := must(qemu.Start("", opsMachine(image, "tcg", "tap,ifname=tap0,script=no,downscript=no"), nil))(t)
 	defer vm.Kill()
 	url := "http://" + guest + ":8080"
 	must(vm.AwaitAnswer(t.Context(), time.Minute, firstSummary(t, url)))(t)

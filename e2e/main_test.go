@@ -23,6 +23,10 @@ import (
 var workDir string
 
 func TestMain(m *testing.M) {
+	if workDir = os.Getenv(isolatedVariable); workDir != "" {
+		m.Run()
+		return
+	}
 	var err error
 	if workDir, err = os.MkdirTemp("", "e2e"); err != nil {
 		panic(err)
@@ -64,9 +68,17 @@ func check(t testing.TB, err error) {
 	}
 }
 
+// makeOnce runs the command that makes a file, unless the test that started this isolated one has made it.
+func makeOnce(file, dir string, command ...string) (string, error) {
+	_, err := os.Stat(file)
+	if err != nil {
+		_, err = output(dir, command...)
+	}
+	return file, err
+}
+
 var installOnce = sync.OnceValues(func() (string, error) {
-	_, err := output("..", "make", "install", "PREFIX="+workDir)
-	return filepath.Join(workDir, "bin", "summarizer"), err
+	return makeOnce(filepath.Join(workDir, "bin", "summarizer"), "..", "make", "install", "PREFIX="+workDir)
 })
 
 // summarizer returns the host command, installed outside the checkout with the guest beside it.
@@ -76,8 +88,7 @@ func guest(t testing.TB) string { return summarizer(t) + "-agent" }
 
 var imageOnce = sync.OnceValues(func() (string, error) {
 	command, _ := installOnce()
-	_, err := output(workDir, command, "image")
-	return filepath.Join(workDir, "dist", "summarizer.img"), err
+	return makeOnce(filepath.Join(workDir, "dist", "summarizer.img"), workDir, command, "image")
 })
 
 // realImage returns the image that the installed command builds by default.
@@ -130,9 +141,9 @@ func wantSummaries(t testing.TB, url string) {
 	wantHostAnswer(t, url, "summarize", storyRequest)
 }
 
-func buildImage(t testing.TB, program string) string {
+func buildImage(t testing.TB, program string, flags ...string) string {
 	testkit.Require(t, tool.Ops, tool.QEMU)
 	image := filepath.Join(t.TempDir(), "an image, with a comma.img")
-	run(t, workDir, summarizer(t), "image", "--agent", program, "--out", image)
+	run(t, workDir, append([]string{summarizer(t), "image", "--agent", program, "--out", image}, flags...)...)
 	return image
 }

@@ -3,7 +3,6 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,53 +14,83 @@ import (
 	"time"
 
 	"github.com/unikernel-fabric/summarizer/agent/capacity"
-	"github.com/unikernel-fabric/summarizer/internal/qemu"
 	"github.com/unikernel-fabric/summarizer/internal/testkit"
 	"github.com/unikernel-fabric/summarizer/internal/tool"
 )
 
-type cluster struct {
-	t     *testing.T
-	agent *process
-	url   string
+// nomadURL is Nomad's API, in a test's own network namespace.
+const nomadURL = "http://127.0.0.1:4646"
+
+// A cluster is Nomad, as a test drives it.
+type cluster struct{ t *testing.T }
+
+// A nomadAgent is what testdata/nomad.hcl needs to know.
+type nomadAgent struct {
+	Name, Address, Images string
+	Server, Client        bool
+	Dir, ServerAddress    string // start fills these in
 }
 
-func startNomad(t *testing.T, images string) cluster {
-	dir := must(os.MkdirTemp("/tmp", "n"))(t) // short, for the path of QEMU's monitor socket
-	t.Cleanup(func() { os.RemoveAll(dir) })
-	settings := struct {
-		Dir, Images, Loopback string
-		HTTP, RPC, Serf       int
-	}{dir, images, must(net.InterfaceByIndex(1))(t).Name, must(qemu.FreePort(0))(t), must(qemu.FreePort(0))(t), must(qemu.FreePort(0))(t)}
-	config := must(os.Create(filepath.Join(dir, "nomad.hcl")))(t)
-	check(t, template.Must(template.ParseFiles("testdata/nomad.hcl")).Execute(config, settings))
+// start runs the agent in a process namespace of its own, so that ending it ends all its tasks too.
+// The command wrapper may put it in further namespaces.
+func (a nomadAgent) start(t *testing.T, wrapper ...string) *process {
+	a.Dir, a.ServerAddress = must(os.MkdirTemp("/tmp", "n"))(t), nodeAddress // The folder is short, for the path of QEMU's monitor socket.
+	t.Cleanup(func() { os.RemoveAll(a.Dir) })
+	config := must(os.Create(filepath.Join(a.Dir, "nomad.hcl")))(t)
+	check(t, template.Must(template.ParseFiles("testdata/nomad.hcl")).Execute(config, a))
 	check(t, config.Close())
-
-	// In -dev mode Nomad stops its tasks when it is interrupted.
-	c := cluster{t, start(t, exec.Command("nomad", "agent", "-dev", "-log-level=warn", "-config", config.Name())), fmt.Sprint("http://127.0.0.1:", settings.HTTP)}
+	command := []string{"nomad", "agent", "-log-level=warn", "-config", config.Name()}
+	if a.Server && a.Client {
+		command = append(command, "-dev") // Otherwise the client asks its server too early, and then waits half a minute.
+	}
+	p := start(t, exec.Command("unshare", slices.Concat([]string{"--pid", "--fork", "--kill-child", "--mount-proc"}, wrapper, command)...))
 	t.Cleanup(func() {
-		c.agent.Process.Signal(os.Interrupt)
-		testkit.Eventually(t, "Nomad exits", c.agent.hasExited)
 		if t.Failed() {
-			t.Log(c.agent.output())
+			t.Log(a.Name, p.output())
 		}
 	})
-	testkit.Eventually(t, "the node is ready", func() bool {
-		nodes := get[[]struct{ Status string }](c, "/v1/nodes")
-		return len(nodes) == 1 && nodes[0].Status == "ready"
+	return p
+}
+
+func (c cluster) awaitNodes(count int) {
+	type node struct{ Status string }
+	testkit.Eventually(c.t, "the nodes are ready", func() bool {
+		return slices.Equal(get[[]node]("/v1/nodes"), slices.Repeat([]node{{"ready"}}, count))
 	})
-	return c
+}
+
+// submit runs the job that `summarizer nomad` prints for those flags.
+func (c cluster) submit(flags ...string) {
+	c.submitText(run(c.t, workDir, append([]string{summarizer(c.t), "nomad"}, flags...)...))
+}
+
+func (c cluster) submitText(job string) {
+	file := filepath.Join(c.t.TempDir(), "summarizer.nomad")
+	check(c.t, os.WriteFile(file, []byte(job), 0o644))
+	c.job("run", file)
+}
+
+// killVM kills the QEMU of an instance, which runs under that agent.
+func (c cluster) killVM(agent *process, i instance) {
+	for _, vm := range qemuUnder(c.t, agent.Process.Pid) {
+		if strings.Contains(vm.command, fmt.Sprintf("%s:%d-", i.Address, i.Port)) {
+			check(c.t, syscall.Kill(vm.pid, syscall.SIGKILL))
+			vm.wantGone(c.t)
+			return
+		}
+	}
+	c.t.Fatalf("no QEMU serves %s", i.url())
 }
 
 // get returns an answer of Nomad's API, or the zero value while there is none.
-func get[T any](c cluster, path string) (value T) {
-	reply, _ := testkit.Do(c.url, testkit.Get(path))
+func get[T any](path string) (value T) {
+	reply, _ := testkit.Do(nomadURL, testkit.Get(path))
 	json.Unmarshal([]byte(reply.Body), &value)
 	return value
 }
 
 func (c cluster) job(command string, args ...string) {
-	run(c.t, ".", slices.Concat([]string{"nomad", "job", command, "-address", c.url, "-detach"}, args)...)
+	run(c.t, ".", slices.Concat([]string{"nomad", "job", command, "-address", nomadURL, "-detach"}, args)...)
 }
 
 type instance struct {
@@ -71,7 +100,7 @@ type instance struct {
 
 func (i instance) url() string { return fmt.Sprintf("http://%s:%d", i.Address, i.Port) }
 
-func (c cluster) instances() []instance { return get[[]instance](c, "/v1/service/summarizer") }
+func (c cluster) instances() []instance { return get[[]instance]("/v1/service/summarizer") }
 
 type taskEvent struct{ Type string }
 
@@ -83,7 +112,7 @@ type taskState struct {
 }
 
 func (c cluster) task(i instance) taskState {
-	return get[struct{ TaskStates map[string]taskState }](c, "/v1/allocation/"+i.AllocID).TaskStates["vm"]
+	return get[struct{ TaskStates map[string]taskState }]("/v1/allocation/" + i.AllocID).TaskStates["vm"]
 }
 
 func (c cluster) awaitDeployment(version int) {
@@ -91,7 +120,7 @@ func (c cluster) awaitDeployment(version int) {
 		deployment := get[struct {
 			JobVersion int
 			Status     string
-		}](c, "/v1/job/summarizer/deployment")
+		}]("/v1/job/summarizer/deployment")
 		return deployment.JobVersion == version && deployment.Status == "successful"
 	})
 }
@@ -111,19 +140,22 @@ func awaitAnswer(t *testing.T, i instance) time.Time {
 	return time.Now()
 }
 
+// TestNomad runs the job on one node, whose address is not loopback.
 func TestNomad(t *testing.T) {
+	t.Parallel()
 	testkit.Require(t, tool.Nomad)
-	image := realImage(t)
-	c := startNomad(t, filepath.Dir(image))
-	jobFile := filepath.Join(t.TempDir(), "summarizer.nomad")
+	if !isolated(t, withNodeAddress) {
+		return
+	}
+	c, image := cluster{t}, realImage(t)
+	agent := nomadAgent{Name: "only", Address: nodeAddress, Images: filepath.Dir(image), Server: true, Client: true}.start(t)
+	c.awaitNodes(1)
 	job := run(t, workDir, summarizer(t), "nomad", "--image", image, "--count", "2")
-	check(t, os.WriteFile(jobFile, []byte(job), 0o644))
-
-	c.job("run", jobFile)
+	c.submitText(job)
 	c.awaitDeployment(0)
 	first := c.instances()
-	if len(first) != 2 {
-		t.Fatalf("the service has %v, want two instances", first)
+	if len(first) != 2 || first[0].Address != nodeAddress {
+		t.Fatalf("the service has %v, want two instances on the node's address", first)
 	}
 	for _, i := range first {
 		wantSummaries(t, i.url())
@@ -131,12 +163,7 @@ func TestNomad(t *testing.T) {
 
 	t.Log("killing one VM")
 	victim := first[0]
-	for _, vm := range qemuUnder(t, c.agent.Process.Pid) {
-		if strings.Contains(vm.command, fmt.Sprintf(":%d-", victim.Port)) {
-			check(t, syscall.Kill(vm.pid, syscall.SIGKILL))
-			vm.wantGone(t)
-		}
-	}
+	c.killVM(agent, victim)
 	answered := awaitAnswer(t, victim)
 	testkit.Eventually(t, "Nomad reports the restart", func() bool {
 		task := c.task(victim)
@@ -145,8 +172,7 @@ func TestNomad(t *testing.T) {
 	t.Logf("from the task's start to its first answer: %d ms", answered.Sub(c.task(victim).StartedAt).Milliseconds())
 
 	t.Log("rolling out a new version")
-	check(t, os.WriteFile(jobFile, []byte(strings.Replace(job, `version = "`, `version = "next-`, 1)), 0o644))
-	c.job("run", jobFile)
+	c.submitText(strings.Replace(job, `version = "`, `version = "next-`, 1))
 	c.awaitDeployment(1)
 	second := c.instances()
 	if len(second) != 2 || slices.Contains(first, second[0]) || slices.Contains(first, second[1]) {
@@ -154,7 +180,7 @@ func TestNomad(t *testing.T) {
 	}
 
 	t.Log("stopping the job with a request in flight")
-	vms := qemuUnder(t, c.agent.Process.Pid)
+	vms := qemuUnder(t, agent.Process.Pid)
 	// The upload keeps moving until Nomad has told the VM to stop, so that it is not timed out.
 	padding := strings.Repeat(" ", capacity.MaxBodyBytes-len(storyRequest))
 	upload := testkit.Open(t, second[0].url(), testkit.Announce("/summarize", capacity.MaxBodyBytes)+storyRequest)

@@ -115,3 +115,13 @@ func TestPage(t *testing.T) {
 	b.paste(testkit.Story)
 	b.await(`byId("error").textContent == "Error: the agent did not answer"`)
 }
+
+func TestPageAsksForTheToken(t *testing.T) {
+	b := openBrowser(t)
+	server := start(t, exec.Command("env", "TOKEN_SHA256="+testkit.TokenHash, summarizer(t), "serve", "--addr", "127.0.0.1:0"))
+	b.do(chromedp.Navigate(server.awaitURL(t)))
+	b.await(`byId("error").textContent.includes("needs a token") && byId("token").checkVisibility()`)
+	b.text(`byId("token").focus()`)
+	b.do(chromedp.KeyEvent(testkit.Token))
+	b.wantHighlights("library")
+}

@@ -77,7 +77,8 @@ func (p *process) await(t testing.TB, pattern string) (match string) {
 	return match
 }
 
-func (p *process) awaitURL(t testing.TB) string { return p.await(t, `http://127\.0\.0\.1:\d+`) }
+// awaitURL returns where the process serves. A guest's console may show 0.0.0.0, which is not that.
+func (p *process) awaitURL(t testing.TB) string { return p.await(t, `http://[1-9][0-9.]+:\d+`) }
 
 func (p *process) wantExit(t testing.TB, status int) {
 	t.Helper()

@@ -62,10 +62,10 @@ func TestHostProcessDrains(t *testing.T) {
 	}
 }
 
-// wantDemo runs what make run does, with that PATH.
-func wantDemo(t *testing.T, path, want string) {
+// wantDemo runs what make run does, with that PATH and HOME.
+func wantDemo(t *testing.T, path, home, want string) {
 	cmd := exec.Command(summarizer(t), "demo", "--port", "0")
-	cmd.Dir, cmd.Env = t.TempDir(), append(os.Environ(), "PATH="+path)
+	cmd.Dir, cmd.Env = t.TempDir(), append(os.Environ(), "PATH="+path, "HOME="+home)
 	p := start(t, cmd)
 	p.await(t, `(?s)`+want+`.*"summary":"The city council.*curl .*Serving until Ctrl-C`)
 	wantSummaries(t, p.awaitURL(t))
@@ -74,12 +74,12 @@ func wantDemo(t *testing.T, path, want string) {
 }
 
 func TestRunWithoutTools(t *testing.T) {
-	wantDemo(t, t.TempDir(), "ops is not installed.*install it with.*QEMU is not installed.*as a host process")
+	wantDemo(t, t.TempDir(), t.TempDir(), "ops is not installed.*install it with.*QEMU is not installed.*as a host process")
 }
 
 func TestRunBootsTheUnikernel(t *testing.T) {
 	testkit.Require(t, tool.Ops, tool.QEMU)
-	wantDemo(t, os.Getenv("PATH"), "The unikernel is up on 1 vCPU and 128 MiB")
+	wantDemo(t, os.Getenv("PATH"), os.Getenv("HOME"), "The unikernel is up on 1 vCPU and 128 MiB")
 }
 
 func TestArchiveWorksWithoutTheCheckout(t *testing.T) {
@@ -96,11 +96,16 @@ func TestArchiveWorksWithoutTheCheckout(t *testing.T) {
 	}
 
 	testkit.Require(t, tool.Ops, tool.QEMU)
+	run(t, filepath.Dir(command), "ls", "dist/NOTICE", "dist/LICENSE-APACHE-2.0")
+	wantBoot := func() {
+		cmd := exec.Command(command, "boot", "--port", "0")
+		cmd.Dir = dir
+		p := start(t, cmd)
+		wantSummaries(t, p.awaitURL(t))
+		p.signalGroup(syscall.SIGINT)
+		p.wantExit(t, 0)
+	}
+	wantBoot() // This is the archive's own image.
 	run(t, dir, command, "image")
-	cmd := exec.Command(command, "boot", "--port", "0")
-	cmd.Dir = dir
-	p := start(t, cmd)
-	wantSummaries(t, p.awaitURL(t))
-	p.signalGroup(syscall.SIGINT)
-	p.wantExit(t, 0)
+	wantBoot()
 }

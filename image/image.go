@@ -20,6 +20,7 @@ type Options struct {
 	Manifest *manifest.Manifest
 	Out      string    // the disk, NAME.img; NAME.kernel, NAME.yaml and NAME.sha256 go beside it
 	Progress io.Writer // may be nil
+	Settings *Settings // may be nil
 }
 
 // Build writes the image with its kernel, manifest and checksums. If it fails, the files that were
@@ -29,6 +30,10 @@ func Build(ctx context.Context, o Options) error {
 	if info, err := os.Stat(o.Out); err == nil && info.IsDir() {
 		return fmt.Errorf("%s is a folder: name the image file", o.Out)
 	}
+	settings := *cmp.Or(o.Settings, &Settings{})
+	if err := settings.check(); err != nil {
+		return err
+	}
 	guest, err := readGuest(o.Agent)
 	if err != nil {
 		return err
@@ -36,13 +41,14 @@ func Build(ctx context.Context, o Options) error {
 	for _, warning := range guestWarnings(guest) {
 		fmt.Fprintf(progress, "warning: %s %s\n", o.Agent, warning)
 	}
-	config, configErr := o.Manifest.OpsConfig()
+	config, configErr := settings.opsConfig(o.Manifest)
 	manifestText, manifestErr := o.Manifest.YAML()
+	manifestText = append(manifestText, settings.notes().Comments()...)
 	if err := cmp.Or(configErr, manifestErr, checkManifestPlace(o.Out, manifestText)); err != nil {
 		return err
 	}
 	fmt.Fprintf(progress, "packaging %s (%.1f MB) with ops and Nanos %s\n", o.Agent, float64(len(guest))/1e6, manifest.NanosVersion)
-	disk, kernel, err := runOps(ctx, guest, config, progress)
+	disk, kernel, err := runOps(ctx, guest, config, settings.opsFlags(), progress)
 	if err != nil {
 		return err
 	}

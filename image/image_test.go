@@ -33,17 +33,20 @@ func TestFailedBuildKeepsThePreviousImage(t *testing.T) {
 		ops   string // a shell script, or "" for no ops
 		want  []string
 	}{
-		"not ELF":       {[]byte("#!/bin/sh\n"), "exit 0", []string{"not a whole Linux executable"}},
-		"dynamic":       {executable(elf.EM_X86_64, elf.PT_INTERP), "exit 0", []string{"dynamically linked", "static"}},
-		"arm64":         {executable(elf.EM_AARCH64, elf.PT_LOAD), "exit 0", []string{"EM_AARCH64", "linux/amd64"}},
-		"no ops":        {static, "", []string{"ops is not installed", "install it with"}},
-		"ops fails":     {static, "echo release not found; exit 3", []string{"exit status 3", "ops build agent", "--nanos-version 0.1.55", "release not found"}},
-		"ops is silent": {static, "echo nothing to do", []string{"ops failed", "no such file", "nothing to do"}},
-		"ops botches":   {static, `echo half > "$OPS_HOME/.ops/images/$6"`, []string{"damaged image"}},
+		"not ELF":        {[]byte("#!/bin/sh\n"), "exit 0", []string{"not a whole Linux executable"}},
+		"dynamic":        {executable(elf.EM_X86_64, elf.PT_INTERP), "exit 0", []string{"dynamically linked", "static"}},
+		"arm64":          {executable(elf.EM_AARCH64, elf.PT_LOAD), "exit 0", []string{"EM_AARCH64", "linux/amd64"}},
+		"no ops":         {static, "", []string{"ops is not installed", "install it with"}},
+		"ops fails":      {static, "echo release not found; exit 3", []string{"exit status 3", "ops build agent", "--nanos-version 0.1.55", "release not found"}},
+		"ops is offline": {static, "echo No local build found.; exit 1", []string{"cannot reach its release server", "latest.txt"}},
+		"ops is old":     {static, `[ $1 = version ] && echo "Ops version: 0.1.9"`, []string{"--arch amd64", "ops 0.1.9 is too old, want 0.1.43"}},
+		"ops is silent":  {static, "echo nothing to do", []string{"ops failed", "no such file", "nothing to do"}},
+		"ops botches":    {static, `echo half > "$OPS_HOME/.ops/images/$6"`, []string{"damaged image"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
 			t.Setenv("PATH", dir)
+			t.Setenv("HOME", dir)
 			t.Setenv("OPS_HOME", dir)
 			files := map[string]string{
 				"guest": string(tc.guest), "out/a.img": "old", "out/a.kernel": "old",

@@ -10,7 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
+	"slices"
 	"time"
 
 	"github.com/unikernel-fabric/summarizer/internal/tool"
@@ -24,7 +24,7 @@ const (
 )
 
 // runOps returns the disk that ops builds of guest, and the kernel that it used.
-func runOps(ctx context.Context, guest, config []byte, progress io.Writer) (disk, kernel []byte, err error) {
+func runOps(ctx context.Context, guest, config []byte, flags []string, progress io.Writer) (disk, kernel []byte, err error) {
 	ops, err := tool.Ops.Find()
 	if err != nil {
 		return nil, nil, err
@@ -40,7 +40,15 @@ func runOps(ctx context.Context, guest, config []byte, progress io.Writer) (disk
 		return nil, nil, err
 	}
 	defer os.RemoveAll(dir)
-	if err := cmp.Or(os.WriteFile(filepath.Join(dir, program), guest, 0o755), os.WriteFile(filepath.Join(dir, configFile), config, 0o644)); err != nil {
+	// ops takes any kernel whose path holds "arm", as /home/pharma does, for an arm64 kernel.
+	// So it is given its folder through a link, by a relative path.
+	err = cmp.Or(
+		os.MkdirAll(filepath.Join(home, ".ops"), 0o755),
+		os.Symlink(filepath.Join(home, ".ops"), filepath.Join(dir, ".ops")),
+		os.WriteFile(filepath.Join(dir, program), guest, 0o755),
+		os.WriteFile(filepath.Join(dir, configFile), config, 0o644),
+	)
+	if err != nil {
 		return nil, nil, err
 	}
 	// All of ops' images go to one folder, so each build needs a name of its own.
@@ -52,11 +60,9 @@ func runOps(ctx context.Context, guest, config []byte, progress io.Writer) (disk
 	defer cancel()
 	// ops takes the Nanos version from the flag alone.
 	cmd := exec.CommandContext(ctx, ops, "build", program, "-c", configFile, "-i", name, "--nanos-version", manifest.NanosVersion)
-	if runtime.GOARCH != "amd64" {
-		cmd.Args = append(cmd.Args, "--arch", "amd64")
-	}
+	cmd.Args = slices.Concat(cmd.Args, []string{"--arch", "amd64"}, flags)
 	cmd.Dir = dir
-	cmd.Env = append(cmd.Environ(), "OPS_HOME="+home)
+	cmd.Env = append(cmd.Environ(), "OPS_HOME=.")
 	output, err := runWithHeartbeat(cmd, progress)
 	if err == nil {
 		disk, err = os.ReadFile(built)
@@ -65,9 +71,21 @@ func runOps(ctx context.Context, guest, config []byte, progress io.Writer) (disk
 		kernel, err = os.ReadFile(kernelIn(home))
 	}
 	if err != nil {
-		return nil, nil, fmt.Errorf("ops failed: %w\n$ %s\n%s", cmp.Or(context.Cause(ctx), err), tool.CommandLine(cmd), bytes.TrimSpace(output))
+		failure := fmt.Errorf("ops failed: %w\n$ %s\n%s", cmp.Or(context.Cause(ctx), err), tool.CommandLine(cmd), bytes.TrimSpace(output))
+		return nil, nil, errors.Join(failure, likelyCause(ctx, output, home))
 	}
 	return disk, kernel, nil
+}
+
+// likelyCause explains a failure of ops that its own words do not, or returns nil.
+func likelyCause(ctx context.Context, output []byte, home string) error {
+	if bytes.Contains(output, []byte("No local build found")) {
+		return fmt.Errorf("ops cannot reach its release server, and will not start offline without %s: "+
+			"run this once with a network, or copy the .ops folder from a machine that has built an image",
+			filepath.Join(home, ".ops", "latest.txt"))
+	}
+	_, tooOld := tool.CheckOps(ctx)
+	return tooOld
 }
 
 // KernelPath returns where ops keeps the pinned Nanos kernel, once it has downloaded it.

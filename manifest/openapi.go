@@ -21,9 +21,21 @@ type apiInfo struct {
 }
 
 type apiComponents struct {
-	Schemas   map[string]*Schema `json:"schemas"`
-	Responses map[string]apiBody `json:"responses"`
+	Schemas   map[string]*Schema   `json:"schemas"`
+	Responses map[string]apiBody   `json:"responses"`
+	Security  map[string]apiScheme `json:"securitySchemes"`
 }
+
+type apiScheme struct {
+	Type   string `json:"type"`
+	Scheme string `json:"scheme"`
+}
+
+// An apiRequirement names the schemes that a request must satisfy. An empty one lets any request through.
+type apiRequirement map[string][]string
+
+// optionalToken is on the routes that need a bearer token if the agent was given TOKEN_SHA256.
+var optionalToken = []apiRequirement{{}, {"token": {}}}
 
 type apiPath struct {
 	Get  *apiOperation `json:"get,omitempty"`
@@ -34,6 +46,7 @@ type apiOperation struct {
 	ID          string             `json:"operationId"`
 	Description string             `json:"description"`
 	Parameters  []apiParameter     `json:"parameters,omitempty"`
+	Security    []apiRequirement   `json:"security,omitempty"`
 	RequestBody *apiBody           `json:"requestBody,omitempty"`
 	Responses   map[string]apiBody `json:"responses"`
 }
@@ -69,6 +82,7 @@ var (
 	// errorStatuses are those that any operation can give.
 	errorStatuses = map[string]string{
 		"400": "The body is not JSON, not an object or not valid text, repeats a key, or is nested too deeply.",
+		"401": "The agent takes a bearer token, and it is missing or wrong.",
 		"408": "The request came too slowly.",
 		"413": fmt.Sprintf("The body is over %d MiB.", capacity.MaxBodyBytes>>20),
 		"415": "The body is compressed, or is in a charset other than UTF-8.",
@@ -83,7 +97,7 @@ func (m *Manifest) OpenAPI() ([]byte, error) {
 		OpenAPI:    "3.1.0",
 		Info:       apiInfo{m.Name, m.Version, m.Description},
 		Paths:      map[string]*apiPath{},
-		Components: apiComponents{map[string]*Schema{}, map[string]apiBody{}},
+		Components: apiComponents{map[string]*Schema{}, map[string]apiBody{}, map[string]apiScheme{"token": {"http", "bearer"}}},
 	}
 	doc.addErrors()
 	for i, op := range m.AllOperations() {
@@ -108,6 +122,9 @@ func (m *Manifest) OpenAPI() ([]byte, error) {
 	doc.addGet("/agent.yaml", "manifest", "The agent's manifest, if it serves that.", apiContent{"application/yaml": anyObject})
 	doc.addGet("/openapi.json", "openapi", "This document, if the agent serves it.", apiContent{typeJSON: anyObject})
 	doc.addGet("/metrics", "metrics", "Metrics in the Prometheus text format.", apiContent{"text/plain": anyText})
+	doc.path("/metrics").Get.Security = optionalToken
+	doc.path("/metrics").Get.Responses["401"] = errorResponse("401")
+	doc.addGet("/version", "version", "The agent's name, version, commit and Go version.", apiContent{typeJSON: anyObject})
 	return indentedJSON(doc)
 }
 
@@ -150,6 +167,7 @@ func (doc *openAPI) addOperation(op Operation) *apiOperation {
 	post := &apiOperation{
 		ID:          op.Name,
 		Description: op.Description,
+		Security:    optionalToken,
 		RequestBody: &apiBody{Required: true, Content: doc.jsonOf(op.Name+"_request", op.InputSchema())},
 		Responses: map[string]apiBody{
 			"200": {Description: "The result.", Content: doc.jsonOf(op.Name+"_response", op.OutputSchema())},

@@ -26,7 +26,8 @@ type Agent struct {
 	// Operations must not be empty. The first is the manifest's main operation, which is also
 	// served at /, and takes a plain text as its body if it has one required field, a string.
 	Operations []Operation
-	Files      []File
+	// Files should have the manifest, at /agent.yaml. /version gives the version in that file.
+	Files []File
 }
 
 // An Operation is a POST route that takes a JSON object and returns one.
@@ -46,13 +47,18 @@ type File struct {
 }
 
 // ListenAndServe serves on addr until ctx is done, then drains and returns within three seconds.
-// It writes its address and any panic to log, and never a client's text.
+// It writes its address and any panic to log, and never a client's text. It reads TOKEN_SHA256
+// and LOG from the environment, as docs/operate.md describes.
 func (a *Agent) ListenAndServe(ctx context.Context, addr string, log io.Writer) error {
+	chosen, err := readSettings(log)
+	if err != nil {
+		return err
+	}
 	ln, err := conn.Listen(addr)
 	if err != nil {
 		return err
 	}
-	s := newServer(a, ln, processLimits(), log)
+	s := newServer(a, ln, processLimits(), chosen, log)
 	fmt.Fprintf(log, "listening on http://%s\n", ln.Addr())
 	s.serve(ctx)
 	return nil

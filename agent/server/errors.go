@@ -28,6 +28,7 @@ var (
 	errNotHTTP     = &Error{Status: 400, Message: "the request is not valid HTTP/1.1"}
 	errBrokenBody  = &Error{Status: 400, Message: "the body is cut short or wrongly chunked"}
 	errInvalidText = &Error{Status: 400, Message: "the body is not valid UTF-8 text"}
+	errNoToken     = &Error{Status: 401, Message: "the bearer token is missing or wrong: send Authorization: Bearer TOKEN"}
 	errTooSlow     = &Error{Status: 408, Message: "the request came too slowly"}
 	errTooLarge    = errorf(413, "the body is over the limit of %d MiB", capacity.MaxBodyBytes>>20)
 	errLargeHeader = errorf(431, "the header is over the limit of %d KiB", maxHeaderBytes>>10)
@@ -50,7 +51,10 @@ func sendError(ctx *fasthttp.RequestCtx, err error) {
 	if status < 400 || status > lastStatus {
 		status = fasthttp.StatusInternalServerError
 	}
-	if status == fasthttp.StatusServiceUnavailable {
+	switch status {
+	case fasthttp.StatusUnauthorized:
+		ctx.Response.Header.Set(fasthttp.HeaderWWWAuthenticate, "Bearer")
+	case fasthttp.StatusServiceUnavailable:
 		ctx.Response.Header.Set(fasthttp.HeaderRetryAfter, "1")
 	}
 	ctx.SetStatusCode(status)

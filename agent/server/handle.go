@@ -2,7 +2,6 @@ package server
 
 import (
 	"errors"
-	"fmt"
 	"net"
 	"runtime/debug"
 	"time"
@@ -30,7 +29,7 @@ func (s *server) dispatch(ctx *fasthttp.RequestCtx, r *route) (err error) {
 	defer func() {
 		if v := recover(); v != nil {
 			// Only the value's type is logged, since the value itself could quote the client's text.
-			fmt.Fprintf(s.log, "panic (%T) in a request:\n%s", v, debug.Stack())
+			s.logf("panic (%T) in a request:\n%s", v, debug.Stack())
 			err = errPanic
 		}
 	}()
@@ -40,14 +39,20 @@ func (s *server) dispatch(ctx *fasthttp.RequestCtx, r *route) (err error) {
 	return r.serve(ctx)
 }
 
-// handleExpect refuses an oversize body before the client sends it.
+// handleExpect refuses a body before the client sends it, if the header is reason enough.
 func (s *server) handleExpect(ctx *fasthttp.RequestCtx) int {
-	if ctx.Request.Header.ContentLength() <= capacity.MaxBodyBytes {
+	var err *Error
+	switch {
+	case !s.hasToken(ctx):
+		err = errNoToken
+	case ctx.Request.Header.ContentLength() > capacity.MaxBodyBytes:
+		err = errTooLarge
+	default:
 		return fasthttp.StatusContinue
 	}
 	connOf(ctx).Linger = true
-	s.finish(ctx, s.routeOf(ctx), errTooLarge, 0)
-	return errTooLarge.Status
+	s.finish(ctx, s.routeOf(ctx), err, 0)
+	return err.Status
 }
 
 // handleUnreadable answers a request whose header fasthttp could not read.
@@ -81,6 +86,11 @@ func (s *server) finish(ctx *fasthttp.RequestCtx, r *route, err error, took time
 	}
 	if c.Linger {
 		ctx.SetConnectionClose()
+	}
+	id := requestID(&ctx.Request.Header)
+	ctx.Response.Header.Set(headerRequestID, id)
+	if s.logRequests {
+		s.logRequest(ctx, id, r, took)
 	}
 	r.metrics.record(ctx.Response.StatusCode(), took)
 	s.metrics.recordRefusal(err)

@@ -13,6 +13,8 @@ const usage = `%s serves HTTP until it gets SIGTERM or Ctrl-C. It takes no argum
 
 Environment:
   ADDR          the host:port to listen on (default ` + DefaultAddr + `)
+  TOKEN_SHA256  hashes of bearer tokens, one of which operations and /metrics then need
+  LOG           "requests" writes a line of JSON for each request
   GOMEMLIMIT    Go's memory limit, by which the server sizes its own limits
 `
 

@@ -33,7 +33,7 @@ var echoAgent = Agent{Name: "echo-agent", Operations: []Operation{
 		}
 		return Answer{}, &Error{Status: status, Message: "as asked"}
 	}},
-}}
+}, Files: []File{{Path: manifestPath, Body: []byte("manifest_version: 1\nname: echo-agent\nversion: 1.2.3\n")}}}
 
 // newEcho returns a server with the limits of a 128 MiB guest, as adjust changes them. adjust may be nil.
 func newEcho(t testing.TB, adjust func(*limits), log io.Writer) *server {
@@ -45,7 +45,7 @@ func newEcho(t testing.TB, adjust func(*limits), log io.Writer) *server {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return newServer(&echoAgent, ln, lim, log)
+	return newServer(&echoAgent, ln, lim, settings{}, log)
 }
 
 // start serves until the test ends.

@@ -30,7 +30,6 @@ var (
 
 // metrics are the counters of the server as a whole.
 type metrics struct {
-	agent    string
 	refused  [len(refusals)]atomic.Int64
 	inFlight atomic.Int64
 }
@@ -61,28 +60,32 @@ func (s *server) serveMetrics(ctx *fasthttp.RequestCtx) error {
 	ctx.SetContentType("text/plain; version=0.0.4; charset=utf-8")
 	m := &s.metrics
 
-	name := m.family(ctx, "requests_total", "counter", "Requests answered.")
+	name := s.family(ctx, "requests_total", "counter", "Requests answered.")
 	for _, r := range s.routes {
 		r.writeRequests(ctx, name)
 	}
-	name = m.family(ctx, "request_duration_seconds", "histogram", "Time from a request's header to its answer being ready.")
+	name = s.family(ctx, "request_duration_seconds", "histogram", "Time from a request's header to its answer being ready.")
 	for _, r := range s.routes {
 		r.writeLatency(ctx, name)
 	}
-	name = m.family(ctx, "refusals_total", "counter", "Requests turned away by a limit.")
+	name = s.family(ctx, "refusals_total", "counter", "Requests turned away by a limit.")
 	for i, refusal := range refusals {
 		fmt.Fprintf(ctx, "%s{reason=%q} %d\n", name, refusal.reason, m.refused[i].Load())
 	}
-	m.gauge(ctx, "requests_in_flight", "Operations being read, queued or worked on.", uint64(m.inFlight.Load()))
-	m.gauge(ctx, "open_connections", "Open client connections.", uint64(s.connections.Count()))
+	s.gauge(ctx, "requests_in_flight", "Operations being read, queued or worked on.", uint64(m.inFlight.Load()))
+	s.gauge(ctx, "open_connections", "Open client connections.", uint64(s.connections.Count()))
+
+	b := s.agent.build()
+	name = s.family(ctx, "build_info", "gauge", "Always 1. Its labels say which program is running.")
+	fmt.Fprintf(ctx, "%s{version=%q,commit=%q,go=%q} 1\n", name, b.version, b.commit, b.goVersion)
 
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)
 	live := []rtmetrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	rtmetrics.Read(live)
-	m.gauge(ctx, "heap_bytes", "Heap objects, live or not yet collected.", memory.HeapAlloc)
-	m.gauge(ctx, "heap_live_bytes", "Heap objects that were live at the last collection.", live[0].Value.Uint64())
-	m.gauge(ctx, "memory_bytes", "All memory that the Go runtime holds.", memory.Sys-memory.HeapReleased)
+	s.gauge(ctx, "heap_bytes", "Heap objects, live or not yet collected.", memory.HeapAlloc)
+	s.gauge(ctx, "heap_live_bytes", "Heap objects that were live at the last collection.", live[0].Value.Uint64())
+	s.gauge(ctx, "memory_bytes", "All memory that the Go runtime holds.", memory.Sys-memory.HeapReleased)
 	return nil
 }
 
@@ -107,12 +110,12 @@ func (r *route) writeLatency(w io.Writer, name string) {
 }
 
 // family starts a family of series, and returns its full name.
-func (m *metrics) family(w io.Writer, name, kind, help string) string {
-	name = strings.ReplaceAll(m.agent, "-", "_") + "_" + name // A metric's name cannot hold a hyphen.
+func (s *server) family(w io.Writer, name, kind, help string) string {
+	name = strings.ReplaceAll(s.agent.Name, "-", "_") + "_" + name // A metric's name cannot hold a hyphen.
 	fmt.Fprintf(w, "# HELP %s %s\n# TYPE %s %s\n", name, help, name, kind)
 	return name
 }
 
-func (m *metrics) gauge(w io.Writer, name, help string, value uint64) {
-	fmt.Fprintf(w, "%s %d\n", m.family(w, name, "gauge", help), value)
+func (s *server) gauge(w io.Writer, name, help string, value uint64) {
+	fmt.Fprintf(w, "%s %d\n", s.family(w, name, "gauge", help), value)
 }

@@ -19,15 +19,16 @@ type route struct {
 func (s *server) addRoutes(a *Agent) {
 	var paths []string
 	for i, op := range a.Operations {
-		s.routeAt(op.Path).post = s.operationHandler(op, i == 0)
+		s.routeAt(op.Path).post = s.withToken(s.operationHandler(op, i == 0))
 		paths = append(paths, op.Path)
 	}
 	if root := s.routeAt("/"); root.post == nil {
-		root.post = s.operationHandler(a.Operations[0], true)
+		root.post = s.routeAt(a.Operations[0].Path).post
 	}
 	s.routeAt("/healthz").get = fileHandler(File{ContentType: typeJSON, Body: []byte(`{"status":"ok"}`)})
 	s.routeAt("/readyz").get = s.serveReady
-	s.routeAt("/metrics").get = s.serveMetrics
+	s.routeAt("/metrics").get = s.withToken(s.serveMetrics)
+	s.routeAt("/version").get = s.serveVersion
 	for _, file := range a.Files {
 		s.routeAt(file.Path).get = fileHandler(file)
 	}
@@ -82,6 +83,20 @@ func (r *route) methods() string {
 		return "GET, HEAD"
 	}
 	return "GET, HEAD, POST"
+}
+
+// withToken refuses a request that lacks the bearer token, before any of its body is given memory.
+func (s *server) withToken(next handler) handler {
+	return func(ctx *fasthttp.RequestCtx) error {
+		if !s.hasToken(ctx) {
+			return errNoToken
+		}
+		return next(ctx)
+	}
+}
+
+func (s *server) hasToken(ctx *fasthttp.RequestCtx) bool {
+	return s.tokens.Allow(string(ctx.Request.Header.Peek(fasthttp.HeaderAuthorization)))
 }
 
 func fileHandler(file File) handler {

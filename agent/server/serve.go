@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -30,6 +31,8 @@ const (
 
 // A server is one agent on one listener.
 type server struct {
+	agent *Agent
+	settings
 	http        fasthttp.Server
 	listener    *net.TCPListener
 	connections *conn.Table
@@ -38,7 +41,9 @@ type server struct {
 	errNotFound error
 	budget      *budget
 	metrics     metrics
-	log         io.Writer
+
+	logMu sync.Mutex
+	log   io.Writer
 
 	draining atomic.Bool
 	// admission ends late in a drain, and turns away the requests that are still uploading or queued.
@@ -46,12 +51,13 @@ type server struct {
 	endAdmission context.CancelFunc
 }
 
-func newServer(a *Agent, ln *net.TCPListener, lim limits, log io.Writer) *server {
+func newServer(a *Agent, ln *net.TCPListener, lim limits, chosen settings, log io.Writer) *server {
 	s := &server{
+		agent:       a,
+		settings:    chosen,
 		listener:    ln,
 		connections: conn.NewTable(ln, lim.Connections, lim.Uploads, lim.timeouts),
 		budget:      newBudget(lim),
-		metrics:     metrics{agent: a.Name},
 		log:         log,
 	}
 	s.admission, s.endAdmission = context.WithCancel(context.Background())

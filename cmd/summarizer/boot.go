@@ -4,12 +4,17 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"net/netip"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/unikernel-fabric/summarizer/agent/token"
 
 	"github.com/spf13/cobra"
 
 	"github.com/unikernel-fabric/summarizer/boot"
+	"github.com/unikernel-fabric/summarizer/internal/imagefile"
 	"github.com/unikernel-fabric/summarizer/internal/stats"
 )
 
@@ -28,6 +33,8 @@ func bootCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.IntVar(&options.Port, "port", 0, "the port on 127.0.0.1, or 0 for a free one (default: the manifest's; with --runs, a free one)")
+	addr := flags.String("addr", "", "the `host:port` to listen on, in place of --port")
+	console := flags.Bool("console", false, "copy the guest's console to standard error")
 	flags.StringVar((*string)(&options.Accel), "accel", string(boot.Auto), "auto, kvm, hvf or tcg (emulation)")
 	flags.BoolVar(&options.Snapshot, "snapshot", false, "restore a warmed guest, which is made on first use")
 	flags.IntVar(&runs, "runs", 0, "measure this many starts, and fail if their median is over boot_timeout_ms")
@@ -41,8 +48,18 @@ func bootCommand() *cobra.Command {
 			return usagef("--accel is %q, want auto, kvm, hvf or tcg", options.Accel)
 		case options.Port < 0 || options.Port > math.MaxUint16:
 			return usagef("--port is %d, want 0 to 65535", options.Port)
+		case flags.Changed("addr") && flags.Changed("port"):
+			return usagef("give --addr or --port, not both")
 		case flags.Changed("runs") && runs < 1:
 			return usagef("--runs is %d, want 1 or more", runs)
+		}
+		if flags.Changed("addr") {
+			if options.Host, options.Port, err = splitAddr(*addr); err != nil {
+				return err
+			}
+		}
+		if *console {
+			options.Console = cmd.ErrOrStderr()
 		}
 		if options.Image, options.Manifest, err = where.locate(cmd); err != nil {
 			return err
@@ -51,7 +68,7 @@ func bootCommand() *cobra.Command {
 		if runs > 0 {
 			return measureBoot(ctx, cmd, options, runs, asJSON)
 		}
-		if !flags.Changed("port") {
+		if !flags.Changed("port") && !flags.Changed("addr") {
 			options.Port = options.Manifest.Runtime.Port
 		}
 		return bootAndServe(ctx, cmd, options, asJSON)
@@ -116,8 +133,20 @@ func bootAndServe(ctx context.Context, cmd *cobra.Command, options boot.Options,
 	if err := report.print(cmd, asJSON); err != nil {
 		return err
 	}
-	cmd.PrintErrf("serving on %s until Ctrl-C\n", vm.URL)
+	announce(cmd, options, vm.URL)
 	return vm.Serve(ctx)
+}
+
+// announce says where the agent is served, and who can use it there.
+func announce(cmd *cobra.Command, options boot.Options, url string) {
+	addr, _ := netip.ParseAddrPort(strings.TrimPrefix(url, "http://"))
+	if imagefile.ReadNotes(options.Image).TokenHashes != "" {
+		cmd.PrintErrln("the agent takes a token, so its start was proved by readiness and not by an example")
+	} else if !addr.Addr().IsLoopback() {
+		cmd.PrintErrf("warning: %s is not loopback and the agent takes no token, so anyone who can reach it can use it: "+
+			"build the image with --env %s=HASH\n", addr, token.Variable)
+	}
+	cmd.PrintErrf("serving on %s until Ctrl-C\n", url)
 }
 
 func measureBoot(ctx context.Context, cmd *cobra.Command, options boot.Options, runs int, asJSON bool) error {

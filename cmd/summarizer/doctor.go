@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"text/tabwriter"
@@ -30,7 +31,7 @@ func doctorCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
-			for _, f := range examine() {
+			for _, f := range examine(cmd.Context()) {
 				status := "missing"
 				if f.found {
 					status = "ok"
@@ -43,8 +44,16 @@ func doctorCommand() *cobra.Command {
 	}
 }
 
-// examine never runs ops, whose every command calls its release server.
-func examine() []finding {
+func examine(ctx context.Context) []finding {
+	ops := findTool(tool.Ops, "image")
+	switch version, tooOld := tool.CheckOps(ctx); {
+	case tooOld != nil:
+		ops.found, ops.detail = false, tooOld.Error()
+	case version != "":
+		ops.detail += ": " + version
+	case ops.found:
+		ops.detail += ": it states no version; " + tool.OldestOps + " or later is needed"
+	}
 	emulator := findTool(tool.QEMU, "boot")
 	if version, err := qemu.Version(); err == nil {
 		emulator.detail += ": " + version
@@ -60,7 +69,7 @@ func examine() []finding {
 		built.found, built.detail = false, err.Error()
 	}
 	return []finding{
-		findTool(tool.Ops, "image"),
+		ops,
 		findFile("Nanos "+manifest.NanosVersion, kernel, "ops downloads it for the first image"),
 		findFile("guest", guest, "make build, or make install, puts summarizer-agent beside this command"),
 		emulator, built, accelerator,

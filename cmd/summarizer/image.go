@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -19,13 +20,24 @@ func imageCommand() *cobra.Command {
 		Use:   "image",
 		Short: "Package the guest as a bootable image, with ops",
 		Example: `  summarizer image
-  summarizer image --agent bin/summarizer-agent --out /srv/images/summarizer.img`,
+  summarizer image --agent bin/summarizer-agent --out /srv/images/summarizer.img
+  summarizer image --env LOG=requests`,
 		Args: cobra.NoArgs,
 	}
 	cmd.Flags().StringVar(&options.Agent, "agent", "", "the static linux/amd64 guest `file` (default: summarizer-agent beside this command)")
 	cmd.Flags().StringVar(&options.Out, "out", "", "the image `file`; its kernel, manifest and checksums go beside it (default: dist/NAME.img)")
 	manifestPath := cmd.Flags().String("manifest", "", "the manifest `file` (default: ./agent.yaml, else the built-in one)")
+	env := cmd.Flags().StringArray("env", nil, "add `KEY=VALUE` to the guest's environment; may be repeated")
+	options.Settings = &image.Settings{Env: map[string]string{}}
+	cmd.Flags().BoolVar(&options.Settings.DHCP, "dhcp", false, "have the guest ask for its address, as on a bridge or in a cloud; not for the Nomad job")
 	cmd.RunE = untilSignal(func(ctx context.Context, cmd *cobra.Command) (err error) {
+		for _, pair := range *env {
+			name, value, found := strings.Cut(pair, "=")
+			if !found {
+				return usagef("--env needs KEY=VALUE")
+			}
+			options.Settings.Env[name] = value
+		}
 		if options.Manifest, err = loadManifest(cmd, *manifestPath); err != nil {
 			return err
 		}

@@ -90,10 +90,16 @@ func (f *imageFlags) locate(cmd *cobra.Command) (image string, m *manifest.Manif
 func findDefaultImage(m *manifest.Manifest) string {
 	// The first release gave every agent's image this name, and put no manifest beside it.
 	const firstReleaseImage = "dist/summarizer.img"
-	if !exists(defaultImage(m)) && exists(firstReleaseImage) && !imagefile.HasManifest(firstReleaseImage) {
+	image := defaultImage(m)
+	inArchive, _ := besideCommand(image)
+	switch {
+	case exists(image):
+	case exists(firstReleaseImage) && !imagefile.HasManifest(firstReleaseImage):
 		return firstReleaseImage
+	case exists(inArchive):
+		return inArchive
 	}
-	return defaultImage(m)
+	return image
 }
 
 func warnIfSmall(cmd *cobra.Command, m *manifest.Manifest) {

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"net/url"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,16 +12,20 @@ import (
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 
+// tokenVariable holds the bearer token, since a flag would show it to every user of the machine.
+const tokenVariable = "AGENT_TOKEN"
+
 func verifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "verify URL",
 		Short:   "Hold a running agent to its manifest",
+		Long:    "Hold a running agent to its manifest. If it takes a bearer token, put that in " + tokenVariable + ".",
 		Example: "  summarizer manifest verify http://127.0.0.1:8080 --manifest agent.yaml",
 		Args:    cobra.ExactArgs(1),
 	}
 	path := cmd.Flags().String("manifest", "", "the manifest `file` (default: the one that the agent serves at /agent.yaml)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		live := verify.Agent{URL: strings.TrimRight(args[0], "/")}
+		live := verify.Agent{URL: strings.TrimRight(args[0], "/"), Token: strings.TrimSpace(os.Getenv(tokenVariable))}
 		if !strings.Contains(live.URL, "://") {
 			live.URL = "http://" + live.URL
 		}
@@ -43,7 +48,11 @@ func verifyCommand() *cobra.Command {
 		checks, failed := live.Checks(), 0
 		for _, check := range checks {
 			line := "ok    " + check.Name
-			if err := check.Run(cmd.Context()); err != nil {
+			err := check.Run(cmd.Context())
+			if verify.WantsToken(err) {
+				return fmt.Errorf("%s: the agent wants a bearer token: put the right one in %s", check.Name, tokenVariable)
+			}
+			if err != nil {
 				line = "FAIL  " + check.Name + ": " + err.Error()
 				failed++
 			}

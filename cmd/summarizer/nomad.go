@@ -12,16 +12,21 @@ import (
 
 func nomadCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "nomad",
-		Short:   "Print a Nomad job that runs the image",
-		Example: "  summarizer nomad --image /srv/images/summarizer.img --count 3 | nomad job run -",
-		Args:    cobra.NoArgs,
+		Use:   "nomad",
+		Short: "Print a Nomad job that runs the image",
+		Example: `  summarizer nomad --url https://files.example.com/summarizer/1.0.0 --count 3 | nomad job run -
+  summarizer nomad --image /srv/images/summarizer.img`,
+		Args: cobra.NoArgs,
 	}
 	count := cmd.Flags().Int("count", 1, "how many copies to run")
+	folderURL := cmd.Flags().String("url", "", "the `URL` of a folder from which the clients download the image and its kernel")
 	where := addImageFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if *count < 1 {
 			return usagef("--count is %d, want 1 or more", *count)
+		}
+		if cmd.Flags().Changed("url") && !isWebURL(*folderURL) {
+			return usagef("--url is %q, want a folder such as https://files.example.com/images, with no query", *folderURL)
 		}
 		image, m, err := where.locate(cmd)
 		if err != nil {
@@ -31,12 +36,20 @@ func nomadCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		job, err := boot.NomadJob(m, path, *count)
+		var job string
+		if *folderURL != "" {
+			job, err = boot.NomadJobFromURL(m, path, *folderURL, *count)
+		} else {
+			job, err = boot.NomadJob(m, path, *count)
+		}
 		if err != nil {
 			return err
 		}
 		if _, err := imagefile.Find(path); err != nil {
-			cmd.PrintErrln("warning: on this host,", err) // the clients may have it all the same
+			cmd.PrintErrln("warning: on this host,", err) // The clients may have it all the same.
+		} else if imagefile.ReadNotes(path).DHCP {
+			cmd.PrintErrln("warning: this image gets its address by DHCP, so under this job it will answer only on a node's loopback: " +
+				"build it again with `summarizer image`, without --dhcp")
 		}
 		_, err = fmt.Fprint(cmd.OutOrStdout(), job)
 		return err

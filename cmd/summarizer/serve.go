@@ -20,11 +20,20 @@ func serveCommand() *cobra.Command {
 	}
 	addr := cmd.Flags().String("addr", cmp.Or(os.Getenv("ADDR"), agent.DefaultAddr), "the `host:port` to listen on; ADDR sets the default")
 	cmd.RunE = untilSignal(func(ctx context.Context, cmd *cobra.Command) error {
-		_, port, err := net.SplitHostPort(*addr)
-		if _, portErr := net.LookupPort("tcp", port); err != nil || portErr != nil {
-			return usagef("--addr is %q, want host:port", *addr)
+		if _, _, err := splitAddr(*addr); err != nil {
+			return err
 		}
 		return agent.ListenAndServe(ctx, *addr, cmd.ErrOrStderr())
 	})
 	return cmd
+}
+
+// splitAddr reads the value of --addr, in which no host means every address.
+func splitAddr(addr string) (host string, port int, err error) {
+	host, portText, splitErr := net.SplitHostPort(addr)
+	port, portErr := net.LookupPort("tcp", portText)
+	if splitErr != nil || portErr != nil {
+		return "", 0, usagef("--addr is %q, want host:port", addr)
+	}
+	return cmp.Or(host, "0.0.0.0"), port, nil
 }

@@ -1,29 +1,29 @@
-# A one-node Nomad that stays on loopback. By default it would probe cloud metadata
-# addresses, look for Consul and check for updates.
+# A Nomad agent for the tests' own network namespaces. By default it would probe cloud
+# metadata addresses, look for Consul and check for updates.
+name                 = "{{.Name}}"
 data_dir             = "{{.Dir}}"
-bind_addr            = "127.0.0.1"
+bind_addr            = "{{.Address}}"
 disable_update_check = true
 
-advertise {
+addresses {
   http = "127.0.0.1"
-  rpc  = "127.0.0.1"
-  serf = "127.0.0.1"
 }
 
-ports {
-  http = {{.HTTP}}
-  rpc  = {{.RPC}}
-  serf = {{.Serf}}
+advertise {
+  http = "{{.Address}}"
+  rpc  = "{{.Address}}"
+  serf = "{{.Address}}"
 }
 
 server {
-  enabled          = true
+  enabled          = {{.Server}}
   bootstrap_expect = 1
 }
 
 client {
-  enabled           = true
-  network_interface = "{{.Loopback}}"
+  enabled           = {{.Client}}
+  servers           = ["{{.ServerAddress}}"]
+  network_interface = "eth0"
   cpu_total_compute = 4000
 
   preferred_address_family = "ipv4"

@@ -10,10 +10,14 @@ import (
 	"unicode/utf8"
 
 	"github.com/unikernel-fabric/summarizer/agent/capacity"
+	"github.com/unikernel-fabric/summarizer/internal/qemu"
 )
 
-// HostAddr is where Nomad wants a copy to answer. Nomad fills it in.
-const HostAddr = "${NOMAD_IP_http}:${NOMAD_HOST_PORT_http}"
+// These stand in QEMU's arguments for what is known only when the job runs.
+const (
+	HostAddr = "${NOMAD_IP_http}:${NOMAD_HOST_PORT_http}" // where Nomad wants a copy to answer
+	CPU      = "${local.cpu}"                             // the model that suits the job's accelerator
+)
 
 // mhzPerVCPU is the share of a node's CPU that Nomad reserves. A guest may use more when there is more.
 const mhzPerVCPU = 500
@@ -26,11 +30,15 @@ type Job struct {
 	Name, Version, ReadyPath string
 	VCPU, MemoryMiB          int
 
-	Image       string // its path on the Nomad clients
+	Image       string     // its path on the Nomad clients
+	Downloads   []Download // the files that the clients fetch, if they do not have the image
 	Count       int
 	MachineType string
 	Args        []string // for QEMU; they forward HostAddr, and attach the drive image0
 }
+
+// A Download is a file that a client fetches and checks before it starts a copy.
+type Download struct{ URL, SHA256, Path string }
 
 // HCL returns the text of the job file.
 func (j Job) HCL() (string, error) {
@@ -38,7 +46,12 @@ func (j Job) HCL() (string, error) {
 	if strings.Contains(j.Image, ",") || !isLiteral(j.Image) {
 		return "", fmt.Errorf("the image path %q has a comma, ${, %%{ or a control character, which Nomad cannot pass to QEMU", j.Image)
 	}
-	job, err := template.New("job").Funcs(template.FuncMap{"quote": quote}).Parse(jobTemplate)
+	for _, download := range j.Downloads {
+		if !isLiteral(download.URL) {
+			return "", fmt.Errorf("the URL %q has ${, %%{ or a control character, which Nomad would not keep", download.URL)
+		}
+	}
+	job, err := template.New("job").Funcs(template.FuncMap{"quote": quote, "cpuFor": qemu.CPUFor}).Parse(jobTemplate)
 	if err != nil {
 		return "", err
 	}

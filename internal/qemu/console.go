@@ -2,6 +2,7 @@ package qemu
 
 import (
 	"bytes"
+	"io"
 	"strings"
 	"sync"
 	"unicode"
@@ -17,14 +18,16 @@ const (
 // A console keeps the end of what the guest and QEMU print.
 type console struct {
 	line chan struct{} // signalled when a line ends
+	echo io.Writer
 
 	mu   sync.Mutex
 	text []byte
 }
 
-func newConsole() *console { return &console{line: make(chan struct{}, 1)} }
+func newConsole(echo io.Writer) *console { return &console{line: make(chan struct{}, 1), echo: echo} }
 
 func (c *console) Write(p []byte) (int, error) {
+	c.echo.Write(p) // A reader that has gone away must not stop the guest.
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.text = append(c.text, p...)

@@ -13,9 +13,19 @@ const (
 	driveID = "image0"
 )
 
+// CPUFor returns the CPU model to use with an accelerator. Hardware runs the host's own fastest.
+// Emulating the newer instructions takes longer than Go's plain code for the same work.
+func CPUFor(accelerator string) string {
+	if accelerator == "tcg" {
+		return "qemu64,+rdrand"
+	}
+	return "host"
+}
+
 // A Machine is the VM that an image runs in, under `summarizer boot` and under Nomad.
 type Machine struct {
 	VCPU, MemoryMiB int
+	CPU             string // from [CPUFor]
 	Kernel          string // its path
 	HostAddr        string // where the host forwards GuestPort from
 	GuestPort       int
@@ -37,8 +47,7 @@ func (m Machine) Args() []string {
 		// Nanos needs the RTC, and knows only the first IO-APIC and the modern virtio transport.
 		"-machine", "rtc=on,ioapic2=off",
 		"-global", "virtio-mmio.force-legacy=false",
-		// Emulating the newer instructions takes longer than Go's plain code for the same work.
-		"-cpu", "qemu64,+rdrand",
+		"-cpu", m.CPU,
 		"-smp", strconv.Itoa(m.VCPU),
 		"-m", fmt.Sprintf("%dM", m.MemoryMiB),
 

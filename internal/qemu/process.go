@@ -2,6 +2,7 @@
 package qemu
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -32,7 +33,8 @@ type Process struct {
 }
 
 // Start runs QEMU in dir with args, which must not use standard input or output or a serial port.
-func Start(dir string, args []string) (*Process, error) {
+// It copies the console to echo, unless that is nil.
+func Start(dir string, args []string, echo io.Writer) (*Process, error) {
 	program, err := tool.QEMU.Find()
 	if err != nil {
 		return nil, err
@@ -42,7 +44,7 @@ func Start(dir string, args []string) (*Process, error) {
 		"-qmp", "stdio",
 		"-serial", "file:/dev/stderr",
 	})...)
-	p := &Process{cmd: cmd, console: newConsole(), exited: make(chan struct{})}
+	p := &Process{cmd: cmd, console: newConsole(cmp.Or(echo, io.Discard)), exited: make(chan struct{})}
 	cmd.Dir, cmd.Stderr, cmd.SysProcAttr, cmd.WaitDelay = dir, p.console, childAttributes(), time.Second
 	if p.commands, err = cmd.StdinPipe(); err != nil {
 		return nil, err

@@ -1,7 +1,9 @@
 package testkit
 
 import (
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -72,3 +74,12 @@ func Decode[T any](t testing.TB, body string) (value T) {
 	}
 	return value
 }
+
+// Token is the bearer token of the tests, and Authorization is the header that sends it.
+const (
+	Token         = "a-token-for-tests"
+	Authorization = "Authorization: Bearer " + Token
+)
+
+// TokenHash is the value of TOKEN_SHA256 that asks for Token.
+var TokenHash = fmt.Sprintf("%x", sha256.Sum256([]byte(Token)))

@@ -3,7 +3,9 @@ package tool
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"strconv"
 	"strings"
@@ -15,11 +17,15 @@ type Tool struct {
 	linux, macOS  string
 }
 
+const installOps = "curl https://ops.city/get.sh -sSfL | sh"
+
 var (
 	QEMU  = Tool{"QEMU", "qemu-system-x86_64", "sudo apt-get install qemu-system-x86", "brew install qemu"}
-	Ops   = Tool{"ops", "ops", "curl https://ops.city/get.sh -sSfL | sh", "brew install nanovms/ops/ops"}
+	Ops   = Tool{"ops", "ops", installOps, installOps}
 	Nomad = Tool{"Nomad", "nomad", "micromamba install -c conda-forge nomad", "brew install hashicorp/tap/nomad"}
 
+	Traefik  = Tool{"Traefik", "traefik", "micromamba install -c conda-forge traefik", "brew install traefik"}
+	Systemd  = Tool{"systemd", "systemd-analyze", "sudo apt-get install systemd", "nothing, since it runs only on Linux"}
 	Chromium = Tool{"Chromium", "chromium", "sudo apt-get install chromium", "brew install chromium"}
 )
 
@@ -34,6 +40,10 @@ func (t Tool) Install() string {
 // Find returns the program's path, or an error that says how to install it.
 func (t Tool) Find() (string, error) {
 	path, err := exec.LookPath(t.Program)
+	if home, homeErr := os.UserHomeDir(); err != nil && homeErr == nil && t == Ops {
+		// Its installer puts it here, which is not on the PATH until the next shell.
+		path, err = exec.LookPath(filepath.Join(home, ".ops", "bin", t.Program))
+	}
 	if err != nil {
 		return "", fmt.Errorf("%s is not installed (no %s on the PATH); install it with: %s", t.Name, t.Program, t.Install())
 	}

@@ -31,6 +31,7 @@ var Client = &http.Client{
 type Agent struct {
 	URL      string // with no final slash
 	Manifest *manifest.Manifest
+	Token    string // the bearer token to send, if any
 }
 
 // A Check is one thing that the agent must do.
@@ -54,10 +55,12 @@ func (a Agent) Checks() []Check {
 	return checks
 }
 
-// Started asks once for the answer to the manifest's first example, or for readiness if it has none.
-// It returns false while the agent is not answering yet, and an error if it answers wrongly.
+// Started asks once for the answer to the manifest's first example. It asks for readiness instead
+// if there is no example, or if the agent wants a token. It returns false while the agent is not
+// answering yet, and an error if it answers wrongly.
 func (a Agent) Started(ctx context.Context) (bool, error) {
-	check := a.getCheck("readiness", a.Manifest.Runtime.Ready)
+	readiness := a.getCheck("readiness", a.Manifest.Runtime.Ready)
+	check := readiness
 	for _, op := range a.Manifest.AllOperations() {
 		if len(op.Examples) > 0 {
 			check = a.exampleCheck(op, 0)
@@ -65,21 +68,26 @@ func (a Agent) Started(ctx context.Context) (bool, error) {
 		}
 	}
 	err := check.Run(ctx)
-	status, _ := errors.AsType[*statusError](err)
+	if WantsToken(err) {
+		check, err = readiness, readiness.Run(ctx)
+	}
 	switch {
 	case err == nil:
 		return true, nil
-	case errors.Is(err, errNoAnswer) || status != nil && status.code == http.StatusServiceUnavailable:
+	case errors.Is(err, errNoAnswer) || statusOf(err) == http.StatusServiceUnavailable:
 		return false, nil
 	}
 	return false, fmt.Errorf("%s: %w", check.Name, err)
 }
 
+// WantsToken reports whether a check failed for want of the right bearer token.
+func WantsToken(err error) bool { return statusOf(err) == http.StatusUnauthorized }
+
 // ServedManifest returns the manifest that the agent itself serves.
 func (a Agent) ServedManifest(ctx context.Context) (*manifest.Manifest, error) {
 	const path = "/agent.yaml"
 	text, err := a.ask(ctx, http.MethodGet, path, nil)
-	if _, refused := errors.AsType[*statusError](err); refused {
+	if statusOf(err) != 0 {
 		return nil, fmt.Errorf("%s%s: %w; name the manifest with --manifest", a.URL, path, err)
 	}
 	if err != nil {
@@ -123,11 +131,10 @@ func (a Agent) refusalCheck(op manifest.Operation, input string) Check {
 			return err
 		}
 		_, err = a.ask(ctx, http.MethodPost, op.Path, request)
-		status, refused := errors.AsType[*statusError](err)
-		switch {
-		case err == nil:
+		if err == nil {
 			return errors.New("got 200, want 400 or 422")
-		case refused && (status.code == http.StatusBadRequest || status.code == http.StatusUnprocessableEntity):
+		}
+		if status := statusOf(err); status == http.StatusBadRequest || status == http.StatusUnprocessableEntity {
 			return nil
 		}
 		return err
@@ -144,11 +151,22 @@ type statusError struct {
 
 func (e *statusError) Error() string { return fmt.Sprintf("got %d and %.200q", e.code, e.body) }
 
+// statusOf returns the status that a request was refused with, or 0.
+func statusOf(err error) int {
+	if refusal, ok := errors.AsType[*statusError](err); ok {
+		return refusal.code
+	}
+	return 0
+}
+
 // ask returns the body of an answer with status 200. Otherwise the error is errNoAnswer or a *statusError.
 func (a Agent) ask(ctx context.Context, method, path string, body []byte) ([]byte, error) {
 	request, err := http.NewRequestWithContext(ctx, method, a.URL+path, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
+	}
+	if a.Token != "" {
+		request.Header.Set("Authorization", "Bearer "+a.Token)
 	}
 	if body != nil {
 		request.Header.Set("Content-Type", "application/json")

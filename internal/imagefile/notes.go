@@ -1,0 +1,45 @@
+package imagefile
+
+import (
+	"os"
+	"strings"
+
+	"github.com/unikernel-fabric/summarizer/agent/token"
+)
+
+// Notes are what a host must know about an image that a manifest does not say.
+// They are comments at the end of the image's manifest, and most images need none.
+type Notes struct {
+	DHCP        bool   // The guest asks for its address, rather than having that of QEMU's user-mode network.
+	TokenHashes string // the guest's TOKEN_SHA256, if it has one
+}
+
+const (
+	dhcpNote  = "# image: built with --dhcp"
+	tokenNote = "# image: built with " + token.Variable + "="
+)
+
+// Comments returns the lines to put after the manifest.
+func (n Notes) Comments() (lines string) {
+	if n.DHCP {
+		lines += dhcpNote + "\n"
+	}
+	if n.TokenHashes != "" {
+		lines += tokenNote + strings.Join(strings.Fields(n.TokenHashes), "") + "\n"
+	}
+	return lines
+}
+
+// ReadNotes returns an image's notes. One with no manifest is from the first release, which always used DHCP.
+func ReadNotes(image string) Notes {
+	notes := Notes{DHCP: !HasManifest(image)}
+	text, _ := os.ReadFile(Manifest(image))
+	for line := range strings.Lines(string(text)) {
+		line = strings.TrimRight(line, "\r\n")
+		notes.DHCP = notes.DHCP || line == dhcpNote
+		if hashes, ok := strings.CutPrefix(line, tokenNote); ok {
+			notes.TokenHashes = hashes
+		}
+	}
+	return notes
+}
