@@ -12,13 +12,13 @@ SLUGIFY := --spec examples/slugify/spec.md --dir examples/slugify
 # sh leaves the ~ in PREFIX=~/.local as it is, so it is expanded here.
 BINDIR = $(DESTDIR)$(if $(filter ~ ~/%,$(PREFIX)),$(HOME)$(PREFIX:~%=%),$(PREFIX))/bin
 
-.PHONY: run test build guest manifest image boot bench overload cluster lint install dist dist-image clean
+.PHONY: run test build guest manifest image boot bench overload cluster race fuzz lint install dist dist-image clean
 
 run: build
 	@exec bin/summarizer demo $(if $(PORT),--port $(PORT))
 
 test:
-	$(GO) test -count 1 -timeout 30m ./...
+	$(GO) test -count 1 -parallel 3 -timeout 30m ./...
 
 build: guest
 	$(BUILD) -ldflags='-s -w' -o bin/summarizer ./cmd/summarizer
@@ -44,7 +44,16 @@ bench:
 	$(GO) test -run '^$$' -bench Start -benchtime $(or $(RUNS),15)x -timeout 1h ./e2e
 
 overload:
-	REQUIRE_TOOLS=1 $(GO) test -run Overload -v -count 1 -timeout 20m ./e2e -full
+	REQUIRE_TOOLS=1 $(GO) test -run Overload -v -count 1 -timeout 40m ./e2e -full
+
+race:
+	$(GO) test -race -count 1 ./agent/server/... ./internal/proxy ./boot ./cmd/summarizer
+
+# Go fuzzes one target at a time. Each line of the list is a file and a target in it.
+fuzz:
+	grep -r -o --include '*_test.go' '^func Fuzz[A-Za-z]*' . | while IFS=': ' read -r file _ target; do \
+		$(GO) test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(or $(FUZZTIME),3s) -fuzzminimizetime 20x "$$(dirname $$file)" || exit 1; \
+	done
 
 cluster:
 	REQUIRE_TOOLS=1 $(GO) test -run Cluster -v -count 1 -timeout 20m ./e2e -full

@@ -94,8 +94,8 @@ func TestTableIsTheSpecs(t *testing.T) {
 	same := func(declared manifest.Operation, served server.Operation) bool {
 		return declared.Name == served.Name && declared.Path == served.Path
 	}
-	if m.Name != summarizer.Name || !slices.EqualFunc(m.AllOperations(), summarizer.Operations, same) {
-		t.Errorf("the table of %s has %v, which is not what the spec has", summarizer.Name, summarizer.Operations)
+	if m.Name != Table().Name || !slices.EqualFunc(m.AllOperations(), Table().Operations, same) {
+		t.Errorf("the table of %s has %v, which is not what the spec has", Table().Name, Table().Operations)
 	}
 	for _, check := range (verify.Agent{URL: url, Manifest: m}).Checks() {
 		if err := check.Run(t.Context()); err != nil {
@@ -192,7 +192,7 @@ func TestOpenAPIAcceptsRealExchanges(t *testing.T) {
 		requests = append(requests, post(op.Path, string(sample(manifest.Field{Fields: op.Inputs}))),
 			post(op.Path, "{"), post(op.Path, "{}"), post(op.Path, strings.Repeat(" ", MaxBodyBytes+1)))
 	}
-	for _, file := range summarizer.Files {
+	for _, file := range Table().Files {
 		requests = append(requests, testkit.Get(file.Path))
 	}
 	requests = append(requests, testkit.Get("/healthz"), testkit.Get("/readyz"), testkit.Get("/metrics"), testkit.Get("/version"))

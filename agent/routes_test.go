@@ -169,7 +169,7 @@ func FuzzOperations(f *testing.F) {
 	f.Add(`{"document":"---\na: 1\n---\nx","db_md":"","summary":""}`)
 	f.Add(`{"source":"s","session":{"key":"k","locators":[{"type":"t"}]},"verdict":{"state":"open","reason":"","cues":[""]},"aliases":{"a":"b"}}`)
 	f.Fuzz(func(t *testing.T, body string) {
-		for _, op := range summarizer.Operations {
+		for _, op := range Table().Operations {
 			if response, err := Call(op.Name, []byte(body)); err == nil && !(json.Valid(response) && utf8.Valid(response)) {
 				t.Errorf("%s(%q) = %q", op.Name, body, response)
 			}

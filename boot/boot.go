@@ -1,4 +1,4 @@
-// Package boot runs an image under QEMU, with one port forwarded from the host and no way out for the guest.
+// Package boot runs an image under QEMU, behind a port on the host and with no way out for the guest.
 package boot
 
 import (
@@ -6,23 +6,12 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"strconv"
-	"strings"
 	"time"
 
-	"github.com/unikernel-fabric/summarizer/agent/capacity"
+	"github.com/unikernel-fabric/summarizer/agent/token"
 	"github.com/unikernel-fabric/summarizer/internal/imagefile"
-	"github.com/unikernel-fabric/summarizer/internal/qemu"
-	"github.com/unikernel-fabric/summarizer/internal/tool"
-	"github.com/unikernel-fabric/summarizer/internal/verify"
+	"github.com/unikernel-fabric/summarizer/internal/proxy"
 	"github.com/unikernel-fabric/summarizer/manifest"
-)
-
-const (
-	// answerTimeout is far beyond any budget, so that a slow host shows as a slow boot.
-	answerTimeout = 20 * time.Second
-	// trialTimeout is how long Auto gives a hardware accelerator, which needs a tenth of it if it works.
-	trialTimeout = 2 * time.Second
 )
 
 // Options says what to boot, and how.
@@ -37,103 +26,70 @@ type Options struct {
 	Console  io.Writer // gets what the guest prints; may be nil
 }
 
-// Start returns a VM that has given the right answer to the manifest's first example,
-// or is ready if there is none. The caller must end it with [VM.Shutdown] or [VM.Kill].
+// A VM is a running guest.
+type VM struct {
+	URL      string        // as in http://127.0.0.1:8080
+	Accel    Accel         // never Auto
+	BootTime time.Duration // from starting QEMU to the first correct answer
+
+	guest *guest
+	front *proxy.Proxy
+}
+
+// Start returns a VM that has given the right answer to the manifest's first example. If there is
+// none, or the agent wants a token, it is only ready. The caller must end it with [VM.Shutdown] or [VM.Kill].
 func Start(ctx context.Context, o Options) (*VM, error) {
-	o.Progress = cmp.Or(o.Progress, io.Discard)
-	if _, err := tool.QEMU.Find(); err != nil {
-		return nil, err
-	}
-	var err error
-	if o.Image, err = imagefile.Find(o.Image); err != nil {
-		return nil, err
-	}
-	if err := imagefile.Verify(o.Image, o.Image, imagefile.Kernel(o.Image)); err != nil {
-		return nil, err
-	}
-	front, err := listen(cmp.Or(o.Host, "127.0.0.1"), o.Port)
+	l, err := newLauncher(o)
 	if err != nil {
 		return nil, err
 	}
-	vm, err := o.startAccelerated(ctx)
+	defer l.close()
+	front, err := o.listen()
 	if err != nil {
-		front.close()
 		return nil, err
 	}
-	front.forwardTo(vm.qemuAddr, capacity.For(o.Manifest.Resources.MemoryMiB).Relayed)
-	vm.URL, vm.front = "http://"+front.listener.Addr().String(), front
-	return vm, nil
+	g, err := l.start(ctx)
+	if err != nil {
+		front.Close()
+		return nil, err
+	}
+	front.Serve(g.upstream)
+	return &VM{URL: front.URL(), Accel: l.Accel, BootTime: g.bootTime, guest: g, front: front}, nil
 }
 
-func (o Options) startAccelerated(ctx context.Context) (*VM, error) {
-	if cmp.Or(o.Accel, Auto) != Auto {
-		return o.start(ctx, answerTimeout)
-	}
-
-	// Only an answer from the guest proves an accelerator: on nested hosts KVM can open and still not run it.
-	if o.Accel = Hardware(); o.Accel != TCG {
-		vm, err := o.start(ctx, trialTimeout)
-		if err == nil || ctx.Err() != nil {
-			return vm, err
-		}
-		cause, _, _ := strings.Cut(err.Error(), "\n")
-		fmt.Fprintf(o.Progress, "%s is present but did not run the guest, so it is emulated: %s\n", o.Accel, cause)
-	}
-	o.Accel = TCG
-	return o.start(ctx, answerTimeout)
-}
-
-func (o Options) start(ctx context.Context, timeout time.Duration) (*VM, error) {
-	if o.Snapshot {
-		return o.restore(ctx, timeout)
-	}
-	vm, err := o.launch(ctx, timeout, cold)
-	if err != nil && ctx.Err() == nil {
-		err = fmt.Errorf("%w\nif the image %s is damaged or was built for another manifest, build it again with `summarizer image`", err, o.Image)
-	}
-	return vm, err
-}
-
-type launchMode int
-
-const (
-	cold launchMode = iota
-	toSnapshot
-	fromSnapshot
-)
-
-// launch starts QEMU and waits for the guest's answer.
-func (o Options) launch(ctx context.Context, timeout time.Duration, how launchMode) (*VM, error) {
-	port, err := qemu.FreePort(0)
-	if err != nil {
-		return nil, err
-	}
-	addr := "127.0.0.1:" + strconv.Itoa(port)
-	dir, args := "", machineFor(o.Manifest, o.Image, qemu.CPUFor(string(o.Accel)), addr).ArgsWith(o.Image, string(o.Accel))
-	if how != cold {
-		dir, args = o.snapshotDir(), append(args, o.snapshotArgs(how)...)
-	}
-	process, err := qemu.Start(dir, args, o.Console)
-	if err != nil {
-		return nil, err
-	}
-	if how == fromSnapshot {
-		if err := process.Restore(restoreURI); err != nil {
-			return nil, process.Failure(err.Error())
+func (o Options) listen() (*proxy.Proxy, error) {
+	var tokens token.Hashes
+	if hashes := imagefile.ReadNotes(o.Image).TokenHashes; hashes != "" {
+		var err error
+		if tokens, err = token.Parse(hashes); err != nil {
+			return nil, fmt.Errorf("%s: %w", imagefile.Manifest(o.Image), err)
 		}
 	}
-	vm := &VM{qemuAddr: addr, Accel: o.Accel, process: process, healthPath: o.Manifest.Runtime.Health}
-	guest := verify.Agent{URL: "http://" + addr, Manifest: o.Manifest}
-	if vm.BootTime, err = process.AwaitAnswer(ctx, timeout, guest.Started); err != nil {
-		return nil, err
-	}
-	return vm, nil
+	return proxy.Listen(cmp.Or(o.Host, "127.0.0.1"), o.Port, o.Manifest, tokens)
 }
 
-// machineFor returns the machine that a manifest asks for, with its port forwarded from hostAddr.
-func machineFor(m *manifest.Manifest, image, cpu, hostAddr string) qemu.Machine {
-	return qemu.Machine{
-		VCPU: m.Resources.VCPU, MemoryMiB: m.Resources.MemoryMiB,
-		CPU: cpu, Kernel: imagefile.Kernel(image), HostAddr: hostAddr, GuestPort: m.Runtime.Port,
+// Serve keeps the guest up until ctx is done, and then shuts it down. If the guest dies or
+// hangs first, the error has the end of its console. Either way QEMU has ended on return.
+func (vm *VM) Serve(ctx context.Context) error {
+	if err := vm.guest.watch(ctx); err != nil {
+		vm.front.Drain() // The clients that are waiting are told.
+		return err
 	}
+	return vm.Shutdown()
 }
+
+// Shutdown answers the requests that are under way, and then presses the power button.
+// A guest that ignores it is killed.
+func (vm *VM) Shutdown() error {
+	vm.front.Drain()
+	return vm.guest.powerDown()
+}
+
+// Kill ends the VM at once. It is safe on one that has ended.
+func (vm *VM) Kill() {
+	vm.guest.kill()
+	vm.front.Close()
+}
+
+// BytesRead returns how much the guest has read from its disk since this VM started.
+func (vm *VM) BytesRead() (int64, error) { return vm.guest.process.BytesRead() }

@@ -3,56 +3,74 @@ package boot
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"hash/crc32"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
-	"syscall"
 	"time"
 
-	"golang.org/x/sys/cpu"
+	"golang.org/x/sys/unix"
 
 	"github.com/unikernel-fabric/summarizer/internal/atomicfile"
 	"github.com/unikernel-fabric/summarizer/internal/imagefile"
-	"github.com/unikernel-fabric/summarizer/internal/qemu"
 )
 
 // A snapshot is a folder beside the image. QEMU runs inside it, so that no user's path
 // reaches the shell commands below.
 const (
-	ramFile   = "ram"   // the guest's memory, which each copy maps privately
-	stateFile = "state" // the CPU and devices
-	labelFile = "label.json"
+	ramFile     = "ram"   // the guest's memory, which each copy maps privately
+	stateFile   = "state" // the CPU and devices
+	labelFile   = "label.json"
+	failureFile = "hardware-failed" // why the guest is emulated, so that the trial is not made at every start
 
 	saveURI    = "exec:cat >" + stateFile
 	restoreURI = "exec:cat " + stateFile
 )
 
-// A label says what a snapshot was made from and what it holds. It is written last.
-type label struct {
-	Origin   origin
-	Contents string
+// findSnapshots chooses the folder for snapshots. QEMU opens the memory's file for writing even to
+// restore it. So if the image's folder is read-only, what it has is copied to a temporary one.
+func (l *launcher) findSnapshots() error {
+	beside := imagefile.Beside(l.Image, ".snapshot")
+	if os.MkdirAll(beside, 0o755) == nil && unix.Access(beside, unix.W_OK) == nil {
+		l.snapshots = beside
+		return nil
+	}
+	dir, err := os.MkdirTemp("", "snapshot-")
+	if err != nil {
+		return fmt.Errorf("%s cannot be written to, and neither can a temporary folder: %w", beside, err)
+	}
+	l.snapshots, l.temporary = dir, true
+	if err := os.CopyFS(dir, os.DirFS(beside)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		l.close()
+		return fmt.Errorf("copy the read-only snapshot %s: %w", beside, err)
+	}
+	return nil
 }
 
-// An origin is everything that must be the same for a snapshot to be restored.
-type origin struct {
-	Image, QEMU, Machine string
-	Accel                Accel
+func (l *launcher) snapshotDir() string { return filepath.Join(l.snapshots, string(l.Accel)) }
+
+func (l *launcher) inSnapshot(name string) string { return filepath.Join(l.snapshotDir(), name) }
+
+// recordedFailure returns why the hardware's trial failed when the emulated snapshot was made, or "".
+func (l *launcher) recordedFailure() string {
+	if !l.Snapshot {
+		return ""
+	}
+	cause, _ := os.ReadFile(filepath.Join(l.snapshots, string(TCG), failureFile))
+	return string(cause)
 }
 
-// snapshotDir is per accelerator, so that Auto's trial of one does not discard the snapshot of another.
-func (o Options) snapshotDir() string {
-	return filepath.Join(imagefile.Beside(o.Image, ".snapshot"), string(o.Accel))
+func (l *launcher) recordFailure(cause string) {
+	if l.Snapshot && l.recordedFailure() == "" {
+		// If this fails, the next start only makes the trial again.
+		atomicfile.Write(l.inSnapshot(failureFile), []byte(cause+" (when the snapshot was made; name it with --accel to try again)"))
+	}
 }
 
 // snapshotArgs keeps memory in ramFile, which only the VM that makes the snapshot writes to.
-func (o Options) snapshotArgs(how launchMode) []string {
-	memory := fmt.Sprintf("memory-backend-file,id=ram,size=%dM,mem-path=%s", o.Manifest.Resources.MemoryMiB, ramFile)
+func (l *launcher) snapshotArgs(how launchMode) []string {
+	memory := fmt.Sprintf("memory-backend-file,id=ram,size=%dM,mem-path=%s", l.Manifest.Resources.MemoryMiB, ramFile)
 	if how == toSnapshot {
 		return []string{"-machine", "memory-backend=ram", "-object", memory + ",share=on"}
 	}
@@ -60,125 +78,104 @@ func (o Options) snapshotArgs(how launchMode) []string {
 }
 
 // restore starts a copy of the snapshot, making that first if it is missing, stale or damaged.
-func (o Options) restore(ctx context.Context, timeout time.Duration) (*VM, error) {
-	want, err := o.origin()
+// Any number of VMs start under a shared lock on its folder. Changing it takes the lock alone.
+func (l *launcher) restore(ctx context.Context, timeout time.Duration) (*guest, error) {
+	if err := os.MkdirAll(l.snapshotDir(), 0o755); err != nil {
+		return nil, fmt.Errorf("cannot keep a snapshot: %w", err)
+	}
+	folder, err := os.Open(l.snapshotDir())
 	if err != nil {
 		return nil, err
 	}
-	dir := o.snapshotDir()
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return nil, fmt.Errorf("cannot keep a snapshot beside the image: %w", err)
-	}
-	// Any number of VMs start under a shared lock on the folder. Making the snapshot takes it alone.
-	lock, err := os.Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	defer lock.Close()
+	defer folder.Close()
 
-	var fault error
-	for _, mode := range []int{syscall.LOCK_SH, syscall.LOCK_EX} {
-		if err := syscall.Flock(int(lock.Fd()), mode); err != nil {
-			return nil, fmt.Errorf("lock %s: %w", dir, err)
-		}
-		if fault = checkSnapshot(dir, want); fault == nil {
-			vm, err := o.launch(ctx, timeout, fromSnapshot)
-			if err == nil || ctx.Err() != nil {
-				return vm, err
-			}
-			fault = errors.New("the old one does not restore")
-		}
-	}
-	fmt.Fprintf(o.Progress, "making a snapshot in %s: %v\n", dir, fault)
-	if err := o.makeSnapshot(ctx, timeout, want); err != nil {
+	if err := lock(ctx, folder, unix.LOCK_SH); err != nil {
 		return nil, err
 	}
-	return o.launch(ctx, timeout, fromSnapshot)
+	if !l.isUntouched() {
+		if err := lock(ctx, folder, unix.LOCK_EX); err != nil {
+			return nil, err
+		}
+		if err := l.checkOrMake(ctx, timeout); err != nil {
+			return nil, err
+		}
+	}
+	g, err := l.launch(ctx, timeout, fromSnapshot)
+	if err != nil && ctx.Err() == nil {
+		// The fault may well be the host's, and other VMs may be using the snapshot, so it is kept.
+		err = fmt.Errorf("%w\nif the snapshot is at fault, remove %s to have it made again", err, l.snapshotDir())
+	}
+	return g, err
 }
 
-// makeSnapshot boots a guest and saves it once it has answered, which has warmed it.
-func (o Options) makeSnapshot(ctx context.Context, timeout time.Duration, from origin) error {
-	dir := o.snapshotDir()
-	// Removed, not overwritten: running copies still map the old memory.
-	for _, name := range []string{labelFile, ramFile, stateFile} {
-		if err := os.Remove(filepath.Join(dir, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+// lock polls, because a blocked flock could not be interrupted.
+func lock(ctx context.Context, folder *os.File, mode int) error {
+	for {
+		err := unix.Flock(int(folder.Fd()), mode|unix.LOCK_NB)
+		if err != unix.EWOULDBLOCK {
+			return os.NewSyscallError("lock "+folder.Name(), err)
+		}
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(20 * time.Millisecond):
+		}
+	}
+}
+
+// checkOrMake reads everything that the snapshot depends on, makes it again if need be, and labels it.
+func (l *launcher) checkOrMake(ctx context.Context, timeout time.Duration) error {
+	if l.isUntouched() {
+		return nil // Another command has made it while this one waited for the lock.
+	}
+	want, err := l.origin()
+	if err := cmp.Or(err, l.verifyImage()); err != nil {
+		return err
+	}
+	if fault := l.checkSnapshot(want); fault != nil {
+		fmt.Fprintf(l.Progress, "making a snapshot in %s: %v\n", l.snapshotDir(), fault)
+		l.removeSnapshot()
+		if err := l.makeSnapshot(ctx, timeout); err != nil {
+			l.removeSnapshot()
 			return err
 		}
 	}
-	vm, err := o.launch(ctx, timeout, toSnapshot)
-	if err != nil {
-		return err
-	}
-	if err := vm.process.Save(saveURI); err != nil {
-		return vm.process.Failure(err.Error())
-	}
-	contents, err := snapshotChecksum(dir)
-	if err != nil {
-		return err
-	}
-	text, err := json.Marshal(label{from, contents})
-	if err != nil {
-		return err
-	}
-	return atomicfile.Write(filepath.Join(dir, labelFile), text)
+	return l.writeLabel(want)
 }
 
-func (o Options) origin() (origin, error) {
-	image, imageErr := checksum(o.Image, imagefile.Kernel(o.Image))
-	version, versionErr := qemu.Version()
-	machine := strings.Join(machineFor(o.Manifest, "", qemu.CPUFor(string(o.Accel)), "").Args(), " ")
-	if o.Accel != TCG {
-		// The guest has seen the host's own CPU, and will go on using the instructions that it found.
-		machine += fmt.Sprintf(" on %+v", cpu.X86)
+// removeSnapshot removes the files rather than overwriting them, since running copies still map the old memory.
+func (l *launcher) removeSnapshot() {
+	for _, name := range []string{labelFile, ramFile, stateFile, failureFile} {
+		os.Remove(l.inSnapshot(name))
 	}
-	return origin{image, version, machine, o.Accel}, cmp.Or(imageErr, versionErr)
 }
 
-// checkSnapshot says why the snapshot in dir cannot be used, or returns nil.
-func checkSnapshot(dir string, want origin) error {
-	l, err := readLabel(dir)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return errors.New("there is none yet")
-	case err != nil:
-		return errors.New("the old one is damaged")
-	case l.Origin.Image != want.Image:
-		return errors.New("the old one is of another image")
-	case l.Origin != want:
-		return errors.New("the old one is from another QEMU, accelerator or machine")
+// makeSnapshot boots a guest and saves it once it has answered, which has warmed it.
+func (l *launcher) makeSnapshot(ctx context.Context, timeout time.Duration) error {
+	// The room is taken first. A disk that filled up under the guest's memory would only show as a bus error.
+	const stateMiB = 1
+	if err := cmp.Or(fill(l.inSnapshot(ramFile), l.Manifest.Resources.MemoryMiB), fill(l.inSnapshot(stateFile), stateMiB)); err != nil {
+		return fmt.Errorf("a snapshot needs %d MiB on disk: %w", l.Manifest.Resources.MemoryMiB+stateMiB, err)
 	}
-	if contents, err := snapshotChecksum(dir); err != nil || contents != l.Contents {
-		return errors.New("the old one is damaged")
+	g, err := l.launch(ctx, timeout, toSnapshot)
+	if err != nil {
+		return err
+	}
+	if err := g.process.Save(saveURI); err != nil {
+		return g.process.Failure(err.Error())
 	}
 	return nil
 }
 
-func readLabel(dir string) (l label, err error) {
-	text, err := os.ReadFile(filepath.Join(dir, labelFile))
-	if err == nil {
-		err = json.Unmarshal(text, &l)
+// fill writes a file of zeros.
+func fill(path string, mib int) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
 	}
-	return l, err
-}
-
-func snapshotChecksum(dir string) (string, error) {
-	return checksum(filepath.Join(dir, ramFile), filepath.Join(dir, stateFile))
-}
-
-// checksum catches damage, not forgery. It runs over all of memory before each restore, so it is the fastest there is.
-func checksum(paths ...string) (string, error) {
-	var sums []string
-	for _, path := range paths {
-		file, err := os.Open(path)
-		if err != nil {
-			return "", err
-		}
-		sum := crc32.NewIEEE()
-		size, err := io.Copy(sum, file)
-		if err := cmp.Or(err, file.Close()); err != nil {
-			return "", err
-		}
-		sums = append(sums, fmt.Sprintf("%d:%08x", size, sum.Sum32()))
+	zeros := make([]byte, 1<<20)
+	for written := 0; written < mib && err == nil; written++ {
+		_, err = file.Write(zeros)
 	}
-	return strings.Join(sums, " "), nil
+	return cmp.Or(err, file.Close())
 }

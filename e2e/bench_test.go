@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"text/tabwriter"
@@ -12,6 +13,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/boot"
 	"github.com/unikernel-fabric/summarizer/internal/qemu"
 	"github.com/unikernel-fabric/summarizer/internal/stats"
+	"github.com/unikernel-fabric/summarizer/internal/testkit"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 
@@ -52,63 +54,107 @@ func builtByOps(t testing.TB, report string) string {
 	return image
 }
 
-// A starter starts a VM, and returns its boot time and the bytes that it read from disk.
-type starter func() (time.Duration, int64)
+// A measure is of one start. Where QEMU is out of reach, it has only the time.
+type measure struct {
+	took         time.Duration
+	blocks, read int64
+}
 
-func onOpsMachine(b *testing.B, image string, accel boot.Accel) starter {
-	return func() (time.Duration, int64) {
-		port := must(qemu.FreePort(0))(b)
-		vm := must(qemu.Start("", opsMachine(image, accel, fmt.Sprintf("user,restrict=on,hostfwd=tcp:127.0.0.1:%d-:8080", port)), nil))(b)
-		defer vm.Kill()
-		took := must(vm.AwaitAnswer(b.Context(), time.Minute, firstSummary(b, fmt.Sprint("http://127.0.0.1:", port))))(b)
-		return took, must(vm.BytesRead())(b)
+func measureVM(b *testing.B, vm bareVM) measure {
+	defer vm.Kill()
+	return measure{vm.bootTime, int64(must(vm.TranslatedBlocks())(b)), must(vm.BytesRead())(b)}
+}
+
+func onOpsMachine(b *testing.B, image string, accel boot.Accel) func() measure {
+	return func() measure {
+		addr := fmt.Sprint("127.0.0.1:", must(qemu.FreePort(0))(b))
+		return measureVM(b, awaitVM(b, opsMachine(image, accel, "user,restrict=on,hostfwd=tcp:"+addr+"-:8080"), "http://"+addr))
 	}
 }
 
-func onOurMachine(b *testing.B, options boot.Options) starter {
-	return func() (time.Duration, int64) {
+func onOurMachine(b *testing.B, image string, accel boot.Accel) func() measure {
+	return func() measure { return measureVM(b, startBareVM(b, image, accel)) }
+}
+
+// fromSnapshot measures a restore, or with wholeWait all that a caller of boot.Start waits for.
+func fromSnapshot(b *testing.B, options boot.Options, wholeWait bool) func() measure {
+	options.Snapshot = true
+	startVM(b, options).Kill() // This makes the snapshot.
+	return func() measure {
+		start := time.Now()
 		vm := startVM(b, options)
 		defer vm.Kill()
-		return vm.BootTime, must(vm.BytesRead())(b)
+		if wholeWait {
+			return measure{took: time.Since(start)}
+		}
+		return measure{took: vm.BootTime}
+	}
+}
+
+// onDemand measures, by the client's clock, a request to an agent that is asleep.
+func onDemand(b *testing.B, image string) func() measure {
+	p := bootCommand(b, image, "--on-demand", "--idle", "10ms")
+	url, wakes := p.awaitURL(b), 0
+	request := testkit.Post("/summarize", string(builtInManifest(b).Examples[0].Request))
+	return func() measure {
+		start := time.Now()
+		testkit.Want(b, url, 200, request)
+		took := time.Since(start)
+		wakes++
+		p.awaitSleeps(b, wakes)
+		return measure{took: took}
 	}
 }
 
 // BenchmarkStart interleaves the ways to start, since times on a shared host drift by the minute.
 func BenchmarkStart(b *testing.B) {
-	cold := bootOptions(b)
-	trial := startVM(b, cold)
+	options := bootOptions(b)
+	trial := startVM(b, options)
 	trial.Kill()
-	cold.Accel = trial.Accel
-	snapshot, noLoader := cold, cold
-	snapshot.Snapshot = true
-	noLoader.Image = buildImage(b, buildGuest(b, "../cmd/summarizer-agent"))
+	accel := trial.Accel
+	bareWithLoader := buildGuest(b, "./testdata/bare", "-tags=loader", "-ldflags=-s -w -E nanos_entry")
 
-	ways := []struct {
+	type way struct {
 		name  string
-		start starter
-		times []time.Duration
-		reads []int64
-	}{
-		{name: "baseline, on ops' machine", start: onOpsMachine(b, baselineImage(b), cold.Accel)},
-		{name: "cold", start: onOurMachine(b, cold)},
-		{name: "snapshot", start: onOurMachine(b, snapshot)},
-		{name: "cold, on ops' machine", start: onOpsMachine(b, cold.Image, cold.Accel)},
-		{name: "cold, without the loader", start: onOurMachine(b, noLoader)},
+		start func() measure
 	}
+	ways := []way{
+		{"baseline, on ops' machine", onOpsMachine(b, baselineImage(b), accel)},
+		{"cold", onOurMachine(b, options.Image, accel)},
+		{"snapshot", fromSnapshot(b, options, false)},
+		{"snapshot, with its checks", fromSnapshot(b, options, true)},
+		{"on demand, by the client's clock", onDemand(b, options.Image)},
+		{"cold, on ops' machine", onOpsMachine(b, options.Image, accel)},
+		{"cold, without the loader", onOurMachine(b, buildImage(b, buildGuest(b, "../cmd/summarizer-agent")), accel)},
+		{"floor: bare handler with the loader", onOurMachine(b, buildImage(b, bareWithLoader), accel)},
+	}
+	constant := filepath.Join(b.TempDir(), "constant")
+	if _, err := output(".", "cc", "-static", "-O2", "-o", constant, "testdata/constant.c"); err == nil && runtime.GOOS+runtime.GOARCH == "linuxamd64" {
+		ways = append(ways, way{"floor: empty C program", onOurMachine(b, buildImage(b, constant), accel)})
+	} else {
+		fmt.Println("the empty program is left out, since it needs a C compiler for linux/amd64")
+	}
+
+	times, blocks, reads := make([][]time.Duration, len(ways)), make([][]int64, len(ways)), make([][]int64, len(ways))
 	for b.Loop() {
-		for i := range ways {
-			took, read := ways[i].start()
-			ways[i].times, ways[i].reads = append(ways[i].times, took), append(ways[i].reads, read)
+		for i, way := range ways {
+			m := way.start()
+			times[i], blocks[i], reads[i] = append(times[i], m.took), append(blocks[i], m.blocks), append(reads[i], m.read)
 		}
 	}
 
-	fmt.Printf("\n%d starts of each under %s; the guest is %.2f MB\n", b.N, cold.Accel, float64(must(os.Stat(guest(b)))(b).Size())/1e6)
+	fmt.Printf("\n%d starts of each under %s; the guest is %.2f MB\n", b.N, accel, float64(must(os.Stat(guest(b)))(b).Size())/1e6)
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "start\tmedian ms\tp95 ms\tof baseline\tMB read")
-	for _, way := range ways {
-		median := stats.Median(way.times)
-		fmt.Fprintf(table, "%s\t%d\t%d\t%.2f\t%.1f\n", way.name, median.Milliseconds(), stats.P95(way.times).Milliseconds(),
-			float64(median)/float64(stats.Median(ways[0].times)), float64(stats.Median(way.reads))/1e6)
+	fmt.Fprintln(table, "start\tmedian ms\tp95 ms\tof baseline\tblocks\tMB read")
+	for i, way := range ways {
+		median := stats.Median(times[i])
+		fmt.Fprintf(table, "%s\t%d\t%d\t%.2f\t", way.name, median.Milliseconds(), stats.P95(times[i]).Milliseconds(), float64(median)/float64(stats.Median(times[0])))
+		if read := stats.Median(reads[i]); read > 0 {
+			fmt.Fprintf(table, "%d\t%.1f", stats.Median(blocks[i]), float64(read)/1e6)
+		} else {
+			fmt.Fprint(table, "-\t-")
+		}
+		fmt.Fprintln(table)
 	}
 	table.Flush()
 	b.ReportMetric(0, "ns/op")

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"syscall"
@@ -17,7 +18,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/internal/testkit"
 )
 
-func bootCommand(t *testing.T, image string, flags ...string) *process {
+func bootCommand(t testing.TB, image string, flags ...string) *process {
 	return start(t, exec.Command(summarizer(t), append([]string{"boot", "--port", "0", "--image", image}, flags...)...))
 }
 
@@ -44,6 +45,11 @@ func qemuUnder(t testing.TB, pid int) (found []child) {
 	return found
 }
 
+// directURL returns where this QEMU itself forwards the guest's port.
+func (c child) directURL() string {
+	return "http://" + regexp.MustCompile(`hostfwd=tcp:([0-9.:]+)-`).FindStringSubmatch(c.command)[1]
+}
+
 func (c child) wantGone(t testing.TB) {
 	t.Helper()
 	testkit.Eventually(t, "QEMU has ended", func() bool {
@@ -53,6 +59,7 @@ func (c child) wantGone(t testing.TB) {
 }
 
 func TestGuestAnswersAsTheHostDoes(t *testing.T) {
+	t.Parallel()
 	vm := startVM(t, bootOptions(t))
 	for _, language := range []string{"en", "ru", "zh"} {
 		wantHostAnswer(t, vm.URL, "summarize", `{"explain":true,"text":`+testkit.JSON(testkit.Document(language, 10_000))+"}")
@@ -63,6 +70,7 @@ func TestGuestAnswersAsTheHostDoes(t *testing.T) {
 }
 
 func TestBootServesUntilInterrupted(t *testing.T) {
+	t.Parallel()
 	p := bootCommand(t, realImage(t))
 	url := p.awaitURL(t)
 	p.await(t, `cold boot under (kvm|hvf|tcg): \d+ ms, \w+ the budget of 500 ms`)
@@ -97,6 +105,7 @@ func holdRequest(t *testing.T, url string) (finish func()) {
 }
 
 func TestQEMUDiesWithItsCommand(t *testing.T) {
+	t.Parallel()
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux ends a child with its parent")
 	}
@@ -108,6 +117,7 @@ func TestQEMUDiesWithItsCommand(t *testing.T) {
 }
 
 func TestGuestThatDies(t *testing.T) {
+	t.Parallel()
 	realImage(t)
 	p := bootCommand(t, buildImage(t, buildGuest(t, "./testdata/mortal")), "--accel", "tcg")
 	url := p.awaitURL(t)
@@ -129,6 +139,7 @@ func copyImage(t *testing.T, damage func(disk []byte) []byte) string {
 }
 
 func TestBootNamesTheCause(t *testing.T) {
+	t.Parallel()
 	image := realImage(t)
 	taken := must(net.Listen("tcp", "127.0.0.1:0"))(t)
 	defer taken.Close()
@@ -150,6 +161,7 @@ func TestBootNamesTheCause(t *testing.T) {
 }
 
 func TestRunsAreHeldToTheBudget(t *testing.T) {
+	t.Parallel()
 	for budget, status := range map[int]int{1: 1, 60_000: 0} {
 		file := filepath.Join(t.TempDir(), "agent.yaml")
 		text := strings.Replace(string(agent.Manifest()), "boot_timeout_ms: 500", fmt.Sprint("boot_timeout_ms: ", budget), 1)

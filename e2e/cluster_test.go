@@ -149,9 +149,7 @@ func (i instance) isReady() bool {
 
 // TestCluster has three hosts. The first has the Nomad server, Traefik, a folder of images and the clients.
 func TestCluster(t *testing.T) {
-	if !*full {
-		t.Skip("this takes minutes: run make cluster")
-	}
+	requireFull(t, "cluster")
 	testkit.Require(t, tool.Nomad, tool.Traefik)
 	if !isolated(t, withBridge) {
 		return

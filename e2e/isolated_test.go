@@ -12,7 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/unikernel-fabric/summarizer/internal/qemu"
 	"github.com/unikernel-fabric/summarizer/internal/testkit"
 	"github.com/unikernel-fabric/summarizer/internal/tool"
 	"github.com/unikernel-fabric/summarizer/manifest"
@@ -76,19 +75,18 @@ func TestOpsRun(t *testing.T) {
 // TestOverloadOnABridge has clients fill the kernel's buffers far faster than they can through
 // QEMU's user-mode network. Many are reset, but the guest must live.
 func TestOverloadOnABridge(t *testing.T) {
+	requireFull(t, "overload")
 	const host, guest = nodeAddress, "192.0.2.2"
 	if !isolated(t, "ip tuntap add tap0 mode tap && ip addr add "+host+"/24 dev tap0 && ip link set tap0 up") {
 		return
 	}
 	image := builtByOps(t, run(t, workDir, opsArgs(t, "build", "--ip-address", guest, "--gateway", host)...))
-	vm := must(qemu.Start("", opsMachine(image, "tcg", "tap,ifname=tap0,script=no,downscript=no"), nil))(t)
-	defer vm.Kill()
 	url := "http://" + guest + ":8080"
-	must(vm.AwaitAnswer(t.Context(), time.Minute, firstSummary(t, url)))(t)
+	vm := awaitVM(t, opsMachine(image, "tcg", "tap,ifname=tap0,script=no,downscript=no"), url)
 
 	request := testkit.Post("/summarize", testkit.TextRequest(testkit.Document("en", 60_000)))
 	var clients sync.WaitGroup
-	for range size(1000, 300) {
+	for range 1000 {
 		clients.Go(func() {
 			if c, err := testkit.Dial(url); err == nil {
 				defer c.Close()

@@ -3,15 +3,19 @@ package e2e
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/unikernel-fabric/summarizer/agent"
 	"github.com/unikernel-fabric/summarizer/boot"
+	"github.com/unikernel-fabric/summarizer/internal/imagefile"
 	"github.com/unikernel-fabric/summarizer/internal/qemu"
 	"github.com/unikernel-fabric/summarizer/internal/testkit"
 	"github.com/unikernel-fabric/summarizer/internal/tool"
@@ -99,9 +103,10 @@ func realImage(t testing.TB) string {
 }
 
 // buildGuest compiles another program for the VM, in the ordinary way.
-func buildGuest(t testing.TB, pkg string) string {
+func buildGuest(t testing.TB, pkg string, flags ...string) string {
 	program := filepath.Join(t.TempDir(), "guest")
-	run(t, ".", "env", "CGO_ENABLED=0", "GOOS=linux", "GOARCH=amd64", "GOAMD64=v1", "go", "build", "-trimpath", "-ldflags=-s -w", "-o", program, pkg)
+	build := []string{"env", "CGO_ENABLED=0", "GOOS=linux", "GOARCH=amd64", "GOAMD64=v1", "go", "build", "-trimpath", "-ldflags=-s -w", "-o", program}
+	run(t, ".", slices.Concat(build, flags, []string{pkg})...)
 	return program
 }
 
@@ -123,6 +128,36 @@ func startVM(t testing.TB, options boot.Options) *boot.VM {
 	vm := must(boot.Start(context.Background(), options))(t)
 	t.Cleanup(vm.Kill)
 	return vm
+}
+
+// A bareVM is an image on our machine with nothing in front of it, as a scheduler runs it.
+type bareVM struct {
+	*qemu.Process
+	url      string
+	bootTime time.Duration
+}
+
+func startBareVM(t testing.TB, image string, accel boot.Accel) bareVM {
+	addr := fmt.Sprint("127.0.0.1:", must(qemu.FreePort(0))(t))
+	machine := qemu.Machine{VCPU: 1, MemoryMiB: 128, CPU: qemu.CPUFor(string(accel)), Kernel: imagefile.Kernel(image), HostAddr: addr, GuestPort: 8080}
+	testkit.MarkAsQEMU(t, "http://"+addr)
+	return awaitVM(t, machine.ArgsWith(image, string(accel)), "http://"+addr)
+}
+
+func awaitVM(t testing.TB, qemuArgs []string, url string) bareVM {
+	probe := firstSummary(t, url)
+	vm := must(qemu.Start("", qemuArgs, nil))(t)
+	t.Cleanup(vm.Kill)
+	return bareVM{vm, url, must(vm.AwaitAnswer(t.Context(), time.Minute, probe))(t)}
+}
+
+var full = flag.Bool("full", false, "also run the long tests, as make overload and make cluster do")
+
+// requireFull skips a long test, unless its make target is running it.
+func requireFull(t *testing.T, target string) {
+	if !*full {
+		t.Skip("this takes minutes: run make " + target)
+	}
 }
 
 // wantHostAnswer checks that url gives the bytes that the host gives.

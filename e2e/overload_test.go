@@ -2,12 +2,12 @@ package e2e
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -16,40 +16,60 @@ import (
 	"github.com/unikernel-fabric/summarizer/internal/testkit"
 )
 
-var full = flag.Bool("full", false, "run the overload test at full size, as make overload does")
-
-// size returns a count for the full run, or for the short one in make test.
-func size(fullRun, shortRun int) int {
-	if *full {
-		return fullRun
-	}
-	return shortRun
+// A load is one way to overload an agent. After each, the agent must summarise as the host does.
+type load struct {
+	name string
+	run  func(t *testing.T, url string)
 }
 
-// TestOverload throws each kind of load at one VM, which must summarise after each.
-func TestOverload(t *testing.T) {
-	vm := startVM(t, bootOptions(t))
-	step := func(name string, load func(t *testing.T, url string)) {
-		if !t.Run(name, func(t *testing.T) {
-			defer watchHealth(t, vm.URL)()
-			load(t, vm.URL)
-			wantSummaries(t, vm.URL)
+// commonLoads are those that the guest must bear with or without boot in front of it.
+func commonLoads() []load {
+	loads := []load{{"ordinary documents", ordinaryDocuments}}
+	for _, worst := range testkit.WorstRequests {
+		loads = append(loads, load{worst.Name, func(t *testing.T, url string) { worstBodies(t, url, worst) }})
+	}
+	return append(loads, load{"oversize", oversizeBodies}, load{"slow uploads", slowUploads}, load{"clients that leave", leavingClients})
+}
+
+// bear throws each load at one VM, and watches /healthz throughout.
+func bear(t *testing.T, url string, healthLimit time.Duration, loads ...load) {
+	for _, l := range loads {
+		if !t.Run(l.name, func(t *testing.T) {
+			defer watchHealth(t, url, healthLimit)()
+			l.run(t, url)
+			wantSummaries(t, url)
 		}) {
-			t.Fatal("stopping after a failure; shutdown says: ", vm.Shutdown())
+			t.FailNow()
 		}
 	}
-	step("ordinary documents", ordinaryDocuments)
-	for _, worst := range testkit.WorstRequests {
-		step(worst.Name, func(t *testing.T, url string) { worstBodies(t, url, worst) })
-	}
-	step("mixed", mixedBodies)
-	step("oversize", oversizeBodies)
-	step("idle connections", idleConnections)
-	step("slow uploads", slowUploads)
-	step("clients that leave", leavingClients)
-	step("steady memory", steadyMemory)
-	t.Run("stampede", func(t *testing.T) { stampede(t, vm.URL) })
-	step("after the stampede", ordinaryDocuments)
+}
+
+// noLimit is for a health check that must be answered, however slowly.
+const noLimit = time.Hour
+
+// TestOverloadOfTheGuest goes straight to QEMU's port, as a scheduler's clients do.
+func TestOverloadOfTheGuest(t *testing.T) {
+	requireFull(t, "overload")
+	vm := startBareVM(t, realImage(t), boot.TCG)
+	bear(t, vm.url, noLimit, commonLoads()...)
+	bear(t, vm.url, noLimit,
+		load{"mixed", mixedBodies},
+		load{"steady memory", steadyMemory},
+		load{"paused", func(t *testing.T, url string) { pausedGuest(t, url, vm.Pid(), 64) }},
+		load{"busy clients", func(t *testing.T, url string) { busyClients(t, url, 96, 15*time.Second) }},
+	)
+	// Past the connections that it keeps, the guest only promises to live, and to serve again.
+	t.Run("idle connections", func(t *testing.T) { idleConnections(t, vm.url) })
+	t.Run("stampede", func(t *testing.T) {
+		if got, _ := tally(t, vm.url, 500, same(largeRequest)); got[200] == 0 {
+			t.Error("no client got 200")
+		}
+	})
+	testkit.Eventually(t, "the connections have closed", func() bool {
+		reply, _ := testkit.Do(vm.url, testkit.Get("/metrics"))
+		return strings.Contains(reply.Body, "\nsummarizer_open_connections 1\n")
+	})
+	bear(t, vm.url, noLimit, load{"afterwards", ordinaryDocuments})
 
 	read, binary := must(vm.BytesRead())(t), must(os.Stat(guest(t)))(t).Size()
 	t.Logf("the guest read %.1f MB from disk in all, for a binary of %.1f MB", float64(read)/1e6, float64(binary)/1e6)
@@ -59,8 +79,19 @@ func TestOverload(t *testing.T) {
 	t.Run("power-down", func(t *testing.T) { powerDownUnderLoad(t, vm) })
 }
 
+// TestGuestDefendsItself is the short form of that.
+func TestGuestDefendsItself(t *testing.T) {
+	t.Parallel()
+	vm := startBareVM(t, realImage(t), boot.TCG)
+	for _, worst := range testkit.WorstRequests {
+		testkit.Want(t, vm.url, worst.Status, testkit.Post(worst.Path, worst.Body()))
+	}
+	wantAll(t, vm.url, 16, 200, testkit.Post("/summarize", testkit.TextRequest(testkit.Document("en", 10_000))))
+	wantAll(t, vm.url, 2, 413, testkit.Post("/summarize", strings.Repeat(" ", 2*capacity.MaxBodyBytes)))
+}
+
 // watchHealth checks /healthz, on new connections, until the function that it returns is called.
-func watchHealth(t *testing.T, url string) (stop func()) {
+func watchHealth(t *testing.T, url string, limit time.Duration) (stop func()) {
 	done, slowest := make(chan struct{}), time.Duration(0)
 	var watcher sync.WaitGroup
 	watcher.Go(func() {
@@ -82,6 +113,9 @@ func watchHealth(t *testing.T, url string) (stop func()) {
 		close(done)
 		watcher.Wait()
 		t.Logf("slowest /healthz: %d ms", slowest.Milliseconds())
+		if slowest > limit {
+			t.Errorf("that is over %s", limit)
+		}
 	}
 }
 
@@ -139,7 +173,7 @@ func ordinaryDocuments(t *testing.T, url string) {
 func worstBodies(t *testing.T, url string, worst testkit.Worst) {
 	request := testkit.Post(worst.Path, worst.Body())
 	testkit.Want(t, url, worst.Status, request)
-	clients := size(64, 6)
+	const clients = 64
 	if got := atOnce(t, url, clients, same(request)); got[worst.Status] == 0 || got[worst.Status]+got[503] != clients {
 		t.Errorf("want some %d and the rest 503", worst.Status)
 	}
@@ -156,39 +190,28 @@ func mixedBodies(t *testing.T, url string) {
 			requests = append(requests, ordinary, ordinary, ordinary, ordinary)
 		}
 	}
-	if atOnce(t, url, size(96, len(requests)), func(i int) string { return requests[i%len(requests)] })[200] == 0 {
+	if atOnce(t, url, 96, func(i int) string { return requests[i%len(requests)] })[200] == 0 {
 		t.Error("no client got 200")
 	}
-}
-
-// stampede has more clients upload at once than the guest takes connections, so some may be reset.
-func stampede(t *testing.T, url string) {
-	request := testkit.Post("/summarize", testkit.TextRequest(testkit.Document("en", 60_000)))
-	if got, _ := tally(t, url, size(500, 150), same(request)); got[200] == 0 {
-		t.Error("no client got 200")
-	}
-	testkit.Eventually(t, "its connections have closed", func() bool {
-		reply, _ := testkit.Do(url, testkit.Get("/metrics"))
-		return strings.Contains(reply.Body, "\nsummarizer_open_connections 1\n")
-	})
 }
 
 func oversizeBodies(t *testing.T, url string) {
 	body := strings.Repeat(" ", 2*capacity.MaxBodyBytes)
-	wantAll(t, url, size(16, 2), 413, testkit.Post("/summarize", body))
-	wantAll(t, url, size(16, 2), 413, testkit.Announce("/summarize", len(body), "Expect: 100-continue"))
+	wantAll(t, url, 16, 413, testkit.Post("/summarize", body))
+	wantAll(t, url, 16, 413, testkit.Announce("/summarize", len(body), "Expect: 100-continue"))
 	wantAll(t, url, 2, 413, testkit.PostChunked("/summarize", body))
 }
 
 func idleConnections(t *testing.T, url string) {
 	var last *testkit.Conn
-	for range size(1000, 300) {
+	for range 1000 {
 		last = testkit.Open(t, url, "")
 	}
-	wantSummaries(t, url)
-	if *full {
-		last.WantClosed(t)
-	}
+	testkit.Eventually(t, "the agent answers", func() bool {
+		reply, _ := testkit.Do(url, testkit.Post("/summarize", storyRequest))
+		return reply.Status == 200
+	})
+	last.WantClosed(t)
 }
 
 func slowUploads(t *testing.T, url string) {
@@ -210,7 +233,7 @@ func slowUploads(t *testing.T, url string) {
 func leavingClients(t *testing.T, url string) {
 	body := `{"max_words":1e9,"explain":true,"text":` + testkit.JSON(testkit.Document("en", 60_000)) + "}"
 	request := testkit.Post("/summarize", body, "Accept: text/event-stream")
-	for range size(32, 4) {
+	for range 32 {
 		testkit.Open(t, url, request[:len(request)/2]).Close()
 		c := testkit.Open(t, url, request)
 		must(c.Read(make([]byte, 100)))(t)
@@ -228,7 +251,7 @@ func leavingClients(t *testing.T, url string) {
 func steadyMemory(t *testing.T, url string) {
 	const clients, rounds = 4, 10
 	request := testkit.Post("/summarize", testkit.TextRequest(testkit.Document("en", 500)))
-	requests := size(20_000, 2000)
+	const requests = 20_000
 	var live []float64
 	for range rounds {
 		var all sync.WaitGroup
@@ -255,36 +278,40 @@ func steadyMemory(t *testing.T, url string) {
 }
 
 // powerDownUnderLoad presses the power button once the guest has accepted a request from every client.
-func powerDownUnderLoad(t *testing.T, vm *boot.VM) {
-	const clients = 64
+// The manual says that each is finished, or refused once 1.8 s have passed, and that the VM ends within 3 s.
+func powerDownUnderLoad(t *testing.T, vm bareVM) {
+	const clients, patience, deadline = 64, 1800 * time.Millisecond, 3 * time.Second
 	request := testkit.Post("/summarize", testkit.TextRequest(testkit.Document("en", 10_000)))
 	begun := len(request) - 1000
 	var conns []*testkit.Conn
 	for range clients {
-		conns = append(conns, testkit.Open(t, vm.URL, ""))
+		conns = append(conns, testkit.Open(t, vm.url, ""))
 	}
 	for _, c := range conns {
 		check(t, c.Send(request[:begun]))
 	}
-	testkit.Eventually(t, "all are accepted", func() bool { return testkit.Metric(t, vm.URL, "summarizer_requests_in_flight") == clients })
+	testkit.Eventually(t, "all are accepted", func() bool { return testkit.Metric(t, vm.url, "summarizer_requests_in_flight") == clients })
 
-	pressed, down := time.Now(), make(chan error)
-	go func() { down <- vm.Shutdown() }()
-	statuses := make(chan int)
+	pressed := time.Now()
+	check(t, vm.PowerDown())
+	var finished atomic.Int64
+	var all sync.WaitGroup
 	for _, c := range conns {
-		go func() {
+		all.Go(func() {
 			defer c.Close()
-			reply, _ := c.Exchange(request[begun:])
-			statuses <- reply.Status
-		}()
+			reply, err := c.Exchange(request[begun:])
+			if reply.Status == 200 {
+				finished.Add(1)
+			} else if after := time.Since(pressed); reply.Status != 503 || after < patience {
+				t.Errorf("got %d (error %v) after %s, want 200, or 503 after %s", reply.Status, err, after, patience)
+			}
+		})
 	}
-	got := map[int]int{}
-	for range clients {
-		got[<-statuses]++
-	}
-	check(t, <-down)
-	t.Logf("statuses %v; QEMU ended after %d ms", got, time.Since(pressed).Milliseconds())
-	if got[200] == 0 || got[200]+got[503] != clients {
-		t.Error("want 200 for all, or 503 for those that the drain had no time for")
+	all.Wait()
+	<-vm.Exited()
+	took := time.Since(pressed)
+	t.Logf("%d of %d were finished; QEMU ended after %d ms", finished.Load(), clients, took.Milliseconds())
+	if finished.Load() == 0 || took > deadline {
+		t.Errorf("want some finished, and QEMU ended within %s", deadline)
 	}
 }

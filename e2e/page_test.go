@@ -79,6 +79,7 @@ func (b browser) wantHighlights(part string) {
 }
 
 func TestPage(t *testing.T) {
+	t.Parallel()
 	b := openBrowser(t)
 	server := start(t, exec.Command(summarizer(t), "serve", "--addr", "127.0.0.1:0"))
 	url := server.awaitURL(t)
@@ -117,6 +118,7 @@ func TestPage(t *testing.T) {
 }
 
 func TestPageAsksForTheToken(t *testing.T) {
+	t.Parallel()
 	b := openBrowser(t)
 	server := start(t, exec.Command("env", "TOKEN_SHA256="+testkit.TokenHash, summarizer(t), "serve", "--addr", "127.0.0.1:0"))
 	b.do(chromedp.Navigate(server.awaitURL(t)))

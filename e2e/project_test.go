@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,19 +16,47 @@ import (
 )
 
 func TestGuestIsMinimal(t *testing.T) {
+	t.Parallel()
 	if size := must(os.Stat(guest(t)))(t).Size(); size > 9e6 {
 		t.Errorf("the guest is %d bytes, want at most 9 MB", size)
 	}
 	const module = "github.com/unikernel-fabric/summarizer/"
 	for pkg := range strings.Lines(run(t, "..", "go", "list", "-deps", "./cmd/summarizer-agent")) {
 		ours, ok := strings.CutPrefix(pkg, module)
-		if ok && !strings.HasPrefix(ours, "core/") && !strings.HasPrefix(ours, "agent") && ours != "cmd/summarizer-agent\n" {
+		if ok && !strings.HasPrefix(ours, "core/") && !strings.HasPrefix(ours, "agent") && !strings.HasPrefix(ours, "cmd/summarizer-agent") {
 			t.Errorf("the guest links %s", ours)
 		}
 	}
 }
 
+// TestGuestInitialisers keeps the boot fast on a machine that cannot boot it. Each allocation before
+// main stands for code that runs once, and under emulation such code is where the time goes.
+func TestGuestInitialisers(t *testing.T) {
+	const maxPackages, maxAllocations, maxBytes = 110, 800, 160_000
+	if runtime.GOOS+"/"+runtime.GOARCH != "linux/amd64" {
+		t.Skip("the guest runs only on linux/amd64")
+	}
+	var packages, allocations, bytes int
+	for line := range strings.Lines(run(t, ".", "env", "GODEBUG=inittrace=1", guest(t), "--help")) {
+		var name string
+		var at, took float64
+		var size, count int
+		if _, err := fmt.Sscanf(line, "init %s @%f ms, %f ms clock, %d bytes, %d allocs", &name, &at, &took, &size, &count); err != nil {
+			continue
+		}
+		packages, allocations, bytes = packages+1, allocations+count, bytes+size
+		if strings.Contains(name, "yaml") {
+			t.Errorf("%s is initialised at boot: add it to package postpone", name)
+		}
+	}
+	t.Logf("%d packages make %d allocations of %d bytes", packages, allocations, bytes)
+	if packages == 0 || packages > maxPackages || allocations > maxAllocations || bytes > maxBytes {
+		t.Errorf("want at most %d, %d and %d: build new tables on first use", maxPackages, maxAllocations, maxBytes)
+	}
+}
+
 func TestPlatformKnowsNoSummariser(t *testing.T) {
+	t.Parallel()
 	for pkg := range strings.FieldsSeq(run(t, "..", "go", "list", "-deps", "./agent/server", "./agent/loader", "./manifest", "./image", "./boot")) {
 		if strings.Contains(pkg, "summarizer/core") || strings.HasSuffix(pkg, "summarizer/agent") {
 			t.Errorf("the platform imports %s", pkg)
@@ -36,18 +65,21 @@ func TestPlatformKnowsNoSummariser(t *testing.T) {
 }
 
 func TestInstallExpandsTheTilde(t *testing.T) {
+	t.Parallel()
 	if got := run(t, "..", "make", "-n", "install", "PREFIX=~/.local", "HOME=/home/dev"); !strings.Contains(got, `install -d "/home/dev/.local/bin"`) {
 		t.Errorf("make would run:\n%s", got)
 	}
 }
 
 func TestGuestExplainsItself(t *testing.T) {
+	t.Parallel()
 	if got := run(t, "..", "go", "run", "./cmd/summarizer-agent", "--help"); !strings.Contains(got, "ADDR") {
 		t.Errorf("--help prints %q", got)
 	}
 }
 
 func TestHostProcessDrains(t *testing.T) {
+	t.Parallel()
 	commands := []*exec.Cmd{exec.Command(summarizer(t), "serve", "--addr", "127.0.0.1:0")}
 	if runtime.GOOS+"/"+runtime.GOARCH == "linux/amd64" {
 		commands = append(commands, exec.Command("env", "ADDR=127.0.0.1:0", guest(t)))
@@ -55,6 +87,7 @@ func TestHostProcessDrains(t *testing.T) {
 	for _, cmd := range commands {
 		p := start(t, cmd)
 		wantSummaries(t, p.awaitURL(t))
+		wantHostAnswer(t, p.awaitURL(t), "compose", `{"document":"---\nn: &a 1.5e3\nm: *a\n---\nText."}`)
 		finish := holdRequest(t, p.awaitURL(t))
 		p.signalGroup(syscall.SIGTERM)
 		finish()
@@ -74,15 +107,18 @@ func wantDemo(t *testing.T, path, home, want string) {
 }
 
 func TestRunWithoutTools(t *testing.T) {
+	t.Parallel()
 	wantDemo(t, t.TempDir(), t.TempDir(), "ops is not installed.*install it with.*QEMU is not installed.*as a host process")
 }
 
 func TestRunBootsTheUnikernel(t *testing.T) {
+	t.Parallel()
 	testkit.Require(t, tool.Ops, tool.QEMU)
 	wantDemo(t, os.Getenv("PATH"), os.Getenv("HOME"), "The unikernel is up on 1 vCPU and 128 MiB")
 }
 
 func TestArchiveWorksWithoutTheCheckout(t *testing.T) {
+	t.Parallel()
 	platform, dir := runtime.GOOS+"-"+runtime.GOARCH, t.TempDir()
 	run(t, "..", "make", "dist-"+platform, "DIST="+dir)
 	archives := must(filepath.Glob(filepath.Join(dir, "*.tar.gz")))(t)

@@ -52,9 +52,9 @@ type Figures struct {
 	// AnswerBytes is for large answers that their clients have yet to read.
 	AnswerBytes int
 
-	// Relayed is how many connections the host passes on to the guest at once. It is more than
-	// Connections, so that the guest sees a newcomer and closes a silent client to make room.
-	Relayed int
+	// Proxied is how many requests `summarizer boot` passes on at once. It is as many as the guest
+	// takes without refusing one, even if all are of the largest size.
+	Proxied int
 	// HostMiB is what QEMU needs on the host: the guest's memory, and 256 MiB that is mostly
 	// for translated code.
 	HostMiB int
@@ -73,7 +73,7 @@ func For(memoryMiB int) Figures {
 		LargeBytes:    steps * MaxBodyBytes,
 		LargeQueue:    steps * 2,
 		AnswerBytes:   steps * (8 << 20),
-		Relayed:       steps*96 + 16,
+		Proxied:       steps * 3,
 		HostMiB:       memoryMiB + 256,
 	}
 }

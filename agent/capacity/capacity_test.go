@@ -11,8 +11,8 @@ func TestFiguresAgreeAtEverySize(t *testing.T) {
 		switch {
 		case inGuest != f:
 			t.Fatalf("at %d MiB the host has %+v, and the guest %+v", memory, f, inGuest)
-		case f.Relayed <= f.Connections || f.Relayed > f.Connections+f.Uploads:
-			t.Fatalf("at %d MiB the host passes on %d connections to a guest that keeps %d", memory, f.Relayed, f.Connections)
+		case f.Proxied != f.LargeBytes/MaxBodyBytes+f.LargeQueue || f.Proxied > f.Connections/2:
+			t.Fatalf("at %d MiB the host passes on %d requests to a guest with %+v", memory, f.Proxied, f)
 		case f.LargeBytes < MaxBodyBytes || f.HeapMiB >= memory || f.HostMiB <= memory:
 			t.Fatalf("at %d MiB: %+v", memory, f)
 		case memory >= 128 && f.OrdinaryBytes+f.LargeBytes+f.AnswerBytes > f.HeapMiB<<20:

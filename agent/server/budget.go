@@ -56,12 +56,13 @@ func newPool(size, maxQueue int, timeout time.Duration) *pool {
 type share struct {
 	pool   *pool
 	amount int64
+	waited bool // It was not free at once.
 }
 
 // take takes that amount, or the whole pool if that is less, and waits in the queue if need be.
 // It fails with errFull, or with errDraining once admission has ended.
 func (p *pool) take(admission context.Context, amount int) (share, error) {
-	s := share{p, int64(min(amount, p.size))}
+	s := share{pool: p, amount: int64(min(amount, p.size))}
 	if p.free.TryAcquire(s.amount) {
 		return s, nil
 	}
@@ -73,6 +74,7 @@ func (p *pool) take(admission context.Context, amount int) (share, error) {
 	ctx, cancel := context.WithTimeout(admission, p.timeout)
 	defer cancel()
 	if p.free.Acquire(ctx, s.amount) == nil {
+		s.waited = true
 		return s, nil
 	}
 	if admission.Err() != nil {

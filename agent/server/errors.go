@@ -34,6 +34,7 @@ var (
 	errLargeHeader = errorf(431, "the header is over the limit of %d KiB", maxHeaderBytes>>10)
 	errPanic       = &Error{Status: 500, Message: "internal error: the agent's log has the details"}
 	errFull        = &Error{Status: 503, Message: "the agent is full: try again shortly"}
+	errAbandoned   = &Error{Status: 503, Message: "the client closed its side of the connection while the request was queued"}
 	errDraining    = &Error{Status: 503, Message: "the agent is draining before it stops: try another instance"}
 )
 

@@ -84,7 +84,7 @@ func (s *server) finish(ctx *fasthttp.RequestCtx, r *route, err error, took time
 		// The guest is about to power off, and the client's close is the only sign that its answer has left.
 		c.Linger = true
 	}
-	if c.Linger {
+	if c.Linger || s.connections.IsCrowded() {
 		ctx.SetConnectionClose()
 	}
 	id := requestID(&ctx.Request.Header)

@@ -3,6 +3,7 @@ package server
 import (
 	"io"
 	"math"
+	"net"
 	"runtime/debug"
 	"strings"
 	"testing"
@@ -53,6 +54,35 @@ func TestLargeBodiesQueueThenAreRefused(t *testing.T) {
 	if got := <-second; got != 200 {
 		t.Errorf("the queued request got %d", got)
 	}
+}
+
+func TestAbandonedRequestIsNotWorkedOn(t *testing.T) {
+	r := start(t, nil)
+	sendAndClose := func() *testkit.Conn {
+		c := testkit.Open(t, r.url, ordinaryRequest)
+		c.Conn.(*net.TCPConn).CloseWrite()
+		return c
+	}
+	sendAndClose().Want(t, 200, "") // It does not have to wait.
+
+	held, _ := r.budget.workers.take(t.Context(), math.MaxInt)
+	left, stayed := sendAndClose(), testkit.Open(t, r.url, ordinaryRequest)
+	testkit.Eventually(t, "both are queued", func() bool { return r.budget.workers.queued.Load() == 2 })
+	held.release()
+	left.Want(t, 503, "")
+	stayed.Want(t, 200, "")
+}
+
+func TestCrowdedServerHasClientsClose(t *testing.T) {
+	r := start(t, func(lim *limits) { lim.Connections = 4 })
+	for range 3 {
+		c := testkit.Open(t, r.url, "")
+		c.Want(t, 200, ordinaryRequest)
+		c.Want(t, 200, ordinaryRequest)
+	}
+	last := testkit.Open(t, r.url, "")
+	last.Want(t, 200, ordinaryRequest)
+	last.WantClosed(t)
 }
 
 func TestQueueTimesOut(t *testing.T) {

@@ -23,7 +23,7 @@ var (
 	refusals = [...]struct {
 		reason string
 		err    error
-	}{{"full", errFull}, {"draining", errDraining}, {"too_large", errTooLarge}, {"too_slow", errTooSlow}}
+	}{{"full", errFull}, {"draining", errDraining}, {"too_large", errTooLarge}, {"too_slow", errTooSlow}, {"abandoned", errAbandoned}}
 
 	latencyBounds = [...]float64{0.001, 0.005, 0.025, 0.1, 0.25, 1, 2.5, 10}
 )

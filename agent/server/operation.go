@@ -36,6 +36,11 @@ func (s *server) operationHandler(op Operation, isMain bool) handler {
 			return err
 		}
 		defer worker.release()
+		// Some clients close their side once they have sent everything, and still want the answer.
+		// So that is taken for leaving only if the request has had to wait.
+		if (up.share.waited || worker.waited) && up.conn.HasLeft() {
+			return errAbandoned
+		}
 		return s.work(ctx, op, isMain, up.body.Bytes())
 	}
 }

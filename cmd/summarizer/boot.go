@@ -15,7 +15,6 @@ import (
 
 	"github.com/unikernel-fabric/summarizer/boot"
 	"github.com/unikernel-fabric/summarizer/internal/imagefile"
-	"github.com/unikernel-fabric/summarizer/internal/stats"
 )
 
 var accelerators = []string{string(boot.Auto), string(boot.KVM), string(boot.HVF), string(boot.TCG)}
@@ -28,6 +27,7 @@ func bootCommand() *cobra.Command {
 		Use:   "boot",
 		Short: "Boot the image under QEMU and serve, or measure its starts",
 		Example: `  summarizer boot --port 9000
+  summarizer boot --on-demand --idle 5m
   summarizer boot --snapshot --runs 15 --json`,
 		Args: cobra.NoArgs,
 	}
@@ -37,6 +37,8 @@ func bootCommand() *cobra.Command {
 	console := flags.Bool("console", false, "copy the guest's console to standard error")
 	flags.StringVar((*string)(&options.Accel), "accel", string(boot.Auto), "auto, kvm, hvf or tcg (emulation)")
 	flags.BoolVar(&options.Snapshot, "snapshot", false, "restore a warmed guest, which is made on first use")
+	onDemand := flags.Bool("on-demand", false, "hold the port with no VM, restore the snapshot for the first client, and power down when idle")
+	idle := flags.Duration("idle", time.Minute, "with --on-demand, how long the guest may go unused")
 	flags.IntVar(&runs, "runs", 0, "measure this many starts, and fail if their median is over boot_timeout_ms")
 	flags.BoolVar(&asJSON, "json", false, "report as JSON")
 	cmd.RegisterFlagCompletionFunc("accel", cobra.FixedCompletions(accelerators, cobra.ShellCompDirectiveNoFileComp))
@@ -50,6 +52,10 @@ func bootCommand() *cobra.Command {
 			return usagef("--port is %d, want 0 to 65535", options.Port)
 		case flags.Changed("addr") && flags.Changed("port"):
 			return usagef("give --addr or --port, not both")
+		case flags.Changed("idle") && (!*onDemand || *idle <= 0):
+			return usagef("--idle needs --on-demand, and a time such as 30s")
+		case *onDemand && flags.Changed("runs"):
+			return usagef("give --on-demand or --runs, not both")
 		case flags.Changed("runs") && runs < 1:
 			return usagef("--runs is %d, want 1 or more", runs)
 		}
@@ -71,55 +77,12 @@ func bootCommand() *cobra.Command {
 		if !flags.Changed("port") && !flags.Changed("addr") {
 			options.Port = options.Manifest.Runtime.Port
 		}
+		if *onDemand {
+			return serveOnDemand(ctx, cmd, options, *idle, asJSON)
+		}
 		return bootAndServe(ctx, cmd, options, asJSON)
 	})
 	return cmd
-}
-
-// A bootReport is of one start or many.
-type bootReport struct {
-	MedianMS float64    `json:"median_ms"`
-	P95MS    float64    `json:"p95_ms"`
-	BudgetMS int        `json:"budget_ms"`
-	Accel    boot.Accel `json:"accel"`
-	Start    string     `json:"start"`
-	Runs     int        `json:"runs"`
-	URL      string     `json:"url,omitempty"`
-}
-
-func newBootReport(options boot.Options, accel boot.Accel, times ...time.Duration) bootReport {
-	r := bootReport{
-		MedianMS: stats.Milliseconds(stats.Median(times)), P95MS: stats.Milliseconds(stats.P95(times)),
-		BudgetMS: options.Manifest.Resources.BootTimeoutMS, Accel: accel, Start: "cold", Runs: len(times),
-	}
-	if options.Snapshot {
-		r.Start = "snapshot"
-	}
-	return r
-}
-
-func (r bootReport) overBudget() bool { return r.MedianMS > float64(r.BudgetMS) }
-
-func (r bootReport) String() string {
-	start, times, verdict := "cold boot", fmt.Sprintf("%.0f ms", r.MedianMS), "within"
-	if r.Start == "snapshot" {
-		start = "snapshot restore"
-	}
-	if r.Runs > 1 {
-		times = fmt.Sprintf("median %s, p95 %.0f ms over %d runs", times, r.P95MS, r.Runs)
-	}
-	if r.overBudget() {
-		verdict = "over"
-	}
-	return fmt.Sprintf("%s under %s: %s, %s the budget of %d ms", start, r.Accel, times, verdict, r.BudgetMS)
-}
-
-func (r bootReport) print(cmd *cobra.Command, asJSON bool) error {
-	if asJSON {
-		return printJSON(cmd, r)
-	}
-	_, err := fmt.Fprintln(cmd.OutOrStdout(), r)
-	return err
 }
 
 func bootAndServe(ctx context.Context, cmd *cobra.Command, options boot.Options, asJSON bool) error {
@@ -128,13 +91,24 @@ func bootAndServe(ctx context.Context, cmd *cobra.Command, options boot.Options,
 		return err
 	}
 	defer vm.Kill()
-	report := newBootReport(options, vm.Accel, vm.BootTime)
-	report.URL = vm.URL
-	if err := report.print(cmd, asJSON); err != nil {
+	if err := printStarted(cmd, newBootReport(options, vm.Accel, vm.BootTime), vm.URL, asJSON); err != nil {
 		return err
 	}
 	announce(cmd, options, vm.URL)
 	return vm.Serve(ctx)
+}
+
+func serveOnDemand(ctx context.Context, cmd *cobra.Command, options boot.Options, idle time.Duration, asJSON bool) error {
+	options.Snapshot = true
+	standby, err := boot.OnDemand(ctx, options, idle)
+	if err != nil {
+		return err
+	}
+	err = printStarted(cmd, newBootReport(options, standby.Accel, standby.BootTime), standby.URL, asJSON)
+	cmd.PrintErrf("the guest is asleep: a request wakes it, and it sleeps again after %s without one\n", idle)
+	announce(cmd, options, standby.URL)
+	standby.Serve(ctx)
+	return err
 }
 
 // announce says where the agent is served, and who can use it there.

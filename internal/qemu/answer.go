@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -21,16 +19,6 @@ const (
 // A Probe asks the guest once. It returns false while the guest is not answering yet,
 // and an error if the guest has answered wrongly.
 type Probe func(context.Context) (answered bool, err error)
-
-// FreePort returns port if it is free on 127.0.0.1, or any free port for 0.
-func FreePort(port int) (int, error) {
-	ln, err := net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(port))
-	if err != nil {
-		return 0, err
-	}
-	defer ln.Close()
-	return ln.Addr().(*net.TCPAddr).Port, nil
-}
 
 // AwaitAnswer returns the time from QEMU's start until the probe is answered. A forwarded
 // port accepts connections long before the guest does, so nothing less shows that it is up.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -18,6 +19,7 @@ type command struct {
 
 type arguments struct {
 	URI          string       `json:"uri,omitempty"`
+	CommandLine  string       `json:"command-line,omitempty"`
 	Capabilities []capability `json:"capabilities,omitempty"`
 }
 
@@ -84,6 +86,16 @@ func (p *Process) BytesRead() (total int64, err error) {
 		total += disk.Stats.Read
 	}
 	return total, err
+}
+
+// TranslatedBlocks returns how many blocks of the guest's code QEMU has translated. Under emulation
+// that is where a boot's time goes, and unlike the time it hardly depends on the host.
+func (p *Process) TranslatedBlocks() (blocks int, err error) {
+	report, err := p.call(command{"human-monitor-command", arguments{CommandLine: "info jit"}})
+	if _, rest, found := strings.Cut(string(report), "TB count"); found {
+		_, err = fmt.Sscanf(rest, "%d", &blocks)
+	}
+	return blocks, err
 }
 
 // migrate starts moving the guest's state, less the memory that a file holds.

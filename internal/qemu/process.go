@@ -17,6 +17,9 @@ import (
 	"github.com/unikernel-fabric/summarizer/internal/tool"
 )
 
+// exitGrace is how long a failing QEMU gets to end by itself, so that its own error is not lost.
+const exitGrace = 100 * time.Millisecond
+
 // A Process is a running QEMU. It does not outlive this program.
 type Process struct {
 	Started time.Time
@@ -78,6 +81,9 @@ func (p *Process) supervise(started chan<- error) {
 // Exited is closed once QEMU has ended.
 func (p *Process) Exited() <-chan struct{} { return p.exited }
 
+// Pid returns QEMU's process id.
+func (p *Process) Pid() int { return p.cmd.Process.Pid }
+
 // Kill ends QEMU at once, and waits for that.
 func (p *Process) Kill() {
 	p.cmd.Process.Signal(os.Kill)
@@ -93,7 +99,7 @@ func (p *Process) Failure(what string) error {
 		if p.cmd.ProcessState.ExitCode() != 1 && p.exitErr != nil || strings.Contains(p.console.String(), tool.QEMU.Program+":") {
 			what += fmt.Sprintf(": QEMU ended with %v\n$ %s", p.exitErr, tool.CommandLine(p.cmd))
 		}
-	default:
+	case <-time.After(exitGrace):
 		p.Kill()
 	}
 	if end := p.console.end(); end != "" {

@@ -2,13 +2,17 @@ package testkit
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
 	"time"
+
+	"github.com/unikernel-fabric/summarizer/internal/qemu"
 )
 
 // A Reply is a whole response.
@@ -16,6 +20,7 @@ type Reply struct {
 	Status int
 	Header http.Header
 	Body   string
+	Closes bool // The server will close the connection.
 }
 
 // A Conn is a client that sends all of a request before it reads, as many do. So it sees
@@ -25,10 +30,25 @@ type Conn struct {
 	reader *bufio.Reader
 }
 
+var qemuPorts sync.Map
+
+// MarkAsQEMU has clients of url connect one at a time until the test ends, as QEMU's forwarded port needs.
+func MarkAsQEMU(t testing.TB, url string) {
+	qemuPorts.Store(url, true)
+	t.Cleanup(func() { qemuPorts.Delete(url) })
+}
+
 // Dial connects to a server at url, as in http://127.0.0.1:8080.
 func Dial(url string) (*Conn, error) {
 	const giveUp = 2 * time.Minute
-	conn, err := net.DialTimeout("tcp", strings.TrimPrefix(url, "http://"), giveUp)
+	addr := strings.TrimPrefix(url, "http://")
+	var conn net.Conn
+	var err error
+	if _, isQEMU := qemuPorts.Load(url); isQEMU {
+		conn, err = qemu.Dial(context.Background(), "tcp", addr)
+	} else {
+		conn, err = net.DialTimeout("tcp", addr, giveUp)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +86,7 @@ func (c *Conn) Receive() (Reply, error) {
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
-	return Reply{response.StatusCode, response.Header, string(body)}, err
+	return Reply{response.StatusCode, response.Header, string(body), response.Close}, err
 }
 
 // Exchange sends text and reads one response.

@@ -123,14 +123,24 @@ func (c *Conn) mayWaitAgain(err error) bool {
 	return err != nil && c.allowance > 0 && errors.Is(err, os.ErrDeadlineExceeded)
 }
 
+// HasLeft reports whether the client has closed its side, with nothing more to read.
+func (c *Conn) HasLeft() bool {
+	n, err := c.peek()
+	return n == 0 && err == nil || err == syscall.ECONNRESET
+}
+
 // hasUnreadInput tells a client that the server is behind on from one that is silent.
-// Any goroutine may call it.
-func (c *Conn) hasUnreadInput() (unread bool) {
-	if raw, err := c.SyscallConn(); err == nil {
-		raw.Control(func(fd uintptr) {
-			n, _, _ := syscall.Recvfrom(int(fd), make([]byte, 1), syscall.MSG_PEEK)
-			unread = n > 0
-		})
+func (c *Conn) hasUnreadInput() bool {
+	n, _ := c.peek()
+	return n > 0
+}
+
+// peek looks for one byte of input without taking it or waiting. Any goroutine may call it.
+func (c *Conn) peek() (n int, err error) {
+	raw, err := c.SyscallConn()
+	if err != nil {
+		return 0, err
 	}
-	return unread
+	raw.Control(func(fd uintptr) { n, _, err = syscall.Recvfrom(int(fd), make([]byte, 1), syscall.MSG_PEEK) })
+	return n, err
 }

@@ -111,6 +111,14 @@ func (t *Table) Count() int {
 	return len(t.open) + t.lingering
 }
 
+// IsCrowded reports whether three quarters of the places are taken. Busy clients should then be told
+// to close after each answer. That frees places for others, and loses no request that is on its way.
+func (t *Table) IsCrowded() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return 4*len(t.open) > 3*t.places
+}
+
 // InterruptReads times out every request that is still being read, now and from now on.
 func (t *Table) InterruptReads() {
 	t.readsInterrupted.Store(true)

@@ -1,0 +1,86 @@
+package boot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/unikernel-fabric/summarizer/internal/proxy"
+	"github.com/unikernel-fabric/summarizer/internal/qemu"
+	"github.com/unikernel-fabric/summarizer/internal/verify"
+)
+
+const (
+	// powerDownTimeout is an agent's three seconds of draining, and some to spare.
+	powerDownTimeout = 6 * time.Second
+
+	// A guest that answers no health check for hungAfter is dead. Even an overloaded one answers in seconds.
+	healthInterval = 5 * time.Second
+	hungAfter      = 30 * time.Second
+)
+
+// A guest is one run of QEMU that has answered.
+type guest struct {
+	process   *qemu.Process
+	upstream  *proxy.Upstream
+	healthURL string // at QEMU's own port, past the proxy
+	bootTime  time.Duration
+}
+
+// watch returns nil once ctx is done. If the guest dies or hangs first, QEMU is ended, and the error says so.
+func (g *guest) watch(ctx context.Context) error {
+	ticker := time.NewTicker(healthInterval)
+	defer ticker.Stop()
+	// Failed checks are counted rather than timed, so that a host that wakes from sleep does not kill its guest.
+	for silence := time.Duration(0); silence < hungAfter; {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-g.process.Exited():
+			return g.process.Failure("the guest died")
+		case <-ticker.C:
+		}
+		silence += healthInterval
+		if !g.isSilent(ctx) {
+			silence = 0
+		}
+	}
+	return g.process.Failure(fmt.Sprintf("the guest hung: it has answered no health check for %s", hungAfter))
+}
+
+// isSilent reports whether a health check times out. A refusal comes from a guest that is full, not hung.
+func (g *guest) isSilent(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, healthInterval)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, g.healthURL, nil)
+	if err != nil {
+		return false
+	}
+	response, err := verify.Client.Do(request)
+	if err == nil {
+		response.Body.Close()
+	}
+	return errors.Is(ctx.Err(), context.DeadlineExceeded)
+}
+
+// powerDown presses the power button and waits while the guest drains. A guest that ignores it is killed.
+func (g *guest) powerDown() error {
+	defer g.kill()
+	g.upstream.Close()
+	if err := g.process.PowerDown(); err != nil {
+		return g.process.Failure("cannot power the guest down: " + err.Error())
+	}
+	select {
+	case <-g.process.Exited():
+		return nil
+	case <-time.After(powerDownTimeout):
+		return g.process.Failure(fmt.Sprintf("the guest did not power down in %s, and was killed", powerDownTimeout))
+	}
+}
+
+func (g *guest) kill() {
+	g.process.Kill()
+	g.upstream.Close()
+}

@@ -1,0 +1,128 @@
+package boot
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+
+	"golang.org/x/sys/cpu"
+
+	"github.com/unikernel-fabric/summarizer/internal/atomicfile"
+	"github.com/unikernel-fabric/summarizer/internal/imagefile"
+	"github.com/unikernel-fabric/summarizer/internal/qemu"
+)
+
+// A label says what a snapshot was made from and what it holds. It is written last.
+type label struct {
+	Origin   origin
+	Contents string
+	// Stamp stands for the size and time of every file involved, as they were when all this was
+	// last checked. While it matches, a start need not read them.
+	Stamp string
+}
+
+// An origin is everything that must be the same for a snapshot to be restored.
+type origin struct {
+	Image, QEMU, Machine string
+	Accel                Accel
+}
+
+func (l *launcher) origin() (origin, error) {
+	image, imageErr := checksum(l.Image, imagefile.Kernel(l.Image))
+	version, versionErr := qemu.Version()
+	return origin{image, version, l.describeMachine(), l.Accel}, cmp.Or(imageErr, versionErr)
+}
+
+func (l *launcher) describeMachine() string {
+	machine := strings.Join(machineFor(l.Manifest, "", qemu.CPUFor(string(l.Accel)), "").Args(), " ")
+	if l.Accel != TCG {
+		// The guest has seen the host's own CPU, and will go on using the instructions that it found.
+		machine += fmt.Sprintf(" on %+v", cpu.X86)
+	}
+	return machine
+}
+
+// stamp costs only a few system calls. The origin is part of it, so that it also changes with the label.
+func (l *launcher) stamp(from origin) string {
+	facts := fmt.Sprint(from, l.describeMachine())
+	for _, path := range []string{l.Image, imagefile.Kernel(l.Image), l.qemuPath, l.inSnapshot(ramFile), l.inSnapshot(stateFile)} {
+		if info, err := os.Stat(path); err == nil {
+			facts += fmt.Sprintln(path, info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(facts)))
+}
+
+// isUntouched reports whether nothing has changed since the snapshot was last found fit.
+func (l *launcher) isUntouched() bool {
+	found, err := l.readLabel()
+	return err == nil && found.Stamp == l.stamp(found.Origin)
+}
+
+// checkSnapshot says why the snapshot cannot be used, or returns nil.
+func (l *launcher) checkSnapshot(want origin) error {
+	found, err := l.readLabel()
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return errors.New("there is none yet")
+	case err != nil:
+		return errors.New("the old one is damaged")
+	case found.Origin.Image != want.Image:
+		return errors.New("the old one is of another image")
+	case found.Origin != want:
+		return errors.New("the old one is from another QEMU, accelerator or machine")
+	}
+	if contents, err := l.contentsChecksum(); err != nil || contents != found.Contents {
+		return errors.New("the old one is damaged")
+	}
+	return nil
+}
+
+func (l *launcher) readLabel() (found label, err error) {
+	text, err := os.ReadFile(l.inSnapshot(labelFile))
+	if err == nil {
+		err = json.Unmarshal(text, &found)
+	}
+	return found, err
+}
+
+func (l *launcher) writeLabel(from origin) error {
+	contents, err := l.contentsChecksum()
+	if err != nil {
+		return err
+	}
+	text, err := json.Marshal(label{from, contents, l.stamp(from)})
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(l.inSnapshot(labelFile), text)
+}
+
+func (l *launcher) contentsChecksum() (string, error) {
+	return checksum(l.inSnapshot(ramFile), l.inSnapshot(stateFile))
+}
+
+// checksum catches damage, not forgery. It runs over all of memory, so it is the fastest there is.
+func checksum(paths ...string) (string, error) {
+	var sums []string
+	for _, path := range paths {
+		file, err := os.Open(path)
+		if err != nil {
+			return "", err
+		}
+		sum := crc32.NewIEEE()
+		size, err := io.Copy(sum, file)
+		if err := cmp.Or(err, file.Close()); err != nil {
+			return "", err
+		}
+		sums = append(sums, fmt.Sprintf("%d:%08x", size, sum.Sum32()))
+	}
+	return strings.Join(sums, " "), nil
+}

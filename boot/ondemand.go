@@ -1,0 +1,128 @@
+package boot
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/unikernel-fabric/summarizer/internal/proxy"
+)
+
+// After a failure the guest is started again in minBackOff. That doubles with each failure in a
+// row, up to maxBackOff. A guest that has run for longer than that starts the count again.
+const (
+	minBackOff = 100 * time.Millisecond
+	maxBackOff = 10 * time.Second
+)
+
+// A Standby holds an agent's port, and runs its guest only while there are requests.
+type Standby struct {
+	URL      string        // as in http://127.0.0.1:8080
+	Accel    Accel         // never Auto
+	BootTime time.Duration // of the restore that proved the snapshot
+
+	launcher *launcher
+	front    *proxy.Proxy
+	demand   *demand
+	idle     time.Duration
+}
+
+// OnDemand does all that can be done before a client comes: it checks the image, tries the
+// accelerator, and makes and proves the snapshot. Then it opens the port, with no guest running.
+// The caller must call [Standby.Serve]. A guest is powered down once it has had no request for idle.
+func OnDemand(ctx context.Context, o Options, idle time.Duration) (*Standby, error) {
+	if idle <= 0 {
+		return nil, fmt.Errorf("the idle time is %s, want more than none", idle)
+	}
+	o.Snapshot = true
+	l, err := newLauncher(o)
+	if err != nil {
+		return nil, err
+	}
+	proof, err := l.start(ctx)
+	var front *proxy.Proxy
+	if err == nil {
+		proof.kill()
+		front, err = o.listen()
+	}
+	if err != nil {
+		l.close()
+		return nil, err
+	}
+	return &Standby{URL: front.URL(), Accel: l.Accel, BootTime: proof.bootTime, launcher: l, front: front, demand: newDemand(), idle: idle}, nil
+}
+
+// Serve wakes the guest for its clients until ctx is done. It then answers the requests that are
+// under way and powers the guest down. Each failure of the guest is written to Progress.
+func (s *Standby) Serve(ctx context.Context) {
+	defer s.launcher.close()
+	s.front.Serve(s.demand)
+	// The guest is needed until the proxy has drained, which is after ctx ends.
+	running, stop := context.WithCancel(context.WithoutCancel(ctx))
+	var supervisor sync.WaitGroup
+	supervisor.Go(func() { s.supervise(running) })
+	<-ctx.Done()
+	s.front.Drain()
+	stop()
+	supervisor.Wait()
+}
+
+func (s *Standby) supervise(ctx context.Context) {
+	for s.demand.await(ctx) {
+		for backOff := minBackOff; ctx.Err() == nil; backOff = min(2*backOff, maxBackOff) {
+			ranFor, err := s.runUntilIdle(ctx)
+			if err == nil || ctx.Err() != nil {
+				break
+			}
+			if ranFor > maxBackOff {
+				backOff = minBackOff
+			}
+			s.demand.withdraw(err)
+			fmt.Fprintf(s.launcher.Progress, "%v\nstarting the guest again in %s\n", err, backOff)
+			sleep(ctx, backOff)
+		}
+	}
+}
+
+// runUntilIdle is one life of the guest. It returns an error if that does not start, or dies.
+func (s *Standby) runUntilIdle(ctx context.Context) (ranFor time.Duration, err error) {
+	g, err := s.launcher.start(ctx)
+	if err != nil {
+		return 0, err
+	}
+	defer g.kill()
+	s.demand.offer(g.upstream)
+	fmt.Fprintf(s.launcher.Progress, "awake: restored in %d ms\n", g.bootTime.Milliseconds())
+
+	inUse, nowIdle := context.WithCancel(ctx)
+	var idleWatcher sync.WaitGroup
+	idleWatcher.Go(func() {
+		defer nowIdle()
+		for left := s.idle; left > 0 && sleep(inUse, left); {
+			left = s.demand.withdrawIfIdle(s.idle)
+		}
+	})
+	err = g.watch(inUse)
+	nowIdle()
+	idleWatcher.Wait()
+	if err != nil {
+		return time.Since(g.process.Started), err
+	}
+	s.demand.peeks.Wait()
+	if err := g.powerDown(); err != nil {
+		fmt.Fprintln(s.launcher.Progress, err) // Nobody was using it, so nothing is lost.
+	}
+	fmt.Fprintln(s.launcher.Progress, "asleep")
+	return 0, nil
+}
+
+// sleep reports whether the time has passed without ctx ending.
+func sleep(ctx context.Context, duration time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(duration):
+		return true
+	}
+}

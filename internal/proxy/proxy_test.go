@@ -1,0 +1,159 @@
+package proxy
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/unikernel-fabric/summarizer/agent/capacity"
+	"github.com/unikernel-fabric/summarizer/internal/testkit"
+	"github.com/unikernel-fabric/summarizer/manifest"
+)
+
+// These tests have an ordinary HTTP server for a guest. The e2e package has the real one.
+
+// A standIn echoes a request's body. A request to /wait first waits for a value on proceed.
+type standIn struct {
+	proceed chan struct{}
+	arrived chan string // the body of each request to /wait
+}
+
+func (g standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	body, _ := io.ReadAll(r.Body)
+	switch r.URL.Path {
+	case "/wait":
+		g.arrived <- string(body)
+		<-g.proceed
+	case "/large":
+		body = make([]byte, 32<<20)
+	case metricsPath:
+		body = []byte("#\necho_requests_in_flight 1\necho_refusals_total{reason=\"full\"} 10\necho_refusals_total{reason=\"abandoned\"} 0\n")
+	}
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+	w.Write(body)
+}
+
+// start returns a proxy with one place at its guest. adjust may be nil.
+func start(t *testing.T, adjust func(*Proxy)) (*Proxy, standIn) {
+	g := standIn{make(chan struct{}), make(chan string, 100)}
+	guest := httptest.NewServer(g)
+	p, err := Listen("127.0.0.1", 0, &manifest.Manifest{Name: "echo", Runtime: manifest.Runtime{Health: "/healthz", Ready: "/readyz"}}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		close(g.proceed)
+		p.Close()
+		guest.Close()
+	})
+	p.work = semaphore.NewWeighted(1)
+	if adjust != nil {
+		adjust(p)
+	}
+	p.Serve(NewUpstream(guest.Listener.Addr().String()))
+	return p, g
+}
+
+// occupy takes the guest's one place.
+func occupy(t *testing.T, p *Proxy, g standIn) *testkit.Conn {
+	c := testkit.Open(t, p.URL(), testkit.Post("/wait", "first"))
+	<-g.arrived
+	return c
+}
+
+func awaitHeld(t *testing.T, p *Proxy, count int64) {
+	t.Helper()
+	testkit.Eventually(t, fmt.Sprint(count, " requests are held"), func() bool { return p.counts.held.Load() == count })
+}
+
+func TestQueueDropsThoseWhoLeave(t *testing.T) {
+	p, g := start(t, nil)
+	first := occupy(t, p, g)
+	leaves := testkit.Open(t, p.URL(), testkit.Post("/wait", "leaves"))
+	stays := testkit.Open(t, p.URL(), testkit.Post("/wait", "stays"))
+	awaitHeld(t, p, 2)
+	leaves.Close()
+	awaitHeld(t, p, 1)
+
+	// Checks do not queue, and the metrics count what the guest cannot see.
+	testkit.Want(t, p.URL(), 200, testkit.Get("/healthz"))
+	testkit.Eventually(t, "the refusal is counted", func() bool { return testkit.Metric(t, p.URL(), `echo_refusals_total{reason="abandoned"}`) == 1 })
+	if got := testkit.Metric(t, p.URL(), "echo_requests_in_flight"); got != 2 {
+		t.Errorf("%v requests are in flight, want the guest's and the queue's", got)
+	}
+
+	g.proceed <- struct{}{}
+	first.Want(t, 200, "")
+	if next := <-g.arrived; next != "stays" {
+		t.Errorf("the guest got %q", next)
+	}
+	g.proceed <- struct{}{}
+	stays.Want(t, 200, "")
+}
+
+func TestRefusalsCanBeRead(t *testing.T) {
+	p, g := start(t, func(p *Proxy) {
+		p.queueTimeout, p.stallTimeout, p.buffers = 20*time.Millisecond, 500*time.Millisecond, semaphore.NewWeighted(3<<20)
+	})
+	oversize := strings.Repeat(" ", 8*capacity.MaxBodyBytes)
+	testkit.Want(t, p.URL(), 413, testkit.Post("/", oversize))
+	testkit.Want(t, p.URL(), 413, testkit.PostChunked("/", oversize))
+	testkit.Want(t, p.URL(), 413, testkit.Announce("/", len(oversize), "Expect: 100-continue"))
+	testkit.Want(t, p.URL(), 408, testkit.Announce("/", 100)+"{")
+
+	largest := strings.Repeat(" ", capacity.MaxBodyBytes)
+	testkit.Open(t, p.URL(), testkit.Post("/wait", largest))
+	<-g.arrived
+	for _, body := range []string{"waits too long", largest} { // The second finds no memory.
+		if got := testkit.Want(t, p.URL(), 503, testkit.Post("/", body)).Header; got.Get("Retry-After") == "" || got.Get(headerRequestID) == "" {
+			t.Errorf("the refusal has %v", got)
+		}
+	}
+	if got := testkit.Metric(t, p.URL(), `echo_refusals_total{reason="full"}`); got != 12 {
+		t.Errorf("%v were refused as full, want the guest's 10 and 2 more", got)
+	}
+}
+
+func TestClientThatStopsReadingHoldsNoPlace(t *testing.T) {
+	p, _ := start(t, func(p *Proxy) { p.stallTimeout = time.Hour })
+	if _, err := testkit.Open(t, p.URL(), testkit.Get("/large")).Read(make([]byte, 1)); err != nil {
+		t.Fatal(err)
+	}
+	halfClosed := testkit.Open(t, p.URL(), testkit.Post("/", "next"))
+	halfClosed.Conn.(*net.TCPConn).CloseWrite()
+	if got := halfClosed.Want(t, 200, "").Body; got != "next" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestDrain(t *testing.T) {
+	p, g := start(t, nil)
+	first := occupy(t, p, g)
+	queued, uploading := testkit.Open(t, p.URL(), testkit.Post("/", "queued")), testkit.Open(t, p.URL(), testkit.Announce("/", 2)+"{")
+	awaitHeld(t, p, 2)
+	var draining sync.WaitGroup
+	draining.Go(p.Drain)
+	testkit.Eventually(t, "the drain starts", p.draining.Load)
+	testkit.Want(t, p.URL(), 503, testkit.Get("/readyz"))
+	testkit.Want(t, p.URL(), 200, testkit.Get("/healthz"))
+	queued.Want(t, 503, "")
+	uploading.Want(t, 503, "")
+	uploading.Close()
+	g.proceed <- struct{}{}
+	first.Want(t, 200, "")
+	draining.Wait()
+	if _, err := testkit.Dial(p.URL()); !errors.Is(err, syscall.ECONNREFUSED) {
+		t.Errorf("after the drain, connecting gives %v", err)
+	}
+}
