@@ -6,8 +6,12 @@ import (
 	"time"
 )
 
-// maxLinger bounds how long a refused upload is read and thrown away.
-const maxLinger = 30 * time.Second
+const (
+	// maxLinger bounds how long a refused upload is read and thrown away.
+	maxLinger = 30 * time.Second
+	// uploadPause is the silence after which a client is taken to have sent everything.
+	uploadPause = 500 * time.Millisecond
+)
 
 // Close first reads what a lingering client still sends. Closing with unread input would
 // reset the connection, and the client would lose its answer.
@@ -19,8 +23,13 @@ func (c *Conn) Close() error {
 	go func() {
 		defer c.table.doneLingering()
 		defer c.socket.Close()
-		c.CloseWrite()
-		c.discardInput()
+		// QEMU's user-mode network resets a client that is still sending when this side closes.
+		// So this side stays open until the client pauses, which one that reads to the end soon does.
+		end := time.Now().Add(maxLinger)
+		if closed := c.discardInput(end, uploadPause); !closed {
+			c.CloseWrite()
+			c.discardInput(end, maxLinger)
+		}
 	}()
 	return nil
 }
@@ -32,22 +41,25 @@ var discarded struct {
 	bytes [256 << 10]byte
 }
 
-// discardInput reads until the client closes, or for maxLinger.
-func (c *Conn) discardInput() {
+// discardInput reads until the client closes, or is silent for that long, or the end has come.
+func (c *Conn) discardInput(end time.Time, silence time.Duration) (closed bool) {
 	raw, err := c.SyscallConn()
 	if err != nil {
-		return
+		return true
 	}
-	c.SetReadDeadline(time.Now().Add(maxLinger))
-	// The runtime calls this function each time that there is input, until it returns true.
-	raw.Read(func(fd uintptr) (finished bool) {
-		for {
-			discarded.Lock() // The socket does not block, so nobody waits while holding the lock.
-			n, err := syscall.Read(int(fd), discarded.bytes[:])
-			discarded.Unlock()
-			if n <= 0 && err != syscall.EINTR {
-				return err != syscall.EAGAIN
-			}
+	// The runtime calls this when there may be input, and waits for more while it returns false.
+	readOnce := func(fd uintptr) bool {
+		discarded.Lock() // The socket does not block, so nobody waits while holding the lock.
+		defer discarded.Unlock()
+		n, err := syscall.Read(int(fd), discarded.bytes[:])
+		closed = n <= 0 && err != syscall.EAGAIN && err != syscall.EINTR
+		return err != syscall.EAGAIN
+	}
+	for !closed && time.Now().Before(end) {
+		c.SetReadDeadline(time.Now().Add(min(silence, time.Until(end))))
+		if raw.Read(readOnce) != nil {
+			break
 		}
-	})
+	}
+	return closed
 }
