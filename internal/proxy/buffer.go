@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// pieceBytes is how much of a body is read at a time.
-	pieceBytes = 32 << 10
+	// firstBytes of a body are read before any share of memory is taken, so a client that only announces a body holds none.
+	firstBytes = 16 << 10
 	// minBytesPerSecond is the slowest that a body may come, since it holds memory.
 	minBytesPerSecond = 16 << 10
 )
@@ -34,7 +34,7 @@ func (e *exchange) releaseBuffers() {
 	e.body, e.buffered = nil, 0
 }
 
-// readBody reads the whole body. Memory is taken as it arrives, so a client that only announces one holds little.
+// readBody reads the whole body.
 func (e *exchange) readBody() *refusal {
 	switch {
 	case e.r.ContentLength == 0:
@@ -44,30 +44,45 @@ func (e *exchange) readBody() *refusal {
 		return tooLarge
 	}
 	p, start := e.proxy, time.Now()
-	piece := make([]byte, pieceBytes)
+	e.body = make([]byte, 0, firstBytes)
 	for !e.bodyRead {
+		if len(e.body) == cap(e.body) && !e.growBody() {
+			return full
+		}
 		// The client is late once it has stalled, or has fallen that far behind the slowest pace.
 		due := start.Add(time.Duration(len(e.body)) * time.Second / minBytesPerSecond)
 		e.control.SetReadDeadline(time.Now().Add(p.stallTimeout + min(time.Until(due), 0)))
 		stopInterrupt := context.AfterFunc(p.admission, func() { e.control.SetReadDeadline(time.Now()) })
-		n, err := e.r.Body.Read(piece)
+		n, err := e.r.Body.Read(e.body[len(e.body):cap(e.body)])
 		stopInterrupt()
 		switch {
 		case p.admission.Err() != nil:
 			return draining
 		case len(e.body)+n > capacity.MaxBodyBytes:
 			return tooLarge
-		case !e.reserve(int64(n)):
-			return full
 		case errors.Is(err, os.ErrDeadlineExceeded):
 			return tooSlow
 		case err != nil && err != io.EOF:
 			return brokenBody
 		}
-		e.body, e.bodyRead = append(e.body, piece[:n]...), err == io.EOF
+		e.body, e.bodyRead = e.body[:len(e.body)+n], err == io.EOF
 	}
 	e.control.SetReadDeadline(time.Time{}) // net/http goes on reading, to see the client leave.
 	return nil
+}
+
+// growBody makes room for the announced size, or else doubles the room, if there is memory for that.
+func (e *exchange) growBody() bool {
+	size := int(e.r.ContentLength)
+	if size < 0 {
+		size = min(2*len(e.body), capacity.MaxBodyBytes)
+	}
+	size++ // One more byte lets a read find the end, or find that the body is too large.
+	if !e.reserve(int64(size - cap(e.body))) {
+		return false
+	}
+	e.body = append(make([]byte, 0, size), e.body...)
+	return true
 }
 
 // readAnswer takes the whole answer from the guest, so that a slow client does not hold a place there.

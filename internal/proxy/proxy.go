@@ -31,7 +31,8 @@ const (
 	// queueTimeout is the longest that a request waits for its turn, and for the guest to wake.
 	queueTimeout = 20 * time.Second
 	// bufferBytes bounds the host's memory for the bodies and answers of all clients together.
-	bufferBytes = 512 << 20
+	// It is more than a guest can work through before the queue's timeout.
+	bufferBytes = 128 << 20
 	// checkPlaces is how many health checks and scrapes may be at the guest at once.
 	checkPlaces = 2
 
