@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"time"
 
 	"github.com/valyala/fasthttp"
 
@@ -70,10 +71,12 @@ func (u *upload) readWithin(p *pool, size int) error {
 	if u.announced != chunked {
 		size = u.announced
 	}
+	asked := time.Now()
 	larger, err := p.take(u.admission, size)
 	if err != nil {
 		return err
 	}
+	u.conn.Excuse(time.Since(asked))
 	u.share.release()
 	u.share = larger
 	// Most chunked bodies are far smaller than the ordinary limit, so their buffer grows as they come.

@@ -76,6 +76,10 @@ func (c *Conn) Enter(phase Phase) {
 	c.phase, c.since = phase, time.Now()
 }
 
+// Excuse gives the client that much longer for its next bytes. It is for a client that the server
+// has kept waiting, whose TCP may have backed off for as long again.
+func (c *Conn) Excuse(delay time.Duration) { c.allowance += delay }
+
 // Read fails with [os.ErrDeadlineExceeded] once the client has used up its allowance.
 func (c *Conn) Read(p []byte) (int, error) {
 	for {
@@ -115,7 +119,7 @@ func (c *Conn) charge(start time.Time, moved int) {
 	c.allowance -= min(time.Since(start), maxWait)
 	if c.phase >= StartingBody {
 		earned := time.Duration(moved) * time.Second / minBytesPerSecond
-		c.allowance = min(c.allowance+earned, c.table.timeouts.Stall)
+		c.allowance = max(c.allowance, min(c.allowance+earned, c.table.timeouts.Stall))
 	}
 }
 
