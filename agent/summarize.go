@@ -1,6 +1,8 @@
 package agent
 
 import (
+	"strings"
+
 	"github.com/unikernel-fabric/summarizer/agent/server"
 	"github.com/unikernel-fabric/summarizer/core/summarize"
 )
@@ -13,13 +15,33 @@ func runSummarize(r *server.Request) (server.Answer, error) {
 		server.String("text", &text).Required(),
 		server.Int("max_words", &options.MaxWords),
 		server.String("language", &options.Language),
+		server.String("format", &options.Format),
 		server.Bool("explain", &explain),
 	)
 	if err != nil {
 		return server.Answer{}, err
 	}
+	options.Format = summarize.Format(strings.ToLower(strings.TrimSpace(string(options.Format))))
+	if options.Format == "" {
+		options.Format = formatOf(r.TextType())
+	}
 	result, err := summarize.Summarize(text, options)
 	return SummarizeAnswer(result, explain), err
+}
+
+// formatOf returns the format that a body's Content-Type names.
+func formatOf(mediaType string) summarize.Format {
+	switch mediaType {
+	case "text/markdown":
+		return summarize.Markdown
+	case "text/html":
+		return summarize.HTML
+	case "text/vtt", "application/x-subrip":
+		return summarize.Subtitles
+	case "message/rfc822":
+		return summarize.Email
+	}
+	return summarize.Auto
 }
 
 // SummarizeAnswer returns the response of POST /summarize for a result.
@@ -30,6 +52,7 @@ func SummarizeAnswer(result summarize.Result, explain bool) server.Answer {
 		w.Number("compression_ratio", result.CompressionRatio)
 		if explain {
 			w.String("language", result.Language)
+			w.String("format", string(result.Format))
 			server.WriteObjects(w, "sentences", result.Sentences(), writeSentence)
 		}
 	}

@@ -33,7 +33,7 @@ func TestEveryWayOfAskingGivesTheSameBytes(t *testing.T) {
 		"preferring anything": testkit.Post("/summarize", body, "Accept: text/event-stream;q=0.5, */*"),
 		"preferring a family": testkit.Post("/summarize", body, "Accept: text/event-stream;q=0.5, application/*"),
 		"as plain text":       testkit.Post("/summarize?max_words=25&language=&explain=null", testkit.Story, "Content-Type: Text/Plain; charset=utf-8"),
-		"as Markdown":         testkit.Post("/?max_words=25.0&language=EN_us&explain=false", testkit.Story, "Content-Type: text/markdown"),
+		"as Markdown":         testkit.Post("/?format=text&max_words=25.0&language=EN_us&explain=false", testkit.Story, "Content-Type: text/markdown"),
 		"preferring JSON":     testkit.Post("/summarize", body, "Accept: application/json, text/event-stream"),
 		"refusing events":     testkit.Post("/summarize", body, "Accept: text/event-stream;q=0"),
 		"with a long header":  testkit.Post("/summarize", body, "Cookie: "+strings.Repeat("a", 12<<10)),

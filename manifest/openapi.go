@@ -186,8 +186,9 @@ func allowPlainText(post *apiOperation, op Operation) {
 	if len(inputs.Required) != 1 || inputs.Properties[inputs.Required[0]].Type != "string" {
 		return
 	}
-	post.RequestBody.Content["text/plain"] = anyText
-	post.RequestBody.Content["text/markdown"] = anyText
+	for _, mediaType := range []string{"text/plain", "text/markdown", "text/html", "text/vtt", "application/x-subrip", "message/rfc822"} {
+		post.RequestBody.Content[mediaType] = anyText
+	}
 	for _, field := range op.Inputs {
 		if field.Name != inputs.Required[0] {
 			post.Parameters = append(post.Parameters,

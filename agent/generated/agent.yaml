@@ -17,9 +17,15 @@ inputs:
     type: string
     description: BCP-47 tag of the text's language, such as en or pt-BR. Detected when absent or und. Nothing is translated.
     required: false
+  - name: format
+    type: string
+    description: How the text is written. auto finds all but markdown. text keeps sentences verbatim; the others leave out markup, timings, quoted mail and page furniture.
+    required: false
+    default: auto
+    enum: [auto, text, markdown, html, email, subtitles, transcript, pages]
   - name: explain
     type: boolean
-    description: Also return the language used, and where each chosen sentence stands in the text.
+    description: Also return the language and format used, and where each chosen sentence stands in the text.
     required: false
     default: false
 outputs:
@@ -40,6 +46,10 @@ outputs:
     type: string
     description: With explain, the language whose rules were used.
     required: false
+  - name: format
+    type: string
+    description: With explain, the format that the text was read in.
+    required: false
   - name: sentences
     type: array
     description: With explain, the sentences of the summary.
@@ -52,7 +62,7 @@ outputs:
           description: The sentence as the summary has it.
         - name: start
           type: integer
-          description: Where it starts in the text, in code points.
+          description: Where its source starts in the text, in code points.
         - name: end
           type: integer
           description: Where it ends, exclusive.

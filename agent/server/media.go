@@ -11,7 +11,6 @@ import (
 const (
 	typeJSON   = "application/json"
 	typeEvents = "text/event-stream"
-	typePlain  = "text/plain"
 )
 
 // A media is what a Content-Type says, in lower case.
@@ -34,7 +33,9 @@ func cutParameter(value, parameter string) (mediaType, parameterValue string) {
 }
 
 // isText reports whether the body is said to be the text itself, rather than JSON.
-func (m media) isText() bool { return m.name == typePlain || m.name == "text/markdown" }
+func (m media) isText() bool {
+	return strings.HasPrefix(m.name, "text/") && !strings.HasSuffix(m.name, "json") || m.name == "message/rfc822" || m.name == "application/x-subrip"
+}
 
 // checkCharset refuses a body that is not UTF-8. Some clients name a one-byte charset by default,
 // whatever they send, so such a name is believed only if the bytes are not UTF-8.

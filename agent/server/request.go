@@ -18,6 +18,7 @@ type Request struct {
 	media     media
 	query     *fasthttp.Args
 	takesText bool // The body may be a plain text instead of JSON.
+	textType  string
 	ignored   ignoredFields
 }
 
@@ -40,8 +41,8 @@ func (r *Request) Decode(fields ...Field) error {
 	textField, takesText := soleRequiredString(fields)
 	isText := r.takesText && takesText && r.media.isText()
 	json := strings.TrimPrefix(r.body, "\ufeff")
-	// A browser's fetch() labels any string as text/plain, JSON too.
-	if isText && !(r.media.name == typePlain && looksLikeRequest(json, textField.name)) {
+	// Clients mislabel JSON as text. A browser's fetch() calls any string text/plain.
+	if isText && !looksLikeRequest(json, textField.name) {
 		return r.decodeText(textField, fields)
 	}
 	object, err := strictjson.ParseObject(json)
@@ -56,6 +57,9 @@ func (r *Request) Decode(fields ...Field) error {
 	}
 	return readMembers(object, fields, &r.ignored).orNil()
 }
+
+// TextType returns the media type of a body that Decode has read as plain text, such as "text/html". For JSON it is empty.
+func (r *Request) TextType() string { return r.textType }
 
 // Warning says what Decode ignored, or is empty. The server adds it to the answer.
 func (r *Request) Warning() string { return r.ignored.String() }
@@ -79,6 +83,7 @@ func looksLikeRequest(body, name string) bool {
 
 // decodeText takes the body as one field, and the others from the URL's query by the rules for JSON.
 func (r *Request) decodeText(textField Field, fields []Field) error {
+	r.textType = r.media.name
 	for key, value := range r.query.All() {
 		name, text := string(key), string(value)
 		i := slices.IndexFunc(fields, func(f Field) bool { return f.name == name && !f.required })

@@ -9,10 +9,9 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-)
 
-// maxInputBytes keeps a wrong file from filling memory. It is some ten million words.
-const maxInputBytes = 64 << 20
+	"github.com/unikernel-fabric/summarizer/internal/docfile"
+)
 
 // An input is a file or standard input, as UTF-8 with no BOM.
 type input struct {
@@ -34,23 +33,27 @@ func openInput(cmd *cobra.Command, path string) (input, error) {
 	return input{transform.NewReader(file, unicode.BOMOverride(transform.Nop)), file, name}, nil
 }
 
-// readInput returns the whole text of openInput, and its name for messages.
-func readInput(cmd *cobra.Command, path string) (text, name string, err error) {
+// readBytes returns all of openInput, and its name for messages.
+func readBytes(cmd *cobra.Command, path string) (data []byte, name string, err error) {
 	in, err := openInput(cmd, path)
 	if err != nil {
-		return "", "", err
+		return nil, "", err
 	}
 	defer in.Close()
-	data, err := io.ReadAll(io.LimitReader(in, maxInputBytes+1))
-	switch {
-	case err != nil:
-		return "", "", err
-	case len(data) > maxInputBytes:
-		return "", "", fmt.Errorf("%s is over the limit of %d MiB", in.name, maxInputBytes>>20)
-	case !utf8.Valid(data):
-		return "", "", fmt.Errorf("%s is not valid UTF-8: save it as UTF-8 text", in.name)
+	data, err = io.ReadAll(io.LimitReader(in, docfile.MaxBytes+1))
+	if len(data) > docfile.MaxBytes {
+		return nil, "", fmt.Errorf("%s is over the limit of %d MiB", in.name, docfile.MaxBytes>>20)
 	}
-	return string(data), in.name, nil
+	return data, in.name, err
+}
+
+// readInput is readBytes for a file that must be text.
+func readInput(cmd *cobra.Command, path string) (text, name string, err error) {
+	data, name, err := readBytes(cmd, path)
+	if err == nil && !utf8.Valid(data) {
+		return "", "", fmt.Errorf("%s is not valid UTF-8: save it as UTF-8 text", name)
+	}
+	return string(data), name, err
 }
 
 // optionalArg returns the command's one argument, or fallback.

@@ -1,11 +1,13 @@
 package summarize
 
 import (
+	"math"
 	"sync"
 
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/flat"
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/lang"
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/rank"
+	"github.com/unikernel-fabric/summarizer/core/summarize/internal/read"
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/split"
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/word"
 )
@@ -22,30 +24,36 @@ const (
 
 // A document is a text being summarised, and the workspace for that.
 type document struct {
-	text  string
-	rules *lang.Language
+	source string         // as it was given
+	prose  *read.Document // nil if the source is read as it is
+	text   string         // as it is read
+	rules  *lang.Language
 
-	layout   split.Layout
-	kept     flat.Set // the starts of the sentences in the summary
-	unranked int      // the offset from which sentences were not offered to the ranker
-	seen     sentenceSet
-	ranker   rank.Ranker
+	layout    split.Layout
+	kept      flat.Set // the starts of the sentences in the summary
+	hasLabels bool
+	unranked  int // the offset from which sentences were not offered to the ranker
+	seen      sentenceSet
+	ranker    rank.Ranker
 }
 
 var documents sync.Pool
 
-func newDocument(text string, rules *lang.Language) *document {
+func newDocument(source string, prose *read.Document) *document {
 	d, ok := documents.Get().(*document)
 	if !ok {
 		d = new(document)
 	}
-	d.text, d.rules = text, rules
+	d.source, d.prose, d.text = source, prose, source
+	if prose != nil {
+		d.text = prose.Text
+	}
 	return d
 }
 
 func (d *document) release() {
 	small := len(d.text) <= maxPooledBytes
-	d.text = ""
+	d.source, d.prose, d.text = "", nil, ""
 	if small {
 		documents.Put(d)
 	}
@@ -53,7 +61,11 @@ func (d *document) release() {
 
 // read finds the distinct sentences, and returns the number of words in the text and in those.
 func (d *document) read(budget int) (words, distinct int) {
-	d.layout.Split(d.text, d.rules)
+	var blocks []split.Block
+	if d.prose != nil {
+		blocks = d.prose.Blocks
+	}
+	d.layout.Split(d.text, blocks, d.rules)
 	words, distinct = d.keepDistinct()
 	if words <= budget && distinct > budget {
 		// The text fits, and must not stop fitting because spaces were put between its sentences.
@@ -71,7 +83,7 @@ func (d *document) shorten(budget int) Result {
 	}
 	used += d.fill(budget - used)
 	if used == 0 {
-		return d.renderCut(d.layout.At(d.text, best), budget)
+		return d.renderCut(best, budget)
 	}
 	return d.render(used)
 }
@@ -87,18 +99,27 @@ func (d *document) keepDistinct() (all, distinct int) {
 
 	addsUp := true // The sentences' words add up to the text's, unless a boundary cuts a word.
 	var previous split.Sentence
+	labelWords, labelCounted := 0, true
+	d.hasLabels = false
 	for s := range d.layout.All(d.text) {
 		words, tidy := word.Measure(d.text[s.Start:s.End])
 		all += words
 		addsUp = addsUp && !split.CutsWord(d.text, previous, s)
 		previous = s
+		if s.Kind == split.Label {
+			d.hasLabels, labelWords, labelCounted = true, min(words, math.MaxUint8), false
+			continue
+		}
 		if isNew := d.seen.add(d.text, &d.layout, s, tidy); !isNew {
 			continue
 		}
 		d.kept.Add(s.Start)
 		distinct += words
+		if !labelCounted {
+			distinct, labelCounted = distinct+labelWords, true
+		}
 		if d.ranker.Len() < ranked {
-			d.ranker.Add(s, words)
+			d.ranker.Add(s, words, labelWords)
 		} else {
 			d.unranked = min(d.unranked, s.Start)
 		}
@@ -113,7 +134,7 @@ func (d *document) keepDistinct() (all, distinct int) {
 func (d *document) fill(room int) (used int) {
 	for start := range d.kept.From(d.unranked) {
 		s := d.layout.At(d.text, start)
-		if words := word.Count(d.text[start:s.End]); words <= room-used && s.Kind != split.Markup {
+		if words := word.Count(d.text[start:s.End]); words <= room-used && s.Kind != split.Markup && !d.hasLabels {
 			used += words
 		} else {
 			d.kept.Remove(start)

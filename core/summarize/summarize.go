@@ -6,8 +6,10 @@
 package summarize
 
 import (
+	"cmp"
 	"errors"
 	"math"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -34,6 +36,8 @@ var (
 	ErrInvalidText = errors.New("text is not valid UTF-8")
 	ErrLanguageTag = errors.New(`language is not a BCP-47 tag such as "en" or "pt-BR"`)
 
+	ErrFormat = errors.New("format is not one of auto, text, markdown, html, email, subtitles, transcript and pages")
+
 	errTooLong = errors.New("text too long to summarise: the limit is 1 GiB")
 )
 
@@ -48,6 +52,12 @@ type Options struct {
 	// Language is a BCP-47 tag, matched by its base language in any case: "pt-BR", "EN_us".
 	// If it is blank or "und", the language is detected.
 	Language string
+
+	// Format is how the text is written. If it is blank, it is [Text].
+	Format Format
+
+	// Decoder may be nil. Then the encoded parts of a mail must be in UTF-8 or a Western charset.
+	Decoder Decoder
 }
 
 // Languages returns the tags of the supported languages, sorted.
@@ -58,7 +68,8 @@ func Languages() []string { return lang.Supported() }
 // word and ends in "…". Code, table rows and rules are taken only from a text that has nothing else.
 //
 // It returns [ErrTooShort] if text has fewer than ten words, [ErrInvalidText] if it is not UTF-8,
-// and [ErrLanguageTag] if opts.Language is malformed. An unsupported language is only a warning.
+// and [ErrLanguageTag] or [ErrFormat] for those options. Words are counted in the text as it is read.
+// An unsupported language is only a warning.
 //
 // It is safe for concurrent use, and keeps no reference to text or opts.Language.
 func Summarize(text string, opts Options) (Result, error) {
@@ -69,13 +80,22 @@ func Summarize(text string, opts Options) (Result, error) {
 		return Result{}, ErrInvalidText
 	}
 	body := strings.TrimPrefix(text, byteOrderMark)
-	rules, warning, err := chooseLanguage(body, opts.Language)
+	format := cmp.Or(opts.Format, Text)
+	if format == Auto {
+		format = detectFormat(body)
+	}
+	prose, err := readAs(format, body, opts.Decoder)
+	if err != nil {
+		return Result{}, err
+	}
+	doc := newDocument(body, prose)
+	defer doc.release()
+	rules, warning, err := chooseLanguage(doc.text, opts.Language)
 	if err != nil {
 		return Result{}, err
 	}
 
-	doc := newDocument(body, rules)
-	defer doc.release()
+	doc.rules = rules
 	budget := max(opts.MaxWords, MinMaxWords)
 	var result Result
 	words, distinct := doc.read(budget)
@@ -90,6 +110,7 @@ func Summarize(text string, opts Options) (Result, error) {
 	result.origin = utf8.RuneCountInString(text[:len(text)-len(body)])
 	result.CompressionRatio = math.Round(float64(result.WordCount)*1e6/float64(words)) / 1e6
 	result.Language = rules.Tag
+	result.Format = Formats()[slices.Index(Formats(), format)] // The caller's string is not kept.
 	result.Warning = joinWarnings(warning, result.Warning)
 	return result, nil
 }

@@ -24,9 +24,10 @@ var (
 	Ops   = Tool{"ops", "ops", installOps, installOps}
 	Nomad = Tool{"Nomad", "nomad", "micromamba install -c conda-forge nomad", "brew install hashicorp/tap/nomad"}
 
-	Traefik  = Tool{"Traefik", "traefik", "micromamba install -c conda-forge traefik", "brew install traefik"}
-	Systemd  = Tool{"systemd", "systemd-analyze", "sudo apt-get install systemd", "nothing, since it runs only on Linux"}
-	Chromium = Tool{"Chromium", "chromium", "sudo apt-get install chromium", "brew install chromium"}
+	Traefik   = Tool{"Traefik", "traefik", "micromamba install -c conda-forge traefik", "brew install traefik"}
+	Systemd   = Tool{"systemd", "systemd-analyze", "sudo apt-get install systemd", "nothing, since it runs only on Linux"}
+	PDFToText = Tool{"pdftotext", "pdftotext", "sudo apt-get install poppler-utils", "brew install poppler"}
+	Chromium  = Tool{"Chromium", "chromium", "sudo apt-get install chromium", "brew install chromium"}
 )
 
 // Install returns the command that installs the tool on this system.

@@ -21,7 +21,7 @@ var files embed.FS
 const othersFile = "others.txt"
 
 // A Role is a set of the word lists that a word is in.
-type Role uint16
+type Role uint32
 
 // The word lists of a language.
 const (
@@ -37,6 +37,11 @@ const (
 	Reporting                     // keeps a quotation and its speaker together: "said"
 	Caption                       // before a number, names a figure or table
 	Appendix                      // a heading after which the text proper is over
+	Credit                        // before a colon and a name, credits a picture
+	Promotion                     // starts a line that asks the reader to subscribe or to click
+	Pointing                      // points at something else in the text: "above", "the latter"
+	Defining                      // after a name, says what that is: "is", "provides"
+	Deciding                      // in talk, marks a decision or a promise
 )
 
 // Is reports whether r includes any of roles.

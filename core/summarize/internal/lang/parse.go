@@ -3,6 +3,7 @@ package lang
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -75,32 +76,13 @@ func (l *Language) set(key, values string) (err error) {
 	return err
 }
 
+// roleKeys are the keys of the word lists, in the order of their roles' bits.
+var roleKeys = [...]string{"stop", "leaning", "genre", "chatter", "title", "abbreviation", "closing", "numbering",
+	"particle", "reporting", "caption", "appendix", "credit", "promotion", "pointing", "defining", "deciding"}
+
 func roleNamed(key string) Role {
-	switch key {
-	case "stop":
-		return Stop
-	case "leaning":
-		return Leaning
-	case "genre":
-		return Genre
-	case "chatter":
-		return Chatter
-	case "title":
-		return Title
-	case "abbreviation":
-		return Abbreviation
-	case "closing":
-		return Closing
-	case "numbering":
-		return Numbering
-	case "particle":
-		return Particle
-	case "reporting":
-		return Reporting
-	case "caption":
-		return Caption
-	case "appendix":
-		return Appendix
+	if i := slices.Index(roleKeys[:], key); i >= 0 {
+		return 1 << i
 	}
 	return 0
 }

@@ -92,7 +92,7 @@ func (p *poll) ballot(sample string, s *word.Scanner) (ballot, bool) {
 func inCode(text string, start, end int) bool {
 	return start > 0 && strings.IndexByte(`./\_-@=<$`, text[start-1]) >= 0 ||
 		end < len(text) && strings.IndexByte(`/\_@=([`, text[end]) >= 0 ||
-		end+1 < len(text) && text[end] == '.' && (text[end+1]|0x20)-'a' < 26
+		end+1 < len(text) && text[end] == '.' && word.Of(rune(text[end+1])).Is(word.Upper|word.Lower) && text[end+1] < utf8.RuneSelf
 }
 
 func (p *poll) count(b ballot, voters languageSet) {

@@ -1,6 +1,9 @@
 package rank
 
-import "github.com/unikernel-fabric/summarizer/core/summarize/internal/flat"
+import (
+	"github.com/unikernel-fabric/summarizer/core/summarize/internal/flat"
+	"github.com/unikernel-fabric/summarizer/core/summarize/internal/split"
+)
 
 const (
 	// coverFactor is what is left of a term's weight each time a chosen sentence holds it.
@@ -20,13 +23,15 @@ type selection struct {
 	*Ranker
 	budget, used int
 	rescores     int // how many are left
-	first        int // the earliest candidate chosen
 }
 
 // choose marks the chosen candidates and returns their words.
 // Each tier is drawn on only while the better ones have left the summary thin.
-func (r *Ranker) choose(budget int) int {
-	s := selection{Ranker: r, budget: budget, first: len(r.candidates), rescores: minRescores + rescoresEach*len(r.candidates)}
+func (r *Ranker) choose(budget int, opensText bool) int {
+	s := selection{Ranker: r, budget: budget, rescores: minRescores + rescoresEach*len(r.candidates)}
+	if i, found := r.definition(); opensText && found && s.fits(&r.candidates[i]) {
+		s.pick(i)
+	}
 	s.take(prose, budget-minProse+1) // until none can fit
 	s.take(weak, max(budget/2, budget-max(minSlack, budget/10)))
 	s.take(fragment, budget/3)
@@ -54,13 +59,47 @@ func (s *selection) take(t tier, enough int) {
 		s.queue.pop()
 		switch {
 		case !eligible:
-		case t < fragment && (c.traits.has(leans) && i < s.first || s.repeats(i)):
+		case t < fragment && s.repeats(i):
 			c.tier++
-		default:
-			s.pick(i)
+		case s.pickWithContext(i, t):
 			s.support(i+1, t)
+		case t < fragment:
+			c.tier++
 		}
 	}
+}
+
+// pickWithContext picks the ith candidate, unless it cannot be read without a sentence that the summary lacks.
+func (s *selection) pickWithContext(i int, t tier) (picked bool) {
+	c := &s.candidates[i]
+	if leadIn := &s.candidates[i-int(c.leadIn)]; c.leadIn > 0 && leadIn.tier != chosen {
+		if int(c.words+leadIn.words) > s.budget-s.used || t == prose && leadIn.traits.has(leans|points) {
+			return false
+		}
+		s.pick(i - int(c.leadIn))
+	} else if c.traits.has(leans) && t < fragment && i > 0 && s.candidates[i-1].tier != chosen {
+		return false
+	}
+	s.pick(i)
+	return true
+}
+
+// definition returns the text's first statement, if that says what the text or its subject is.
+// It does so with a word such as "is", or by standing alone under the title, as a README's first line does.
+func (r *Ranker) definition() (i int, found bool) {
+	const maxBefore, minWords = 24, 4 // A title, badges and a header of fields may come first.
+	for i := range min(len(r.candidates)-1, maxBefore) {
+		c, next := &r.candidates[i], &r.candidates[i+1]
+		if c.kind != split.Body || c.traits.has(inItem) || c.words < minWords {
+			continue
+		}
+		underTitle := i > 0 && r.candidates[0].kind == split.Heading && r.candidates[i-1].kind != split.Body
+		isTagline := underTitle && c.traits.has(opens) && next.traits.has(opens) && c.traits.has(plain)
+		if isTagline || c.tier <= weak {
+			return i, (isTagline || c.traits.has(defines) && c.traits.has(plain)) && c.label == 0 && !c.traits.has(leans|points)
+		}
+	}
+	return 0, false
 }
 
 func (s *selection) enqueue(t tier) {
@@ -92,7 +131,7 @@ func (s *selection) rescore(i int) bool {
 
 func (s *selection) pick(i int) {
 	c := &s.candidates[i]
-	c.tier, s.used, s.first = chosen, s.used+int(c.words), min(s.first, i)
+	c.tier, s.used = chosen, s.used+int(c.words)
 	for _, id := range s.terms(i) {
 		if t := &s.index.terms[id]; t.covers < maxCovers {
 			t.covers++
@@ -108,6 +147,9 @@ func (s *selection) support(i int, t tier) {
 	}
 	c := &s.candidates[i]
 	c.factor /= leaningFactor
+	if c.tier == weak && t == prose && !c.traits.has(short|points) {
+		c.tier = prose // It was put off only for want of that sentence.
+	}
 	if c.tier == t {
 		s.queue.push(newEntry(s.value(i), i))
 	}

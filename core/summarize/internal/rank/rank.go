@@ -13,6 +13,14 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/split"
 )
 
+// A text as long as a book is summarised in thirds, each with its own terms and its share of the budget.
+// Ranked whole, its first topics would fill the table of terms, and its last could go without a mention.
+const (
+	bookWords     = 50_000
+	bookParts     = 3
+	minPartBudget = 12
+)
+
 // A tier is how fit a sentence is to be read in a summary, whatever its score.
 type tier uint8
 
@@ -34,10 +42,12 @@ type candidate struct {
 	kind       split.Kind
 	tier       tier
 	traits     traits
+	label      uint8  // the words of its speaker's name, which are counted in words
+	leadIn     uint16 // how far back the sentence that introduces its list is, or 0
 }
 
 // traits is a set of facts about a sentence.
-type traits uint8
+type traits uint16
 
 const (
 	opens      traits = 1 << iota // it is the first of a paragraph
@@ -45,6 +55,10 @@ const (
 	terminated                    // it ends in a full stop or the like
 	lowered                       // it lacks a capital
 	short                         // it has fewer than minProse words
+	inItem                        // it is part of a list item
+	points                        // it refers to something that no summary has: "the table above"
+	defines                       // it says what something is
+	plain                         // it is a statement, with no chatter, figures or quotation
 )
 
 func (t traits) has(trait traits) bool { return t&trait != 0 }
@@ -52,27 +66,29 @@ func (t traits) has(trait traits) bool { return t&trait != 0 }
 // A Ranker chooses among the sentences of one text at a time, reusing its memory.
 // It keeps no reference to the text. The zero value is ready for Reset.
 type Ranker struct {
-	candidates   []candidate
-	words, bytes int // of all the candidates
-	index        index
-	queue        queue
+	candidates []candidate
+	words      int // of all the candidates
+	index      index
+	queue      queue
 }
 
 // Reset forgets the last text and makes room for n sentences.
 func (r *Ranker) Reset(n int) {
 	r.candidates = flat.Empty(r.candidates, n)
-	r.words, r.bytes = 0, 0
+	r.words = 0
 }
 
-// Add offers the next sentence of the text, which has so many words.
-func (r *Ranker) Add(s split.Sentence, words int) {
-	c := candidate{start: uint32(s.Start), end: uint32(s.End), words: uint32(words), kind: s.Kind}
+// Add offers the next sentence of the text, which has so many words, and so many more in its speaker's name.
+func (r *Ranker) Add(s split.Sentence, words, labelWords int) {
+	c := candidate{start: uint32(s.Start), end: uint32(s.End), words: uint32(words + labelWords), label: uint8(labelWords), kind: s.Kind}
 	if s.Opens {
 		c.traits = opens
 	}
+	if s.InItem {
+		c.traits |= inItem
+	}
 	r.candidates = append(r.candidates, c)
 	r.words += words
-	r.bytes += s.End - s.Start
 }
 
 // Len returns the number of sentences offered.
@@ -81,10 +97,25 @@ func (r *Ranker) Len() int { return len(r.candidates) }
 // Choose chooses sentences of at most budget words in all, and returns how many words they have.
 // If that is none, best is the start of the sentence that it would have liked most.
 func (r *Ranker) Choose(text string, rules *lang.Language, budget int) (words, best int) {
-	r.score(text, rules)
-	if words = r.choose(budget); words == 0 {
-		best = int(r.candidates[r.best()].start)
+	all, parts := r.candidates, 1
+	if r.words >= bookWords && budget >= bookParts*minPartBudget {
+		parts = bookParts
 	}
+	for part, rest, before := 1, all, 0; len(rest) > 0; part++ {
+		size := 0
+		for size < len(rest) && (size == 0 || part >= parts || before < r.words/parts*part) {
+			before += int(rest[size].words)
+			size++
+		}
+		r.candidates, rest = rest[:size], rest[size:]
+		r.score(text, rules)
+		// What an earlier part leaves unused goes to the later ones.
+		words += r.choose((budget-words)/max(parts-part+1, 1), part == 1)
+		if words == 0 && part == 1 {
+			best = int(r.candidates[r.best()].start)
+		}
+	}
+	r.candidates = all
 	return words, best
 }
 

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"math"
+	"strings"
 
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/lang"
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/split"
@@ -28,6 +29,7 @@ const (
 	quoteFactor     = 0.7  // reported speech is detail
 	questionFactor  = 0.7
 	leaningFactor   = 0.75 // it refers to the sentence before, until that is chosen
+	decisionFactor  = 1.4  // a speaker says what was decided, or will be done
 	figuresLoss     = 1.5  // per share of its tokens that are numbers or symbols
 	chatterLoss     = 4    // per share that are "I", "you" or "um"
 
@@ -56,8 +58,13 @@ type profile struct {
 
 // score indexes the candidates, and gives each term its weight and each candidate its tier and factor.
 func (r *Ranker) score(text string, rules *lang.Language) {
-	r.index.reset(r.words, r.bytes)
+	words, bytes := 0, 0
+	for _, c := range r.candidates {
+		words, bytes = words+int(c.words), bytes+int(c.end-c.start)
+	}
+	r.index.reset(words, bytes)
 	var body profile
+	leadIn := -1 // the sentence that introduces the list in hand, if one does
 	for i := range r.candidates {
 		c := &r.candidates[i]
 		sentence := c.read(text[c.start:c.end], rules)
@@ -66,6 +73,15 @@ func (r *Ranker) score(text string, rules *lang.Language) {
 		c.judge(sentence, &counts, body.words == 0)
 		if c.kind == split.Body {
 			body.add(c, &counts)
+		}
+		switch {
+		case c.traits.has(inItem) && leadIn >= 0:
+			c.leadIn = uint16(min(i-leadIn, math.MaxUint16))
+		case c.traits.has(inItem):
+		case c.kind == split.Body && (strings.HasSuffix(sentence, ":") || strings.HasSuffix(sentence, "：")):
+			leadIn = i
+		default:
+			leadIn = -1
 		}
 	}
 	r.index.weigh(len(r.candidates))
@@ -77,8 +93,8 @@ func (c *candidate) read(sentence string, rules *lang.Language) string {
 	if isCaption(sentence, rules) {
 		c.tier = fragment
 	}
-	words := int(c.words)
-	if c.traits.has(opens) {
+	words := int(c.words) - int(c.label)
+	if c.traits.has(opens) && c.label == 0 {
 		said := split.Unlabelled(sentence)
 		sentence, words = said, words-word.Count(sentence[:len(sentence)-len(said)])
 	}
@@ -121,6 +137,18 @@ func (c *candidate) judge(sentence string, counts *tally, isFirst bool) {
 	if counts.leans && !isFirst {
 		c.traits |= leans
 	}
+	if counts.points {
+		c.traits |= points
+	}
+	if counts.chatter+counts.quotes == 0 && !counts.isTechnical() && !split.Asks(sentence) && !strings.HasSuffix(sentence, ":") {
+		c.traits |= plain
+	}
+	if counts.defines {
+		c.traits |= defines
+	}
+	if counts.decides && c.label > 0 {
+		factor *= decisionFactor
+	}
 	if counts.lowered {
 		c.traits |= lowered
 	}
@@ -147,7 +175,7 @@ func (c *candidate) tierOf(sentence string, counts *tally) tier {
 		return aside
 	case c.kind == split.Heading || counts.isTechnical() || sentence[len(sentence)-1] == ':':
 		return fragment
-	case c.traits.has(short):
+	case c.traits.has(short | points):
 		return weak
 	}
 	return prose
@@ -193,10 +221,13 @@ func (r *Ranker) place(body *profile) {
 	before := 0
 	for i := range r.candidates {
 		c := &r.candidates[i]
-		if punctuated && !c.traits.has(terminated) {
+		if punctuated && !c.traits.has(terminated) && (c.label == 0 || c.traits.has(short)) {
 			c.tier = max(c.tier, fragment)
 		}
-		if capitalised && c.traits.has(lowered) && before > 0 {
+		switch {
+		case !punctuated && c.traits.has(lowered):
+			c.traits &^= leans // Speech and chat start with "so" and "and" out of habit.
+		case capitalised && c.traits.has(lowered) && before > 0:
 			c.traits |= leans
 		}
 		factor := 1 + near(lead, before)

@@ -10,6 +10,10 @@ type tally struct {
 	tokens, numbers, chatter int
 	symbols, quotes          int
 	leans                    bool // it starts with a word that refers back: "However", "He"
+	points                   bool // it has a word such as "above" that no number follows
+	defines                  bool // one of its first words is such as "is"
+	decides                  bool // it has a word such as "agreed"
+	afterPointing            bool
 	lowered                  bool // it starts with a stop word in lower case
 }
 
@@ -21,6 +25,9 @@ func (counts *tally) note(class word.Char, role lang.Role) {
 	case 1:
 		counts.leans = counts.leans && !role.Is(lang.Genre)
 	}
+	if role.Is(lang.Pointing|lang.Defining|lang.Deciding) || counts.afterPointing {
+		counts.noteRole(class, role)
+	}
 	counts.tokens++
 	if class.Is(word.Digit) {
 		counts.numbers++
@@ -28,6 +35,18 @@ func (counts *tally) note(class word.Char, role lang.Role) {
 	if role.Is(lang.Chatter) {
 		counts.chatter++
 	}
+}
+
+func (counts *tally) noteRole(class word.Char, role lang.Role) {
+	// maxSubjectTokens is room for a name such as "The Go memory model".
+	const maxSubjectTokens = 6
+	if counts.afterPointing && class.Is(word.Digit) {
+		counts.points = false // "above 30 degrees"
+	}
+	counts.afterPointing = role.Is(lang.Pointing)
+	counts.points = counts.points || counts.afterPointing
+	counts.defines = counts.defines || role.Is(lang.Defining) && 0 < counts.tokens && counts.tokens <= maxSubjectTokens
+	counts.decides = counts.decides || role.Is(lang.Deciding)
 }
 
 // isTechnical reports whether the sentence is more formula, code or table than language.

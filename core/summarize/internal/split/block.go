@@ -31,15 +31,19 @@ type block struct {
 // blocks cuts the text into blocks, and those into sentences.
 func (s *splitter) blocks() {
 	opens := true
+	var previous block
 	for next := s.readLine(0); next.text != ""; {
 		b := block{first: next, last: next, opens: opens || next.afterBlank}
 		if b.first.marker == fence {
 			b.last = s.closeFence(b.first)
+		} else if last, isCode := s.indentedCode(previous, b.first); isCode {
+			b.first.marker, b.last = fence, last
 		}
 		for next = s.readLine(b.last.next); next.text != "" && s.extend(&b, next); {
 			next = s.readLine(next.next)
 		}
 		s.emit(&b)
+		previous = b
 		opens = next.marker == plain || next.marker == label
 	}
 }
@@ -168,12 +172,16 @@ func (s *splitter) emit(b *block) {
 	} else if b.first.marker == heading {
 		s.inAppendix = false
 	}
+	s.inItem = b.first.marker == bullet
+	if b.first == b.last && !s.inItem && !Terminated(b.first.text) {
+		s.releases.note(start, b.first.text)
+	}
 	switch m := b.first.marker; {
 	case m.isMarkup():
-		s.layout.add(start, Markup)
+		s.add(start, Markup)
 	case m == heading:
 		s.sentences(start, end, Heading)
-	case m == quote || m == citation || s.inAppendix:
+	case m == quote || m == citation || s.inAppendix || s.isFurniture(s.text[start:end]):
 		s.sentences(start, end, Aside)
 	default:
 		s.sentences(start, end, Body)

@@ -1,6 +1,7 @@
 package split
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 
@@ -73,7 +74,8 @@ func (s *splitter) ends(e *ending) bool {
 	case !e.spaced:
 		return s.endsGlued(e)
 	case last == '…' || last == '.' && len(e.marks) > 1:
-		return next.class != 0 && !next.class.Is(word.Lower|word.Digit)
+		inPath := strings.HasSuffix(e.before, "/") || strings.HasSuffix(e.before, `\`)
+		return next.class != 0 && !next.class.Is(word.Lower|word.Digit) && !inPath
 	case last == '.':
 		return s.endsAtDot(e, next)
 	}
@@ -141,7 +143,9 @@ func (s *splitter) endsAtDot(e *ending, next token) bool {
 		return !next.class.Is(word.Lower) || e.closers == ""
 	case s.isItemNumber(lead, text):
 		return false
-	case role.Is(lang.Numbering) && next.class.Is(word.Digit):
+	case role.Is(lang.Numbering) && startsNumber(e.after, next):
+		return false
+	case continuesCitation(text, previous, e.after, next):
 		return false
 	case (role.Is(lang.Abbreviation) || previous.letters == 1) && endsAtUnit(lead, previous, next):
 		return true
@@ -157,6 +161,28 @@ func (s *splitter) endsAtDot(e *ending, next token) bool {
 		return e.closers == "" && (startsLower(e.before) || role.Is(lang.Stop) || !looksCut(text, previous))
 	}
 	return true
+}
+
+// startsNumber reports whether text starts with the number of an article or a volume: "5", "IV", "L. 145", "R1234".
+func startsNumber(text string, first token) bool {
+	piece, rest := word.Cut(clip(text, maxWordBytes))
+	isRoman := len(piece) > 1 && strings.Trim(piece, "IVXLC,.") == ""
+	following, _ := word.First(cmp.Or(strings.TrimLeft(piece[min(1, len(piece)):], "."), rest))
+	return first.class.Is(word.Digit) || isRoman || first.class.Is(word.Upper) && following.Is(word.Digit)
+}
+
+// continuesCitation reports whether a short word with a full stop is one in a chain of abbreviations, as in
+// "Cass. civ. 3e" or "F. Supp. 2d". No list has them all, but no sentence starts with what follows them.
+func continuesCitation(text string, previous token, after string, next token) bool {
+	const maxLetters = 5
+	if previous.letters > maxLetters || previous.class.Is(word.Digit) {
+		return false
+	}
+	nextIsCut := next.letters <= maxUnlisted && strings.HasPrefix(next.rest, ". ") && !strings.HasPrefix(after, "-")
+	following := firstToken(next.rest)
+	isAbbreviated := previous.class.Is(word.Upper) && looksCut(text, previous)
+	return strings.HasPrefix(after, "§") && looksCut(text, previous) ||
+		isAbbreviated && nextIsCut && (next.class.Is(word.Lower) || next.letters > 1 && following.class.Is(word.Digit))
 }
 
 // looksCut reports whether an unlisted word could be an abbreviation or an ordinal: it is

@@ -37,6 +37,7 @@ const (
 	// maxLabelWords and maxLabelBytes bound a speaker's name or a header's.
 	maxLabelWords = 3
 	maxLabelBytes = 48
+	tabColumns    = 8
 	// maxColumns is wider than any text is wrapped, so measuring a line may stop there.
 	maxColumns = 400
 )
@@ -45,6 +46,7 @@ const (
 type line struct {
 	text       string
 	start      int
+	indent     int  // the columns of whitespace before it
 	next       int  // where the following line starts
 	afterBlank bool // a blank line comes before it
 	marker     marker
@@ -56,7 +58,9 @@ func (l line) end() int { return l.start + len(l.text) }
 func (s *splitter) readLine(from int) line {
 	rest := word.TrimLeft(s.text[from:])
 	l := line{start: len(s.text) - len(rest)}
-	l.afterBlank = strings.IndexByte(s.text[from:l.start], s.newline) >= 0
+	lastBreak := strings.LastIndexByte(s.text[from:l.start], s.newline)
+	indent := s.text[from+lastBreak+1 : l.start]
+	l.afterBlank, l.indent = lastBreak >= 0, len(indent)+(tabColumns-1)*strings.Count(indent, "\t")
 	if i := strings.IndexByte(rest, s.newline); i >= 0 {
 		rest = rest[:i+1]
 	}

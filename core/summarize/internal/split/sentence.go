@@ -53,6 +53,9 @@ func isCloser(r rune) bool {
 
 // Terminated reports whether text ends as a sentence does.
 func Terminated(text string) bool {
+	if bare := strings.TrimRight(text, footnoteMarks); len(bare) < len(text) && strings.HasSuffix(bare, ".") {
+		return takesFootnote(bare[:len(bare)-1]) && isNumber(text[len(bare):len(bare)+1])
+	}
 	for text != "" {
 		r, size := utf8.DecodeLastRuneInString(text)
 		if !isCloser(r) && !unicode.IsSpace(r) && !isEmoji(r) {
@@ -82,7 +85,7 @@ func isEmoji(r rune) bool {
 // sentences records the sentences of text[start:end].
 func (s *splitter) sentences(start, end int, kind Kind) {
 	text := s.text[:end]
-	s.layout.add(start, kind)
+	s.add(start, kind)
 	for i := nextNotable(text, start); i < len(text); i = nextNotable(text, i) {
 		r, size := utf8.DecodeRuneInString(text[i:])
 		switch {
@@ -93,12 +96,13 @@ func (s *splitter) sentences(start, end int, kind Kind) {
 			i = e.end
 			if e.after != "" && s.ends(&e) {
 				start = len(text) - len(e.after)
-				s.layout.add(start, kind)
+				s.add(start, kind)
 			}
 		default:
 			i += size
 		}
 	}
+	s.cutSpeech(start, end, kind)
 }
 
 // nextNotable returns the offset of the first notable byte at or after i, or len(text).
@@ -164,10 +168,38 @@ func readEnding(text string, start, i int) ending {
 	}
 	e.marks = text[i : len(text)-len(rest)]
 	tail := skipClosers(e.marks, rest)
+	if e.marks == "." {
+		tail = skipFootnote(e.before, tail)
+	}
 	e.closers, e.end = rest[:len(rest)-len(tail)], len(text)-len(tail)
 	e.after = word.TrimLeft(tail)
 	e.spaced = len(e.after) < len(tail)
 	return e
+}
+
+// footnoteMarks make up the "12", "3,4" or "5–7" that text copied from a journal has after a full stop.
+const footnoteMarks = "0123456789,–-"
+
+// takesFootnote reports whether digits after the full stop that follows text are a footnote, and not decimals or a version.
+func takesFootnote(text string) bool {
+	const minLetters = 3
+	last := lastWord(text)
+	end, _ := word.Last(last)
+	return strings.HasSuffix(text, ")") || end.Is(word.Lower) && firstToken(last).letters >= minLetters && !strings.ContainsAny(last, ".0123456789")
+}
+
+// skipFootnote skips the digits that text starts with, if they are a footnote between two sentences.
+func skipFootnote(before, text string) string {
+	if text == "" || !isNumber(text[:1]) {
+		return text
+	}
+	marks := clip(text, maxFootnote)
+	rest := text[len(marks)-len(strings.TrimLeft(marks, footnoteMarks)):]
+	next, _ := word.First(word.TrimLeft(rest))
+	if startsWithSpace(rest) && next.Is(word.Upper) && isNumber(text[len(text)-len(rest)-1:len(text)-len(rest)]) && takesFootnote(before) {
+		return rest
+	}
+	return text
 }
 
 // skipTerminators skips a run of them, spaced ones too: "?!", ". . .".

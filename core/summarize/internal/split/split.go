@@ -23,6 +23,7 @@ const (
 	Heading             // marked as a heading
 	Aside               // a quoted reply, a reference, an appendix
 	Markup              // code, a table row, a rule: not language
+	Label               // the name of whoever speaks the sentences that follow
 )
 
 // A Sentence is text[Start:End], which neither starts nor ends with whitespace.
@@ -30,34 +31,50 @@ type Sentence struct {
 	Start, End int
 	Kind       Kind
 	Opens      bool // it is the first of a paragraph
+	InItem     bool // it is part of a list item
 }
 
 // A Layout records the sentences of a text in a few bits for each byte, however many they are.
 // It keeps no reference to the text. The zero value is ready for Split.
 type Layout struct {
-	starts, opens flat.Set
-	kinds         [2]flat.Set // the two bits of each sentence's Kind
+	starts, opens, inItem flat.Set
+	kinds                 [3]flat.Set // the three bits of each sentence's Kind
 }
 
-// Split replaces the layout with that of text, which must be valid UTF-8.
-func (l *Layout) Split(text string, rules *lang.Language) {
-	l.starts.Reset(len(text))
-	l.opens.Reset(len(text))
-	l.kinds[0].Reset(len(text))
-	l.kinds[1].Reset(len(text))
+// Split replaces the layout with that of text, which must be valid UTF-8. If a reader has found
+// the text's blocks, they are given. If blocks is nil, they are found from the text's lines.
+func (l *Layout) Split(text string, blocks []Block, rules *lang.Language) {
+	for _, set := range [...]*flat.Set{&l.starts, &l.opens, &l.inItem, &l.kinds[0], &l.kinds[1], &l.kinds[2]} {
+		set.Reset(len(text))
+	}
 	s := splitter{text: text, rules: rules, layout: l, newline: '\n'}
 	if !strings.Contains(text, "\n") {
 		s.newline = '\r'
 	}
-	s.blocks()
+	if blocks != nil {
+		s.givenBlocks(blocks)
+	} else {
+		s.blocks()
+	}
+	s.setOldReleasesAside()
 }
 
-func (l *Layout) add(start int, kind Kind) {
-	l.starts.Add(start)
+func (l *Layout) setKind(start int, kind Kind) {
 	for bit, set := range l.kinds {
-		if kind>>bit&1 != 0 {
+		if kind&(1<<bit) != 0 {
 			set.Add(start)
+		} else {
+			set.Remove(start)
 		}
+	}
+}
+
+// add records a sentence of the block in hand.
+func (s *splitter) add(start int, kind Kind) {
+	s.layout.starts.Add(start)
+	s.layout.setKind(start, kind)
+	if s.inItem {
+		s.layout.inItem.Add(start)
 	}
 }
 
@@ -70,7 +87,7 @@ func (l *Layout) At(text string, start int) Sentence {
 	if !ok {
 		next = len(text)
 	}
-	s := Sentence{Start: start, End: len(word.TrimRight(text[:next])), Opens: l.opens.Has(start)}
+	s := Sentence{Start: start, End: len(word.TrimRight(text[:next])), Opens: l.opens.Has(start), InItem: l.inItem.Has(start)}
 	for bit, set := range l.kinds {
 		if set.Has(start) {
 			s.Kind |= 1 << bit
@@ -127,6 +144,8 @@ type splitter struct {
 	newline byte
 
 	inAppendix bool
+	inItem     bool
+	releases   releases
 	unclosed   bool // a fence had no end, so none is looked for again
 	glue       struct{ checked, common bool }
 }

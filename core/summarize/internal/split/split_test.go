@@ -71,7 +71,7 @@ var markedTexts = []struct{ name, tag, marked string }{
 
 func sentences(text, tag string) []split.Sentence {
 	var layout split.Layout
-	layout.Split(text, lang.Find(tag))
+	layout.Split(text, nil, lang.Find(tag))
 	return slices.Collect(layout.All(text))
 }
 

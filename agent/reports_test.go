@@ -1,0 +1,59 @@
+package agent
+
+import (
+	"encoding/json"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/unikernel-fabric/summarizer/internal/testkit"
+)
+
+// TestReportedFaults has an input for each kind of fault that users of other tools have reported.
+func TestReportedFaults(t *testing.T) {
+	cases, err := os.ReadFile("testdata/reports.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	url := serve(t)
+	for line := range strings.Lines(string(cases)) {
+		c := testkit.Decode[struct {
+			Kind, Route                 string
+			Request                     json.RawMessage
+			Status                      int
+			Has, Lacks, Only, Sentences []string
+			HasOne                      []string `json:"has_one"`
+		}](t, line)
+		t.Run(c.Kind, func(t *testing.T) {
+			got := testkit.Decode[summaryBody](t, testkit.Want(t, url, c.Status, testkit.Post(c.Route, string(c.Request))).Body)
+			has := func(part string) bool { return strings.Contains(got.Summary, part) }
+			lacks := func(part string) bool { return !has(part) }
+			others := got.Summary
+			for _, allowed := range c.Only {
+				others = strings.Replace(others, allowed, "", 1)
+			}
+			var sentences []string
+			for _, s := range got.Sentences {
+				sentences = append(sentences, s.Text)
+			}
+			if slices.ContainsFunc(c.Has, lacks) || slices.ContainsFunc(c.Lacks, has) || c.HasOne != nil && !slices.ContainsFunc(c.HasOne, has) ||
+				c.Only != nil && strings.TrimSpace(others) != "" || c.Sentences != nil && !slices.Equal(sentences, c.Sentences) {
+				t.Errorf("got %q in sentences %q", got.Summary, sentences)
+			}
+		})
+	}
+}
+
+func TestContentTypeNamesTheFormat(t *testing.T) {
+	url := serve(t)
+	for _, tc := range []struct{ contentType, query, want string }{
+		{"text/plain", "", "text"}, {"Text/Markdown; charset=utf-8", "", "markdown"}, {"text/html", "", "html"}, {"text/vtt", "", "subtitles"},
+		{"application/x-subrip", "", "subtitles"}, {"message/rfc822", "", "email"}, {"text/html", "&format=Text", "text"},
+	} {
+		reply := testkit.Want(t, url, 200, testkit.Post("/summarize?explain=true"+tc.query, testkit.Story, "Content-Type: "+tc.contentType))
+		if got := testkit.Decode[struct{ Format string }](t, reply.Body).Format; got != tc.want {
+			t.Errorf("%s%s is read as %s, want %s", tc.contentType, tc.query, got, tc.want)
+		}
+	}
+}
