@@ -105,6 +105,11 @@ func TestPage(t *testing.T) {
 	b.wantHighlights("Hi. The bridge sign says " + markup)
 	b.await(`document.title == "summarizer" && !document.querySelector("img")`)
 
+	// In another format, a highlight encloses its sentence's source.
+	b.paste("<html><nav>🏠 Home</nav><p>The harbour <b>bridge</b> will close for repairs &amp; painting in March.</p></html>")
+	b.await(`byId("summary").textContent == "The harbour bridge will close for repairs & painting in March."`)
+	b.await(`document.querySelector("mark").textContent == "The harbour <b>bridge</b> will close for repairs &amp; painting in March."`)
+
 	b.paste("Too short.")
 	b.await(`byId("error").textContent == "Error: text too short to summarise" && byId("summary").textContent == ""`)
 	if got := b.text(`performance.getEntriesByType("resource").map(r => r.name).filter(name => name != "` + url + `/summarize")`); got != "" {

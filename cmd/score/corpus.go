@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -42,6 +43,9 @@ type peers struct {
 	Sentences map[string]float64
 }
 
+// otherTasks start the names of files that are scored in other ways.
+var otherTasks = []string{"ask", "focus", "tech", "web"}
+
 func readCorpus(dir string) (*corpus, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
@@ -51,7 +55,7 @@ func readCorpus(dir string) (*corpus, error) {
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
 		name, ok := strings.CutSuffix(entry.Name(), ".jsonl")
-		if !ok {
+		if family, _, _ := strings.Cut(name, "-"); !ok || slices.Contains(otherTasks, family) {
 			continue
 		}
 		if lang, ok := strings.CutPrefix(name, "sentences-"); ok {

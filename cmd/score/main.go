@@ -6,7 +6,8 @@
 //	go run ./cmd/score DIR
 //
 // DIR holds JSON Lines files. Each sentences-*.jsonl has one {"lang", "sentences"} a line,
-// and each other *.jsonl one {"id", "lang", "text", "references"}. An optional baselines.json
+// and each other *.jsonl one {"id", "lang", "text", "references"}, but for those whose
+// names start with ask-, focus-, tech- or web-, which are passed over. An optional baselines.json
 // gives other programs' scores: {"summaries": {SET: {"lexrank": N}}, "sentences": {LANG: N}}.
 package main
 
@@ -34,7 +35,7 @@ func run(dir string, stdout io.Writer) error {
 		return err
 	}
 	w := tabwriter.NewWriter(stdout, 10, 0, 2, ' ', 0)
-	for _, report := range []func(io.Writer, *corpus) error{reportSummaries, reportBoundaries, reportDetection} {
+	for _, report := range []func(io.Writer, *corpus) error{reportSummaries, reportBoundaries, reportDetection, reportLeaning} {
 		if err := report(w, c); err != nil {
 			return err
 		}

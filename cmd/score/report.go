@@ -71,7 +71,7 @@ func reportSummaries(w io.Writer, c *corpus) error {
 			if len(doc.References) == 0 {
 				return fmt.Errorf("%s: %s: no references", s.name, doc.ID)
 			}
-			result, err := summarize.Summarize(doc.Text, summarize.Options{MaxWords: budget})
+			result, err := summarize.Summarize(doc.Text, summarize.Options{MaxWords: budget, Format: summarize.Auto})
 			whole, errWhole := summarize.Summarize(doc.Text, summarize.Options{MaxWords: math.MaxInt})
 			if err != nil || errWhole != nil {
 				return fmt.Errorf("%s: %s: %w", s.name, doc.ID, err)

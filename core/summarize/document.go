@@ -59,13 +59,21 @@ func (d *document) release() {
 	}
 }
 
+// split finds the sentences.
+func (d *document) split() error {
+	if d.prose == nil {
+		d.layout.Split(d.text, nil, d.rules)
+		return nil
+	}
+	d.layout.Split(d.text, d.prose.Blocks, d.rules)
+	if max(d.layout.Len(), len(d.prose.Blocks)) > read.MaxParts(len(d.source)) {
+		return read.ErrTooDense
+	}
+	return nil
+}
+
 // read finds the distinct sentences, and returns the number of words in the text and in those.
 func (d *document) read(budget int) (words, distinct int) {
-	var blocks []split.Block
-	if d.prose != nil {
-		blocks = d.prose.Blocks
-	}
-	d.layout.Split(d.text, blocks, d.rules)
 	words, distinct = d.keepDistinct()
 	if words <= budget && distinct > budget {
 		// The text fits, and must not stop fitting because spaces were put between its sentences.

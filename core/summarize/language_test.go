@@ -5,8 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/unikernel-fabric/summarizer/core/summarize"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/unikernel-fabric/summarizer/core/summarize"
 )
 
 func TestLanguages(t *testing.T) {
@@ -58,6 +59,12 @@ func TestMixedTexts(t *testing.T) {
 		if got := mustSummarize(t, tt.text, summarize.Options{MaxWords: 100}); got.Language != tt.want || got.Warning != "" {
 			t.Errorf("%s: got %q with warning %q, want %q and none", tt.name, got.Language, got.Warning, tt.want)
 		}
+	}
+}
+
+func TestUndeterminedMeansDetect(t *testing.T) {
+	if got := mustSummarize(t, prose("ru", 100), summarize.Options{Language: "und"}); got.Language != "ru" || strings.Contains(got.Warning, "und") {
+		t.Errorf("got %s with the warning %q", got.Language, got.Warning)
 	}
 }
 

@@ -9,9 +9,10 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/unikernel-fabric/summarizer/core/summarize"
 	"golang.org/x/text/unicode/norm"
 	"pgregory.net/rapid"
+
+	"github.com/unikernel-fabric/summarizer/core/summarize"
 )
 
 const han = `\x{3005}\x{3041}-\x{3096}\x{309D}-\x{309F}\x{30A1}-\x{30FA}\x{30FC}-\x{30FF}` +
@@ -116,8 +117,11 @@ func TestContract(t *testing.T) {
 }
 
 func FuzzSummarize(f *testing.F) {
+	// The seeds are short, since the fuzzer spends its time shrinking whatever it finds from a long one.
 	for _, name := range []string{"readme.md", "email.txt", "pdf.txt", "chat.txt"} {
-		f.Add(readFile(f, name), 20)
+		for paragraph := range strings.SplitSeq(readFile(f, name), "\n\n") {
+			f.Add(paragraph[:min(len(paragraph), 300)], 12)
+		}
 	}
 	f.Add(strings.Join(scraps(), ""), 5)
 	f.Add("好。3.5% 雨。a,b,c 好!²a 雨。Monday.The plant 好", 15)

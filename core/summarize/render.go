@@ -25,7 +25,7 @@ type builder struct {
 func (d *document) newBuilder() builder {
 	b := builder{doc: d}
 	if d.prose != nil {
-		b.locator = d.prose.Locator()
+		b.locator = &d.prose.Locator
 	}
 	return b
 }
@@ -113,11 +113,14 @@ func (d *document) eachKept(visit func(label, s split.Sentence)) {
 func (d *document) render(words int) Result {
 	size, count := 0, 0
 	d.eachKept(func(label, s split.Sentence) {
-		size += label.End - label.Start + s.End - s.Start + 2*len(" ")
+		size += s.End - s.Start + len(" ")
+		if label.End > 0 {
+			size += label.End - label.Start + len(" ")
+		}
 		count++
 	})
 	b := d.newBuilder()
-	b.summary.Grow(min(size, len(d.text)+count))
+	b.summary.Grow(size)
 	// A varint takes one byte, and at most one more for each 64 that it counts.
 	b.spans = make([]byte, 0, min(3*count*binary.MaxVarintLen32, 3*count+2*len(d.source)/64))
 	d.eachKept(func(label, s split.Sentence) { b.add(label, s, "") })

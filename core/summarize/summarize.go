@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/lang"
+	"github.com/unikernel-fabric/summarizer/core/summarize/internal/read"
 )
 
 const (
@@ -79,11 +80,18 @@ func Summarize(text string, opts Options) (Result, error) {
 	case !utf8.ValidString(text):
 		return Result{}, ErrInvalidText
 	}
-	body := strings.TrimPrefix(text, byteOrderMark)
-	format := cmp.Or(opts.Format, Text)
-	if format == Auto {
-		format = detectFormat(body)
+	if opts.Format != Auto {
+		return summarizeAs(cmp.Or(opts.Format, Text), text, opts)
 	}
+	result, err := summarizeAs(detectFormat(strings.TrimPrefix(text, byteOrderMark)), text, opts)
+	if errors.Is(err, read.ErrTooDense) {
+		return summarizeAs(Text, text, opts) // Nobody writes a document like that, so the sign was wrong.
+	}
+	return result, err
+}
+
+func summarizeAs(format Format, text string, opts Options) (Result, error) {
+	body := strings.TrimPrefix(text, byteOrderMark)
 	prose, err := readAs(format, body, opts.Decoder)
 	if err != nil {
 		return Result{}, err
@@ -98,6 +106,9 @@ func Summarize(text string, opts Options) (Result, error) {
 	doc.rules = rules
 	budget := max(opts.MaxWords, MinMaxWords)
 	var result Result
+	if err := doc.split(); err != nil {
+		return Result{}, err
+	}
 	words, distinct := doc.read(budget)
 	switch {
 	case words < minTextWords:

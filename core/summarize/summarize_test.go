@@ -167,6 +167,35 @@ func TestReadsWell(t *testing.T) {
 			10, []string{"This report explains the bridge repairs and bridge costs."},
 		},
 		{
+			"nor has one later on",
+			"The bridge repairs start in May and will close the bridge. Nobody expects very much before then anyway. " +
+				"For example, the bridge repairs close the bridge road. The table above lists bridge repairs. A ferry will run during the repairs.",
+			20, []string{"The bridge repairs start in May and will close the bridge.", "A ferry will run during the repairs."},
+		},
+		{
+			"keeps the line that says what the thing is",
+			"# Quickhttp\n\nFast little server for Go.\n\nThe request handler reads the request body and the request header. " +
+				"Each request handler may keep the request body for later.",
+			16, []string{"Fast little server for Go.", "The request handler reads the request body and the request header."},
+		},
+		{
+			"gives a list item its lead-in",
+			"Nobody expects very much before the spring anyway.\n\nNever do these:\n\n- Drive a heavy lorry over the harbour bridge.\n- Fish from the harbour bridge at night.",
+			11, []string{"Never do these:", "- Fish from the harbour bridge at night."},
+		},
+		{
+			"takes indented code for code",
+			"Call the bridge api like this::\n\n    Open the bridge api and call the bridge api now.\n\nThe bridge api opens at noon daily.\n\n" +
+				"    bridge = open_bridge_api(bridge, api) and the bridge api\n\nNobody expects very much before the spring anyway.",
+			18, []string{"The bridge api opens at noon daily.", "Nobody expects very much before the spring anyway."},
+		},
+		{
+			"summarises a changelog's newest release",
+			"# Changelog\n\n## [2.1.0] - 2026-03-01\n\n- Exports now keep their column order.\n\n## [2.0.0] - 2026-01-05\n\n" +
+				"- The importer reads dates in the importer's own format.\n- The importer skips rows with no dates.",
+			10, []string{"- Exports now keep their column order."},
+		},
+		{
 			"skips a near-repeat",
 			"The river flooded the lower town on Friday night. The river flooded the lower town late on Friday night. " +
 				"Volunteers carried sandbags to a school until dawn.",
@@ -216,7 +245,7 @@ func TestConcurrentCallsAgree(t *testing.T) {
 // The choice rests on floating point, which must give the same result on every processor.
 // After a deliberate change to scoring, put the new digests here.
 func TestSameBytesEverywhere(t *testing.T) {
-	for tag, want := range map[string]uint32{"en": 0x7e978371, "ru": 0x2ddc1bf5, "zh": 0xcf5491ec} {
+	for tag, want := range map[string]uint32{"en": 0x5ec31ef2, "ru": 0xe6137355, "zh": 0x9780abd1} {
 		summary := mustSummarize(t, prose(tag, 10_000), summarize.Options{MaxWords: 3000}).Summary
 		if got := crc32.ChecksumIEEE([]byte(summary)); got != want {
 			t.Errorf("%s: the summary's digest is %#x, want %#x", tag, got, want)

@@ -108,7 +108,8 @@ func pdfText(ctx context.Context, data []byte) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	cmd := exec.CommandContext(ctx, program, "-enc", "UTF-8", "-", "-")
+	// Without -raw, pdftotext drops every hyphen at the end of a line, real ones too.
+	cmd := exec.CommandContext(ctx, program, "-raw", "-enc", "UTF-8", "-", "-")
 	var complaint bytes.Buffer
 	cmd.Stdin, cmd.Stderr = bytes.NewReader(data), &complaint
 	text, err := cmd.Output()

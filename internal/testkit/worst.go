@@ -23,14 +23,26 @@ const (
 // WorstRequests lists the ways.
 var WorstRequests = []Worst{
 	{"distinct words", "/summarize", 200, fill(`{"text":"`, func(i int) string { return distinct(i) + strings.Repeat("!", i%21/20) + " " }, `"}`)},
-	{"tiny sentences", "/summarize", 200, fill(`{"text":"`, func(i int) string { return strings.ToUpper(distinct(i)) + "! " }, `"}`)},
+	{"tiny sentences", "/summarize", 200, fill(`{"text":"`, shout, `"}`)},
 	{"endless word", "/summarize", 200, fill(`{"text":"`+tenWords, repeat("x"), `"}`)},
 	{"no spaces", "/summarize", 200, fill(`{"text":"`, func(i int) string { return string(rune(0x4e00 + i*i/7%20000)) }, `"}`)},
 	{"all escapes", "/summarize", 200, fill(`{"text":"`, repeat(`\u00e9\"\n\ud83d\ude00\t`), `"}`)},
 	{"deep nesting", "/summarize", 400, fill(`{"text":`, repeat("["), "")},
 	{"many keys", "/summarize", 200, fill(`{"text":"`+tenWords+`"`, func(i int) string { return `,"_` + distinct(i) + `":0` }, "}")},
-	{"huge max_words with explain", "/summarize", 200, fill(everything, func(i int) string { return strings.ToUpper(distinct(i)) + "! " }, `\n"}`)},
+	{"huge max_words with explain", "/summarize", 200, fill(everything, shout, `\n"}`)},
 	{"sixfold answer", "/summarize", 200, fill(everything+tenWords, repeat("<"), `\n"}`)},
+
+	{"html: tiny blocks", "/summarize", 422, fill(inFormat("html"), func(i int) string { return "<p>" + distinct(i) + "." }, `"}`)},
+	{"html: short sentences", "/summarize", 200, fill(inFormat("html"), func(i int) string { return "<p>" + shortest(i) }, `"}`)},
+	{"html: deep and stray tags", "/summarize", 200, fill(inFormat("html"), repeat("<b class=a>x&lt;</i>"), `"}`)},
+	{"markdown: short sentences", "/summarize", 200, fill(inFormat("markdown"), func(i int) string { return "*" + shortest(i) }, `"}`)},
+	{"markdown: unclosed marks", "/summarize", 200, fill(inFormat("markdown"), repeat("[a](<!-- ![*b"), `"}`)},
+	{"email: encoded twice", "/summarize", 200, fill(`{"text":"To: a\nContent-Type: multipart/mixed; boundary=b\n\n--b\nContent-Type: text/html; charset=latin1\n`+
+		`Content-Transfer-Encoding: quoted-printable\n\n`+strings.Repeat("<p>=E9a b=E9", 43_000)+`\n--b--\n`, repeat(`\n`), `"}`)},
+	{"email: near disclaimers", "/summarize", 200, fill(inFormat("email"), repeat(`Thanks\nOn this email, the twelve of us wrote a long and careful line\n\n`), `"}`)},
+	{"subtitles: one cue", "/summarize", 200, fill(inFormat("subtitles")+`\n0:0 --> 0:1\n`, func(i int) string { return "<i>" + shortest(i) + `\n` }, `"}`)},
+	{"transcript: short turns", "/summarize", 200, fill(inFormat("transcript"), func(i int) string { return `\n` + distinct(i%7) + ": " + shortest(i) + shortest(i+1<<20) + shortest(i+1<<21) + "             " }, `"}`)},
+	{"pages: tiny pages", "/summarize", 200, fill(inFormat("pages"), func(i int) string { return "x" + distinct(i) + `-\n\f` }, `"}`)},
 
 	{"compose: blank lines", "/compose", 200, fill(`{"document":"`, repeat(`\n`), `x"}`)},
 	{"compose: many types", "/compose", 200, fill(`{"document":"---\ntype: t\na: [`+strings.Repeat("a,", 3600)+`]\n---\n","db_md":"---\n---\n## Schemas\n`,
@@ -40,6 +52,19 @@ var WorstRequests = []Worst{
 	{"digest: many branches", "/digest", 200, fill(session+`"git_branches":["a"`, repeat(`,"a"`), `]}}`)},
 	{"digest: growing alias", "/digest", 422, fill(`{"aliases":{"a":"`+strings.Repeat("b", 2000)+`"},`+session[1:]+`"recap":"`, repeat("a "), `"}}`)},
 }
+
+// inFormat starts a request in that format. Its budget has the text ranked, and then much of it returned.
+func inFormat(format string) string {
+	return `{"format":"` + format + `","max_words":200000,"explain":true,"text":"` + tenWords + `\n\n`
+}
+
+// shortest returns the ith of some sentences that are as short as a format allows them to be on average.
+func shortest(i int) string {
+	return "Go " + distinct(6*i) + " " + distinct(6*i+1) + " " + distinct(6*i+2) + " " + shout(6*i+3) + "    "
+}
+
+// shout returns the ith of some tiny sentences.
+func shout(i int) string { return strings.ToUpper(distinct(i)) + "! " }
 
 func distinct(i int) string { return strconv.FormatInt(int64(i), 36) }
 

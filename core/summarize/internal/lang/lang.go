@@ -41,6 +41,7 @@ const (
 	Promotion                     // starts a line that asks the reader to subscribe or to click
 	Pointing                      // points at something else in the text: "above", "the latter"
 	Defining                      // after a name, says what that is: "is", "provides"
+	Article                       // follows a defining word that is also a stop word: "is a"
 	Deciding                      // in talk, marks a decision or a promise
 )
 
@@ -74,6 +75,24 @@ type list struct {
 func (l *Language) Role(key word.Key) Role {
 	l.once.Do(l.index)
 	return l.roles[key]
+}
+
+// StartsWithPhrase reports whether text starts with a phrase of two to four words that has the role.
+func (l *Language) StartsWithPhrase(text string, role Role) bool {
+	const maxWords = 4
+	s := word.NewScanner(text)
+	s.Scan()
+	phrase := s.Key
+	for words := 2; words <= maxWords && s.Scan(); words++ {
+		phrase = phrase.Append(word.Of(' '))
+		for _, r := range text[s.Start:s.End] {
+			phrase = phrase.Append(word.Of(r))
+		}
+		if l.Role(phrase).Is(role) {
+			return true
+		}
+	}
+	return false
 }
 
 func (l *Language) index() {

@@ -23,9 +23,9 @@ func TestDataFiles(t *testing.T) {
 		}
 		for _, list := range l.lists {
 			for w := range strings.FieldsSeq(list.words) {
-				// Stop words are looked up a token at a time, so no other kind could ever match.
+				// Stop words are looked up a token at a time, so no other kind could ever match. Leaning may also be a phrase.
 				s := word.NewScanner(w)
-				if s.Scan(); strings.HasSuffix(w, ".") || list.role.Is(Stop|Leaning|Chatter) && s.Key != word.KeyOf(w) {
+				if s.Scan(); strings.HasSuffix(w, ".") || (list.role.Is(Stop|Chatter) || list.role.Is(Leaning) && !strings.Contains(w, "_")) && s.Key != word.KeyOf(w) {
 					t.Errorf("%s: %q can never match", l.Tag, w)
 				}
 			}

@@ -78,7 +78,7 @@ func (l *Language) set(key, values string) (err error) {
 
 // roleKeys are the keys of the word lists, in the order of their roles' bits.
 var roleKeys = [...]string{"stop", "leaning", "genre", "chatter", "title", "abbreviation", "closing", "numbering",
-	"particle", "reporting", "caption", "appendix", "credit", "promotion", "pointing", "defining", "deciding"}
+	"particle", "reporting", "caption", "appendix", "credit", "promotion", "pointing", "defining", "article", "deciding"}
 
 func roleNamed(key string) Role {
 	if i := slices.Index(roleKeys[:], key); i >= 0 {

@@ -7,7 +7,7 @@ import (
 
 const (
 	// coverFactor is what is left of a term's weight each time a chosen sentence holds it.
-	coverFactor = 0.5
+	coverFactor = 0.6
 	// maxCovers stops that before weights vanish, which in a long summary would leave nothing to choose by.
 	maxCovers = 10
 	// Every choice may lower every score, as in repetitive text. To stay linear, scores are brought up

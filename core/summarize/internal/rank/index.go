@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
+	"strings"
 
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/flat"
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/lang"
@@ -132,6 +133,10 @@ func (x *index) add(text string, sentence uint32, frequency float32, rules *lang
 			x.post(pair, sentence, frequency)
 		}
 		previous, previousStop = s.Key, stop
+	}
+	const maxPhraseStart = len("For ") // Longer first words are passed over, to save time.
+	if counts.startsSmall && !counts.leans && strings.Contains(text[:min(len(text), maxPhraseStart)], " ") {
+		counts.leans = rules.StartsWithPhrase(text, lang.Leaning)
 	}
 	counts.symbols, counts.quotes = s.Symbols, s.Quotes
 	return counts

@@ -13,7 +13,7 @@ import (
 const (
 	earlyUse = 1.5  // more at the very start, where a text names its subject
 	asideUse = 0.25 // in quoted replies, references and code, which are not what the writer is saying
-	shortUse = 0.3  // in a short sentence: mostly "Yes.", labels and page furniture
+	shortUse = 0.15 // in a short sentence: mostly "Yes.", labels and page furniture
 )
 
 // What a term weighs, next to a content word of the same frequency.
@@ -25,16 +25,17 @@ const (
 
 // What a sentence's score is multiplied by.
 const (
-	paragraphFactor = 1.15 // it opens a paragraph
-	quoteFactor     = 0.7  // reported speech is detail
+	paragraphFactor = 1.15 // it opens a paragraph, or is in a list
+	quoteFactor     = 0.8  // reported speech is detail
 	questionFactor  = 0.7
 	leaningFactor   = 0.75 // it refers to the sentence before, until that is chosen
 	decisionFactor  = 1.4  // a speaker says what was decided, or will be done
+	purposeFactor   = 1.8  // it says what the text does: "This paper presents"
 	figuresLoss     = 1.5  // per share of its tokens that are numbers or symbols
-	chatterLoss     = 4    // per share that are "I", "you" or "um"
+	chatterLoss     = 7    // per share that are "I", "you" or "um"
 
 	// A short text leads with its news, unless it is talk. A long one ends with its conclusions.
-	leadBonus       = 6
+	leadBonus       = 8
 	leadChatterLoss = 100 // per share of the whole text's tokens that are chatter
 	endBonus        = 0.7
 	longText        = 1000 // the words at which a text is half short, half long
@@ -44,7 +45,7 @@ const (
 	// reach is the distance in words at which a bonus for position has halved.
 	reach = 100
 	// overhead is the words that a sentence is charged beyond its own, so that scraps do not win on density.
-	overhead = 10
+	overhead = 8
 	// minProse is the fewest words that make a statement worth reading alone.
 	minProse = 6
 )
@@ -146,6 +147,9 @@ func (c *candidate) judge(sentence string, counts *tally, isFirst bool) {
 	if counts.defines {
 		c.traits |= defines
 	}
+	if counts.aboutText && counts.defines {
+		factor *= purposeFactor
+	}
 	if counts.decides && c.label > 0 {
 		factor *= decisionFactor
 	}
@@ -158,7 +162,7 @@ func (c *candidate) judge(sentence string, counts *tally, isFirst bool) {
 	if split.Asks(sentence) {
 		factor *= questionFactor
 	}
-	if c.traits.has(opens) {
+	if c.traits.has(opens | inItem) {
 		factor *= paragraphFactor
 	}
 	if split.Terminated(sentence) {

@@ -9,12 +9,14 @@ import (
 type tally struct {
 	tokens, numbers, chatter int
 	symbols, quotes          int
-	leans                    bool // it starts with a word that refers back: "However", "He"
-	points                   bool // it has a word such as "above" that no number follows
-	defines                  bool // one of its first words is such as "is"
-	decides                  bool // it has a word such as "agreed"
-	afterPointing            bool
-	lowered                  bool // it starts with a stop word in lower case
+	leans                    bool      // it starts with a word that refers back: "However", "He"
+	points                   bool      // it has a word such as "above" that no number follows
+	defines                  bool      // one of its first words is such as "provides" or "is a"
+	decides                  bool      // it has a word such as "agreed"
+	startsSmall              bool      // it starts with a stop word, as "For example" does
+	aboutText                bool      // it starts like "This paper"
+	previous                 lang.Role // that of the last token
+	lowered                  bool      // it starts with a stop word in lower case
 }
 
 // note counts the next token, which has the given class and role.
@@ -22,13 +24,16 @@ func (counts *tally) note(class word.Char, role lang.Role) {
 	switch counts.tokens {
 	case 0:
 		counts.leans, counts.lowered = role.Is(lang.Leaning), class.Is(word.Lower) && role.Is(lang.Stop)
+		counts.startsSmall = role.Is(lang.Stop)
 	case 1:
-		counts.leans = counts.leans && !role.Is(lang.Genre)
+		counts.aboutText = counts.leans && role.Is(lang.Genre)
+		counts.leans = counts.leans && !counts.aboutText
 	}
-	if role.Is(lang.Pointing|lang.Defining|lang.Deciding) || counts.afterPointing {
+	if (role | counts.previous).Is(lang.Pointing | lang.Defining | lang.Deciding) {
 		counts.noteRole(class, role)
 	}
 	counts.tokens++
+	counts.previous = role
 	if class.Is(word.Digit) {
 		counts.numbers++
 	}
@@ -40,12 +45,14 @@ func (counts *tally) note(class word.Char, role lang.Role) {
 func (counts *tally) noteRole(class word.Char, role lang.Role) {
 	// maxSubjectTokens is room for a name such as "The Go memory model".
 	const maxSubjectTokens = 6
-	if counts.afterPointing && class.Is(word.Digit) {
+	if counts.previous.Is(lang.Pointing) && class.Is(word.Digit) {
 		counts.points = false // "above 30 degrees"
 	}
-	counts.afterPointing = role.Is(lang.Pointing)
-	counts.points = counts.points || counts.afterPointing
-	counts.defines = counts.defines || role.Is(lang.Defining) && 0 < counts.tokens && counts.tokens <= maxSubjectTokens
+	counts.points = counts.points || role.Is(lang.Pointing)
+	verb := counts.previous
+	if verb.Is(lang.Defining) && (role.Is(lang.Article) || !verb.Is(lang.Stop)) && counts.tokens <= maxSubjectTokens+1 {
+		counts.defines = true
+	}
 	counts.decides = counts.decides || role.Is(lang.Deciding)
 }
 

@@ -16,8 +16,8 @@ type builder struct {
 	text   []byte
 	blocks []split.Block // nil for a document of plain lines
 
-	pieces        []byte
-	open, written piece // the piece that may still grow, and the last one in pieces
+	pieces        [][]byte // in chunks, since one slice would leave garbage as it grew
+	open, written piece    // the piece that may still grow, and the last one in pieces
 
 	next     split.Block // the block that the next text starts, if hasNext
 	hasNext  bool
@@ -25,13 +25,16 @@ type builder struct {
 }
 
 // newLines returns a builder of plain text.
-func newLines(source string) *builder {
-	return &builder{source: source, text: make([]byte, 0, len(source))}
+func newLines(source string) *builder { return newLinesFor(source, len(source)) }
+
+// newLinesFor is newLines for a text of about that size.
+func newLinesFor(source string, size int) *builder {
+	return &builder{source: source, text: make([]byte, 0, size)}
 }
 
 // newBlocks returns a builder of blocks, in which a line break is only a space.
 func newBlocks(source string) *builder {
-	b := newLines(source)
+	b := newLinesFor(source, len(source)+len(source)/16) // A break between blocks can be longer than what it stands for.
 	b.blocks = []split.Block{}
 	b.start(split.Paragraph)
 	return b
@@ -53,6 +56,9 @@ func (b *builder) copy(s span) { b.put(s, s.of(b.source)) }
 func (b *builder) put(s span, text string) {
 	if text == "" || b.hasNext && word.TrimLeft(text) == "" {
 		return
+	}
+	if len(b.blocks) > MaxParts(len(b.source)) {
+		return // The document will be refused.
 	}
 	switch {
 	case b.hasNext:
@@ -85,9 +91,13 @@ func (b *builder) put(s span, text string) {
 
 func (b *builder) writeOpenPiece() {
 	p, last := b.open, b.written
-	b.pieces = withRoom(b.pieces, 4*binary.MaxVarintLen32)
+	const chunkBytes, maxPieceBytes = 4 << 10, 4 * binary.MaxVarintLen32
+	if len(b.pieces) == 0 || len(b.pieces[len(b.pieces)-1]) > chunkBytes-maxPieceBytes {
+		b.pieces = append(b.pieces, make([]byte, 0, chunkBytes))
+	}
+	chunk := &b.pieces[len(b.pieces)-1]
 	for _, distance := range [...]int{p.start - last.end, p.end - p.start, p.sourceStart - last.sourceEnd, p.sourceEnd - p.sourceStart} {
-		b.pieces = binary.AppendUvarint(b.pieces, uint64(distance))
+		*chunk = binary.AppendUvarint(*chunk, uint64(distance))
 	}
 	b.written = p
 }
@@ -128,5 +138,9 @@ func isEntityLetter(r rune) bool { return r == '#' || isASCIILetter(r) || isDigi
 func (b *builder) document(origin *Document) *Document {
 	b.writeOpenPiece()
 	// The builder is not used again, so its text can be a string without a copy.
-	return &Document{unsafe.String(unsafe.SliceData(b.text), len(b.text)), b.blocks, b.pieces, origin}
+	d := &Document{unsafe.String(unsafe.SliceData(b.text), len(b.text)), b.blocks, Locator{rest: b.pieces}}
+	if origin != nil {
+		d.Locator.origin = new(origin.Locator) // A copy does not keep the origin's text alive.
+	}
+	return d
 }

@@ -7,6 +7,7 @@ package read
 
 import (
 	"encoding/binary"
+	"errors"
 
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/split"
 )
@@ -18,9 +19,17 @@ type Document struct {
 	// If it is nil, Text is plain text whose lines still show its structure.
 	Blocks []split.Block
 
-	pieces []byte    // the source map, as four varints for each piece
-	origin *Document // If the source was itself read from another text, this is the source.
+	// Locator finds the source of the text's parts.
+	Locator Locator
 }
+
+// ErrTooDense is the error for a document of more than [MaxParts].
+var ErrTooDense = errors.New("the text has too many tiny sentences or paragraphs to be read in this format: the limit is 20,000, and one for every 32 bytes")
+
+// MaxParts returns how many blocks or sentences a document may have, if its source has that many bytes.
+// No real text has more, not even a chat. Each costs memory, on top of what reading has taken.
+// A reader stops once it has made one block too many.
+func MaxParts(sourceBytes int) int { return 20_000 + sourceBytes/32 }
 
 // A piece says that part of a document's text stands for part of its source. If the two are
 // equally long they match byte for byte. Otherwise only their ends match, as for an entity.
@@ -31,17 +40,8 @@ func (p piece) isLiteral() bool { return p.end-p.start == p.sourceEnd-p.sourceSt
 // A Locator finds the source of parts of a document, which must be asked for in order.
 type Locator struct {
 	current piece
-	rest    []byte
-	origin  *Locator
-}
-
-// Locator returns a Locator at the start of the document.
-func (d *Document) Locator() *Locator {
-	l := &Locator{rest: d.pieces}
-	if d.origin != nil {
-		l.origin = d.origin.Locator()
-	}
-	return l
+	rest    [][]byte // the later pieces in chunks, as four varints for each
+	origin  *Locator // If the source was itself read from another text, this finds the source's source.
 }
 
 // Locate returns the bytes of the original text that enclose Text[start:end].
@@ -65,8 +65,11 @@ func (l *Locator) Locate(start, end int) (sourceStart, sourceEnd int) {
 // seek moves to the first piece that ends after that offset.
 func (l *Locator) seek(offset int) {
 	next := func(after int) int {
-		distance, size := binary.Uvarint(l.rest)
-		l.rest = l.rest[size:]
+		distance, size := binary.Uvarint(l.rest[0])
+		l.rest[0] = l.rest[0][size:]
+		if len(l.rest[0]) == 0 {
+			l.rest = l.rest[1:]
+		}
 		return after + int(distance)
 	}
 	for p := &l.current; p.end <= offset && len(l.rest) > 0; {

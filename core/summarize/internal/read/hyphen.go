@@ -41,13 +41,13 @@ const (
 
 // hyphens judges the hyphens of one text, above all by how the text writes the same word elsewhere.
 type hyphens struct {
-	// seen has a bit for each word of the text, and for each pair of words with a hyphen between.
-	// Two may share a bit, which can only misjudge a hyphen.
+	// seen has two bits for each word of the text, and for each pair of words with a hyphen between.
+	// Two words may rarely share both, which can only misjudge a hyphen.
 	seen []uint64
 }
 
 func newHyphens(source string) *hyphens {
-	h := &hyphens{make([]uint64, len(source)/16+64)}
+	h := &hyphens{make([]uint64, len(source)/16+512)}
 	var previous word.Key
 	previousEnd := 0
 	for s := word.NewScanner(source); s.Scan(); previous, previousEnd = s.Key, s.End {
@@ -59,19 +59,19 @@ func newHyphens(source string) *hyphens {
 	return h
 }
 
-func (h *hyphens) place(key word.Key) (element int, bit uint64) {
+func (h *hyphens) place(key word.Key) (element int, bits uint64) {
 	mixed := uint64(key.Pair(key)) >> 16
-	return int(mixed / 64 % uint64(len(h.seen))), 1 << (mixed % 64)
+	return int(mixed / (64 * 64) % uint64(len(h.seen))), 1<<(mixed%64) | 1<<(mixed/64%64)
 }
 
 func (h *hyphens) add(key word.Key) {
-	element, bit := h.place(key)
-	h.seen[element] |= bit
+	element, bits := h.place(key)
+	h.seen[element] |= bits
 }
 
 func (h *hyphens) has(key word.Key) bool {
-	element, bit := h.place(key)
-	return h.seen[element]&bit != 0
+	element, bits := h.place(key)
+	return h.seen[element]&bits == bits
 }
 
 // judge is given a line up to its last hyphen, that hyphen, and the first piece of the next line.

@@ -20,8 +20,12 @@ type Decoder interface {
 	Decode(charset string, text []byte) ([]byte, error)
 }
 
-// maxMIMEDepth is deeper than any mail program nests its parts.
-const maxMIMEDepth = 6
+const (
+	// maxMIMEDepth is deeper than any mail program nests its parts.
+	maxMIMEDepth = 6
+	// maxEncodedBytes is five times what Gmail shows of a message. Each layer of decoding takes that much memory again.
+	maxEncodedBytes = 512 << 10
+)
 
 // A part is a message, or one of its MIME parts.
 type part struct {
@@ -40,7 +44,11 @@ func mailBody(source string, decoder Decoder) (*Document, error) {
 	if err != nil || p.mediaType != "text/html" {
 		return body, err
 	}
-	return readPage(body.Text, true).out.document(body), nil
+	page := readPage(body.Text, true).out.document(body)
+	if len(page.Blocks) > MaxParts(len(body.Text)) {
+		return nil, ErrTooDense
+	}
+	return page, nil
 }
 
 // cutHeader splits "Name: value".
@@ -142,23 +150,22 @@ func bestPart(source string, p part, depth int) (best part) {
 // decode undoes the part's transfer encoding and its charset. A part with no such
 // encoding is text already, since the message as a whole has been read as text.
 func (p part) decode(source string, decoder Decoder) (*Document, error) {
-	out := newLines(source)
-	switch strings.ToLower(p.encoding) {
-	case "quoted-printable":
-		decodeQuotedPrintable(out, p.body)
-	case "base64":
+	size, encoding := p.body.end-p.body.start, strings.ToLower(p.encoding)
+	isEncoded := encoding == "quoted-printable" || encoding == "base64"
+	if size > maxEncodedBytes && (isEncoded || p.mediaType == "text/html") {
+		return nil, fmt.Errorf("the message's text is encoded or in HTML, and is over the limit of %d KiB for that", maxEncodedBytes>>10)
+	}
+	if !isEncoded {
+		whole := piece{0, size, p.body.start, p.body.end}
+		return &Document{Text: p.body.of(source), Locator: Locator{current: whole}}, nil
+	}
+	out := newLinesFor(source, size)
+	if encoding == "base64" {
 		decodeBase64(out, p.body)
-	default:
-		return &Document{Text: p.body.of(source), pieces: literalPiece(p.body)}, nil
+	} else {
+		decodeQuotedPrintable(out, p.body)
 	}
 	return fromCharset(out.document(nil), p.charset, decoder)
-}
-
-// literalPiece returns the source map of a document that is one span of its source.
-func literalPiece(s span) []byte {
-	b := builder{open: piece{0, s.end - s.start, s.start, s.end}}
-	b.writeOpenPiece()
-	return b.pieces
 }
 
 // The standard library's decoders do not say where each byte came from, so these two work a group at a time.

@@ -35,7 +35,7 @@ func Transcript(source string) *Document {
 		case speech.text == "" || isNotice(speech.text):
 			afterBlank = true
 			continue
-		case !isTurn && speaker.text == "" && isSystemLine(l, speech):
+		case !isTurn && isSystemLine(l, speech):
 			continue
 		case speaker.text != "":
 			out.startTurn(speaker)

@@ -45,21 +45,7 @@ func (s *splitter) endsInCredit(text string) bool {
 	return false
 }
 
-// isPromotion reports whether text starts with a phrase such as "Sign up to our".
+// isPromotion reports whether text starts with a phrase such as "Sign up to our", or is one word such as "Advertisement".
 func (s *splitter) isPromotion(text string) bool {
-	const maxPhraseWords = 4
-	var phrase word.Key
-	for t, words := word.NewScanner(text), 0; words < maxPhraseWords && t.Scan(); words++ {
-		if words > 0 {
-			phrase = phrase.Append(word.Of(' '))
-		}
-		for _, r := range text[t.Start:t.End] {
-			phrase = phrase.Append(word.Of(r))
-		}
-		// One word is a sign only if it stands alone, as "Advertisement" does.
-		if s.rules.Role(phrase).Is(lang.Promotion) && (words > 0 || t.End == len(text)) {
-			return true
-		}
-	}
-	return false
+	return s.rules.StartsWithPhrase(text, lang.Promotion) || !strings.Contains(text, " ") && s.rules.Role(word.KeyOf(text)).Is(lang.Promotion)
 }

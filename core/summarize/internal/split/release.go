@@ -12,6 +12,9 @@ import (
 // maxReleaseHeading is the length of "## [Release 10.20.30-rc.1] - September 28, 2026", and some more.
 const maxReleaseHeading = 80
 
+// maxNameWords is the longest name of a product that may come before the version.
+const maxNameWords = 3
+
 type version [3]int
 
 // releases gathers the headings of a changelog, to find the part that is about its newest release.
@@ -42,15 +45,17 @@ func (r *releases) note(start int, text string) {
 	r.previous = v
 }
 
-// versionIn returns the version that a heading has as its first or second word.
+// versionIn returns the version that a heading has among its first words.
 // It is bare if the heading is plainly a release's: it has three numbers, and at most a date after them.
 func versionIn(heading string) (v version, isBare, ok bool) {
 	if len(heading) > maxReleaseHeading || !strings.Contains(heading, ".") {
 		return v, false, false
 	}
 	piece, rest := word.Cut(strings.TrimLeft(heading, "#=* "))
-	if !strings.ContainsAny(piece, "0123456789") {
-		if !strings.EqualFold(piece, "version") && !strings.EqualFold(piece, "release") && !strings.ContainsAny(rest, "(-") {
+	// A name may come first, if the heading says that it is a release or has a date.
+	for skipped := 0; !strings.ContainsAny(piece, "0123456789"); skipped++ {
+		isRelease := strings.EqualFold(piece, "version") || strings.EqualFold(piece, "release") || strings.Contains(rest, " 20") || strings.Contains(rest, "(20")
+		if !isRelease || skipped == maxNameWords {
 			return v, false, false
 		}
 		piece, rest = word.Cut(rest)
@@ -58,7 +63,7 @@ func versionIn(heading string) (v version, isBare, ok bool) {
 	piece = strings.TrimLeft(piece, "[(vV")
 	digits := piece[:len(piece)-len(strings.TrimLeft(piece, "0123456789."))]
 	numbers := 0
-	for number := range strings.SplitSeq(digits, ".") {
+	for number := range strings.SplitSeq(strings.TrimSuffix(digits, "."), ".") {
 		if number == "" || len(number) > len("2026") || numbers == len(v) {
 			return v, false, false
 		}
