@@ -63,6 +63,7 @@ func (m Machine) Args() []string {
 		"-device", "virtio-blk-device,drive=" + driveID,
 
 		"-netdev", fmt.Sprintf("user,id=net0,restrict=on,ipv6=off,hostfwd=tcp:%s-:%d", m.HostAddr, m.GuestPort),
-		"-device", "virtio-net-device,netdev=net0",
+		// With event indexes, Nanos can stop answering for good after many uploads at once have filled its receive ring.
+		"-device", "virtio-net-device,netdev=net0,event_idx=off",
 	}
 }
