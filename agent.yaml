@@ -2,7 +2,7 @@
 manifest_version: 1
 name: summarizer
 version: 1.0.0
-description: Condenses a text to a word budget by picking its most telling sentences, with no model and no network.
+description: Condenses a text to a budget by picking its most telling sentences, or those that bear on a query, with no model and no network.
 inputs:
   - name: text
     type: string
@@ -10,12 +10,28 @@ inputs:
     required: true
   - name: max_words
     type: integer
-    description: The most words that the summary may have. Less than 5 counts as 5.
+    description: The most words that the summary may have. Less than 5 counts as 5. The default applies only when no budget is given.
     required: false
     default: 100
   - name: language
     type: string
     description: BCP-47 tag of the text's language, such as en or pt-BR. Detected when absent or und. Nothing is translated.
+    required: false
+  - name: query
+    type: string
+    description: 'A question or keywords, of up to 2,000 characters and in the text''s language. Give one whenever you want something particular from the text: the summary is then the sentences that bear on it. Leave it out for an overview.'
+    required: false
+  - name: max_chars
+    type: integer
+    description: 'The most characters (code points) that the summary may have: 20 or more.'
+    required: false
+  - name: max_sentences
+    type: integer
+    description: 'The most sentences that the summary may have: 1 or more.'
+    required: false
+  - name: ratio
+    type: number
+    description: 'The share of the text''s words that the summary may have: over 0 and up to 1. It never comes to less than 5 words.'
     required: false
   - name: format
     type: string
@@ -25,13 +41,13 @@ inputs:
     enum: [auto, text, markdown, html, email, subtitles, transcript, pages]
   - name: explain
     type: boolean
-    description: Also return the language and format used, and where each chosen sentence stands in the text.
+    description: Also return the language and format used, and each chosen sentence's place in the text and score.
     required: false
     default: false
 outputs:
   - name: summary
     type: string
-    description: Whole sentences of the text, in their order.
+    description: Sentences of the text, in their order. One that had to be cut has an ellipsis there.
   - name: word_count
     type: integer
     description: How many words the summary has.
@@ -40,7 +56,7 @@ outputs:
     description: The summary's words over the text's, to six decimals.
   - name: warning
     type: string
-    description: Present when other language rules were used than expected, a sentence had to be cut, or part of the request was ignored.
+    description: Present when other language rules were used than expected, the summary is only part of a sentence, the query shares nothing with the text, or part of the request was ignored.
     required: false
   - name: language
     type: string
@@ -66,6 +82,9 @@ outputs:
         - name: end
           type: integer
           description: Where it ends, exclusive.
+        - name: score
+          type: number
+          description: 'From 0 to 1: its worth next to the text''s best sentence, or with a query how well it matches.'
 capabilities: [stateless, streaming]
 dependencies: []
 resources:

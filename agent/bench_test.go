@@ -76,3 +76,22 @@ func BenchmarkHTTP(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkQuery sends the same 10,000 words with a query and without, in turn. The query is a sentence's worth of the text's own words.
+func BenchmarkQuery(b *testing.B) {
+	url := serve(b)
+	for _, language := range []string{"en", "ru", "zh"} {
+		b.Run(language, func(b *testing.B) {
+			text := testkit.Document(language, 10_000)
+			query := string([]rune(text)[5000:5060])
+			with := poster(b, url, `{"query":`+testkit.JSON(query)+`,"text":`+testkit.JSON(text)+`}`)
+			without := poster(b, url, testkit.TextRequest(text))
+			var queried, plain []time.Duration
+			for b.Loop() {
+				queried, plain = append(queried, batch(with)), append(plain, batch(without))
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(float64(stats.Median(queried))/float64(stats.Median(plain)), "ratio")
+		})
+	}
+}

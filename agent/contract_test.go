@@ -42,6 +42,12 @@ func sample(f manifest.Field) json.RawMessage {
 		return json.RawMessage(testkit.JSON(object))
 	case f.Name == "text":
 		return json.RawMessage(testkit.JSON(testkit.Document("en", 300)))
+	case f.Type == "integer":
+		return json.RawMessage("5000")
+	case f.Type == "number":
+		return json.RawMessage("1")
+	case f.Type == "boolean":
+		return json.RawMessage("true")
 	case f.Name == "db_md":
 		return json.RawMessage(`"---\n---\n"`)
 	}
@@ -104,6 +110,18 @@ func TestTableIsTheSpecs(t *testing.T) {
 	}
 }
 
+// alone takes the other budgets out of a request if the field is max_words, whose default applies only then.
+func alone(f manifest.Field, request string) string {
+	var all members
+	if f.Name != "max_words" || json.Unmarshal([]byte(request), &all) != nil {
+		return request
+	}
+	delete(all, "max_chars")
+	delete(all, "max_sentences")
+	delete(all, "ratio")
+	return testkit.JSON(all)
+}
+
 func TestHandlerReadsEveryDeclaredInput(t *testing.T) {
 	url := serve(t)
 	for _, op := range servedManifest(t, url).AllOperations() {
@@ -128,7 +146,7 @@ func TestHandlerReadsEveryDeclaredInput(t *testing.T) {
 			}
 			if f.Required != nil && *f.Required {
 				refused(with("null"), path)
-			} else if absent := accepted(with("null")); f.Default != nil && absent != accepted(with(string(f.Default))) {
+			} else if absent := accepted(alone(f, with("null"))); f.Default != nil && absent != accepted(alone(f, with(string(f.Default)))) {
 				t.Errorf("%s: the default of %s is not %s", op.Name, path, f.Default)
 			}
 		})

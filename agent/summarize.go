@@ -1,6 +1,8 @@
 package agent
 
 import (
+	"cmp"
+	"iter"
 	"strings"
 
 	"github.com/unikernel-fabric/summarizer/agent/server"
@@ -9,24 +11,47 @@ import (
 
 func runSummarize(r *server.Request) (server.Answer, error) {
 	var text string
-	var explain bool
-	options := summarize.Options{MaxWords: summarize.DefaultMaxWords}
-	err := r.Decode(
-		server.String("text", &text).Required(),
-		server.Int("max_words", &options.MaxWords),
-		server.String("language", &options.Language),
-		server.String("format", &options.Format),
-		server.Bool("explain", &explain),
-	)
+	options, err := ReadSummarize(r, server.String("text", &text))
 	if err != nil {
 		return server.Answer{}, err
 	}
-	options.Format = summarize.Format(strings.ToLower(strings.TrimSpace(string(options.Format))))
-	if options.Format == "" {
-		options.Format = formatOf(r.TextType())
-	}
+	options.Format = cmp.Or(options.Format, formatOf(r.TextType()))
 	result, err := summarize.Summarize(text, options)
-	return SummarizeAnswer(result, explain), err
+	return SummarizeAnswer(result, options.Scores), err
+}
+
+// ReadSummarize decodes the options of POST /summarize, and the required field that has or names the text.
+// Format is blank if none is given, and Scores is the request's explain.
+func ReadSummarize(r *server.Request, input server.Field) (summarize.Options, error) {
+	var options summarize.Options
+	var hasWords, hasChars, hasSentences, hasRatio bool
+	err := r.Decode(
+		input.Required(),
+		server.String("query", &options.Query),
+		server.Int("max_words", &options.MaxWords).Given(&hasWords),
+		server.Int("max_chars", &options.MaxChars).Given(&hasChars),
+		server.Int("max_sentences", &options.MaxSentences).Given(&hasSentences),
+		server.Number("ratio", &options.Ratio).Given(&hasRatio),
+		server.String("language", &options.Language),
+		server.String("format", &options.Format),
+		server.Bool("explain", &options.Scores),
+	)
+	options.Format = summarize.Format(strings.ToLower(strings.TrimSpace(string(options.Format))))
+	if !hasWords && !hasChars && !hasSentences && !hasRatio {
+		options.MaxWords = summarize.DefaultMaxWords
+	}
+	markZero(&options.MaxWords, hasWords)
+	markZero(&options.MaxChars, hasChars)
+	markZero(&options.MaxSentences, hasSentences)
+	markZero(&options.Ratio, hasRatio)
+	return options, err
+}
+
+// markZero turns a budget that was given as zero into one that is too small, since to the library zero means none.
+func markZero[T int | float64](budget *T, given bool) {
+	if given && *budget == 0 {
+		*budget = -1
+	}
 }
 
 // formatOf returns the format that a body's Content-Type names.
@@ -53,7 +78,7 @@ func SummarizeAnswer(result summarize.Result, explain bool) server.Answer {
 		if explain {
 			w.String("language", result.Language)
 			w.String("format", string(result.Format))
-			server.WriteObjects(w, "sentences", result.Sentences(), writeSentence)
+			server.WriteObjects(w, "sentences", scoredSentences(result), writeSentence)
 		}
 	}
 	events := func(w *server.Writer) {
@@ -64,8 +89,24 @@ func SummarizeAnswer(result summarize.Result, explain bool) server.Answer {
 	return server.Answer{Members: members, Warning: result.Warning, Events: events}
 }
 
-func writeSentence(w *server.Writer, sentence summarize.Sentence) {
+type scoredSentence struct {
+	summarize.Sentence
+	score float64
+}
+
+func scoredSentences(result summarize.Result) iter.Seq[scoredSentence] {
+	return func(yield func(scoredSentence) bool) {
+		for sentence, score := range result.Scored() {
+			if !yield(scoredSentence{sentence, score}) {
+				return
+			}
+		}
+	}
+}
+
+func writeSentence(w *server.Writer, sentence scoredSentence) {
 	w.String("text", sentence.Text)
 	w.Int("start", sentence.Start)
 	w.Int("end", sentence.End)
+	w.Number("score", sentence.score)
 }

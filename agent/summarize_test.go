@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/unikernel-fabric/summarizer/core/summarize"
 	"github.com/unikernel-fabric/summarizer/internal/testkit"
 )
@@ -131,5 +133,27 @@ func TestEvents(t *testing.T) {
 	}
 	if want += "event: done\ndata: " + whole + "\n\n"; reply.Body != want {
 		t.Errorf("got\n%s\nwant\n%s", reply.Body, want)
+	}
+}
+
+func TestBudgetsOfARequest(t *testing.T) {
+	text := `"text":` + testkit.JSON(testkit.Document("en", 1000))
+	for options, want := range map[string][2]int64{
+		`"ratio":0.5`:                      {450, 510},
+		`"max_sentences":20`:               {101, 1000},
+		`"max_sentences":20,"max_words":0`: {1, 5},
+		`"max_chars":null,"query":" "`:     {80, 100},
+	} {
+		answer, err := Call("summarize", []byte("{"+options+","+text+"}"))
+		if words := gjson.GetBytes(answer, "word_count").Int(); err != nil || words < want[0] || words > want[1] {
+			t.Errorf("%s gives %d words (error %v), want %v", options, words, err, want)
+		}
+	}
+	url := serve(t)
+	for _, bad := range []string{`"max_chars":0`, `"max_chars":19`, `"max_sentences":0`, `"ratio":0`, `"ratio":1e999`, `"query":"` + strings.Repeat("a", 2001) + `"`} {
+		field := strings.Split(bad, `"`)[1]
+		if got := testkit.Want(t, url, 422, testkit.Post("/summarize", "{"+bad+","+text+"}")).Body; !strings.Contains(got, field) {
+			t.Errorf("%.30s gives %s, which does not name the field", bad, got)
+		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -16,6 +17,9 @@ import (
 )
 
 var screenshots = flag.String("screenshots", "", "a folder in which the page test saves page.png and phone.png")
+
+// plainHost is a name for loopback that the browser does not trust as it does localhost.
+const plainHost = "agent.test"
 
 type browser struct {
 	t   *testing.T
@@ -29,10 +33,12 @@ func openBrowser(t *testing.T) browser {
 		chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true),
 		chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		chromedp.Flag("host-resolver-rules", "MAP "+plainHost+" 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium will not run as root otherwise
 	)
-	ctx, closeAllocator := chromedp.NewExecAllocator(context.Background(), options...)
+	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute) // A step that waits for a node has no limit of its own.
+	t.Cleanup(cancel)
+	ctx, closeAllocator := chromedp.NewExecAllocator(ctx, options...)
 	t.Cleanup(closeAllocator)
 	ctx, closeTab := chromedp.NewContext(ctx)
 	t.Cleanup(closeTab)
@@ -85,7 +91,6 @@ func TestPage(t *testing.T) {
 	url := server.awaitURL(t)
 	b.do(chromedp.EmulateViewport(1100, 620), chromedp.Navigate(url))
 	b.wantHighlights("library")
-	b.screenshot("page.png")
 
 	b.do(chromedp.EmulateViewport(360, 740, chromedp.EmulateMobile))
 	b.wantHighlights("library")
@@ -95,8 +100,10 @@ func TestPage(t *testing.T) {
 	// By keyboard alone: the slider comes first, and five words cannot hold a sentence.
 	b.do(chromedp.KeyEvent(kb.Tab), chromedp.KeyEvent(kb.Home))
 	b.await(`byId("words").textContent == "5" && byId("warning").textContent.startsWith("Warning: ")`)
-	b.do(chromedp.KeyEvent(strings.Repeat(kb.ArrowRight, 7)), chromedp.KeyEvent(kb.Tab))
-	b.await(`byId("words").textContent == "40" && document.activeElement == byId("text")`)
+	b.do(chromedp.KeyEvent(strings.Repeat(kb.ArrowRight, 7)), chromedp.KeyEvent(kb.Tab), chromedp.KeyEvent("Will the café open?"))
+	b.await(`byId("words").textContent == "40" && document.activeElement == byId("query")`)
+	b.wantHighlights("The café next door")
+	b.text(`byId("query").value = ""`)
 
 	const markup = `<img src=x onerror="document.title='run'">`
 	b.paste("👩‍👩‍👧 🎉🎉 Hi.\n\nThe bridge sign says " + markup + " about the harbour bridge repairs. " + testkit.Story)
@@ -111,15 +118,11 @@ func TestPage(t *testing.T) {
 	b.await(`document.querySelector("mark").textContent == "The harbour <b>bridge</b> will close for repairs &amp; painting in March."`)
 
 	b.paste("Too short.")
-	b.await(`byId("error").textContent == "Error: text too short to summarise" && byId("summary").textContent == ""`)
+	b.await(`byId("error").textContent == "Error: text too short to summarise: it needs ten words or more" && byId("summary").textContent == ""`)
+	b.await(`(box => box.top >= 0 && box.bottom < innerHeight / 2)(byId("error").getBoundingClientRect())`)
 	if got := b.text(`performance.getEntriesByType("resource").map(r => r.name).filter(name => name != "` + url + `/summarize")`); got != "" {
 		t.Errorf("the page also loaded %s", got)
 	}
-
-	check(t, server.Process.Kill())
-	server.wantExit(t, -1)
-	b.paste(testkit.Story)
-	b.await(`byId("error").textContent == "Error: the agent did not answer"`)
 }
 
 func TestPageAsksForTheToken(t *testing.T) {

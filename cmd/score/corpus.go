@@ -8,15 +8,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
 // A corpus is the contents of a corpus folder.
 type corpus struct {
-	summaries []set[document]
-	sentences []set[passage]
-	peers     peers
+	summaries  []set[document]
+	sentences  []set[passage]
+	ask, focus []set[queried]
+	peers      peers
 }
 
 // A set is the records of one file.
@@ -41,10 +41,8 @@ type passage struct {
 type peers struct {
 	Summaries map[string]struct{ LexRank float64 }
 	Sentences map[string]float64
+	Tasks     map[string]struct{ BM25 float64 }
 }
-
-// otherTasks start the names of files that are scored in other ways.
-var otherTasks = []string{"ask", "focus", "tech", "web"}
 
 func readCorpus(dir string) (*corpus, error) {
 	entries, err := os.ReadDir(dir)
@@ -55,19 +53,23 @@ func readCorpus(dir string) (*corpus, error) {
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
 		name, ok := strings.CutSuffix(entry.Name(), ".jsonl")
-		if family, _, _ := strings.Cut(name, "-"); !ok || slices.Contains(otherTasks, family) {
-			continue
-		}
-		if lang, ok := strings.CutPrefix(name, "sentences-"); ok {
+		family, lang, _ := strings.Cut(name, "-")
+		switch {
+		case !ok || family == "tech" || family == "web":
+		case family == "sentences":
 			c.sentences, err = appendSet(c.sentences, lang, path)
-		} else {
+		case family == "ask":
+			c.ask, err = appendSet(c.ask, name, path)
+		case family == "focus":
+			c.focus, err = appendSet(c.focus, name, path)
+		default:
 			c.summaries, err = appendSet(c.summaries, name, path)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	if len(c.summaries)+len(c.sentences) == 0 {
+	if len(c.summaries)+len(c.sentences)+len(c.ask)+len(c.focus) == 0 {
 		return nil, fmt.Errorf("%s has no .jsonl files", dir)
 	}
 	c.peers, err = readPeers(filepath.Join(dir, "baselines.json"))

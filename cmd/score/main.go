@@ -1,14 +1,15 @@
 // Command score measures the summariser on a corpus: the quality of its summaries,
-// its sentence boundaries and its language detection.
+// its sentence boundaries, its language detection and its answers to queries.
 //
 // Usage:
 //
 //	go run ./cmd/score DIR
 //
 // DIR holds JSON Lines files. Each sentences-*.jsonl has one {"lang", "sentences"} a line,
-// and each other *.jsonl one {"id", "lang", "text", "references"}, but for those whose
-// names start with ask-, focus-, tech- or web-, which are passed over. An optional baselines.json
-// gives other programs' scores: {"summaries": {SET: {"lexrank": N}}, "sentences": {LANG: N}}.
+// each ask-*.jsonl and focus-*.jsonl one {"id", "lang", "text", "queries"}, and each other *.jsonl
+// one {"id", "lang", "text", "references"}. A query is {"query", "answer"} or {"query", "references"}.
+// Files whose names start with tech- or web- are passed over. An optional baselines.json gives other
+// programs' scores: {"summaries": {SET: {"lexrank": N}}, "sentences": {LANG: N}, "tasks": {SET: {"BM25": N}}}.
 package main
 
 import (
@@ -35,7 +36,7 @@ func run(dir string, stdout io.Writer) error {
 		return err
 	}
 	w := tabwriter.NewWriter(stdout, 10, 0, 2, ' ', 0)
-	for _, report := range []func(io.Writer, *corpus) error{reportSummaries, reportBoundaries, reportDetection, reportLeaning} {
+	for _, report := range []func(io.Writer, *corpus) error{reportSummaries, reportBoundaries, reportDetection, reportLeaning, reportAnswers, reportFocus} {
 		if err := report(w, c); err != nil {
 			return err
 		}

@@ -53,6 +53,8 @@ func TestRun(t *testing.T) {
 			{"id": "b", "lang": "fr", "text": "` + text + `", "references": ["Rien"]}`,
 		"sentences-en.jsonl": `{"lang": "en", "sentences": ["Ferry news", "The café will shut in March.", "A bus will come."]}`,
 		"baselines.json":     `{"sentences": {"en": 76.5}}`,
+		"ask-en.jsonl": `{"text": "` + text + `", "queries": [{"query": "When?", "answer": "in march"}]}
+			{"text": "` + text + `", "queries": [{"query": "What?", "answer": "A train"}]}`,
 	})
 	var out strings.Builder
 	if err := run(dir, &out); err != nil {
@@ -60,7 +62,8 @@ func TestRun(t *testing.T) {
 	}
 	want := "summaries words score lead lexrank en-news 12.00 50.00 50.00 - mean 12.00 50.00 50.00 - " +
 		"sentences F1 best peer en 66.67 76.50 mean 66.67 76.50 " +
-		"detection right of % documents 1 2 50.00 passages 1 1 100.00"
+		"detection right of % documents 1 2 50.00 passages 1 1 100.00 leaning 0 of 1 English summaries " +
+		"answers all tuned on held out BM25 ask-en 50.00 100.00 0.00 - mean 50.00 100.00 0.00 -"
 	if got := strings.Join(strings.Fields(out.String()), " "); got != want {
 		t.Errorf("\n got %s\nwant %s", got, want)
 	}

@@ -30,7 +30,21 @@ func openInput(cmd *cobra.Command, path string) (input, error) {
 		}
 		name = path
 	}
-	return input{transform.NewReader(file, unicode.BOMOverride(transform.Nop)), file, name}, nil
+	return newInput(file, name), nil
+}
+
+func newInput(file io.ReadCloser, name string) input {
+	return input{transform.NewReader(file, unicode.BOMOverride(transform.Nop)), file, name}
+}
+
+// readAll reads the input to its end, and closes it.
+func (in input) readAll() ([]byte, error) {
+	defer in.Close()
+	data, err := io.ReadAll(io.LimitReader(in, docfile.MaxBytes+1))
+	if len(data) > docfile.MaxBytes {
+		return nil, fmt.Errorf("%s is over the limit of %d MiB", in.name, docfile.MaxBytes>>20)
+	}
+	return data, err
 }
 
 // readBytes returns all of openInput, and its name for messages.
@@ -39,11 +53,7 @@ func readBytes(cmd *cobra.Command, path string) (data []byte, name string, err e
 	if err != nil {
 		return nil, "", err
 	}
-	defer in.Close()
-	data, err = io.ReadAll(io.LimitReader(in, docfile.MaxBytes+1))
-	if len(data) > docfile.MaxBytes {
-		return nil, "", fmt.Errorf("%s is over the limit of %d MiB", in.name, docfile.MaxBytes>>20)
-	}
+	data, err = in.readAll()
 	return data, in.name, err
 }
 

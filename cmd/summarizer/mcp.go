@@ -8,48 +8,77 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/unikernel-fabric/summarizer/agent"
+	"github.com/unikernel-fabric/summarizer/agent/server"
+	"github.com/unikernel-fabric/summarizer/internal/roots"
+	"github.com/unikernel-fabric/summarizer/manifest"
 )
 
 func mcpCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:     "mcp",
-		Short:   "Offer the three operations as MCP tools, on standard input and output",
-		Example: `  {"mcpServers": {"summarizer": {"command": "summarizer", "args": ["mcp"]}}}`,
-		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return mcpServer().Run(cmd.Context(), &mcp.StdioTransport{})
+	var dirs []string
+	cmd := &cobra.Command{
+		Use:   "mcp [--root DIR...]",
+		Short: "Offer the operations as MCP tools, on standard input and output",
+		Long: `Offer summarize, compose and digest as MCP tools. With --root, also offer
+summarize_file, which reads the files inside those folders and no others.`,
+		Example: `  {"mcpServers": {"summarizer": {"command": "summarizer", "args": ["mcp", "--root", "/srv/documents"]}}}`,
+		RunE: func(cmd *cobra.Command, moreDirs []string) error {
+			if len(moreDirs) > 0 && len(dirs) == 0 {
+				return usagef("unexpected argument %q: name a folder with --root", moreDirs[0])
+			}
+			allowed, err := roots.Open(append(dirs, moreDirs...))
+			if err != nil {
+				return err
+			}
+			defer allowed.Close()
+			return mcpServer(allowed).Run(cmd.Context(), &mcp.StdioTransport{})
 		},
 	}
+	cmd.Flags().StringArrayVar(&dirs, "root", nil, "a `folder` whose files summarize_file may read; it may be repeated")
+	return cmd
 }
 
-func mcpServer() *mcp.Server {
+func mcpServer(allowed roots.Roots) *mcp.Server {
 	m := builtInManifest()
-	server := mcp.NewServer(&mcp.Implementation{Name: m.Name, Version: m.Version}, nil)
-	for _, op := range m.AllOperations() {
-		server.AddTool(&mcp.Tool{
-			Name:         op.Name,
-			Description:  op.Description,
-			InputSchema:  op.InputSchema(),
-			OutputSchema: op.OutputSchema(),
-			Annotations:  &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, OpenWorldHint: new(false)},
-		}, callTool)
+	tools := mcp.NewServer(&mcp.Implementation{Name: m.Name, Version: m.Version}, nil)
+	operations := m.AllOperations()
+	for _, op := range operations {
+		addTool(tools, op, func(context.Context) *server.Agent { return agent.Table() })
 	}
-	return server
+	if len(allowed) > 0 {
+		addTool(tools, describeFileTool(operations[0], allowed), func(ctx context.Context) *server.Agent { return fileAgent(ctx, allowed) })
+	}
+	return tools
 }
 
-// callTool leaves validation to the agent, so that a tool and its route give the same answers and errors.
-func callTool(_ context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	arguments := request.Params.Arguments
-	if len(arguments) == 0 || string(arguments) == "null" {
-		arguments = json.RawMessage("{}")
+// addTool leaves validation to the agent, so that a tool and its route give the same answers and errors.
+func addTool(tools *mcp.Server, op manifest.Operation, agentFor func(context.Context) *server.Agent) {
+	input := op.InputSchema()
+	if maxWords := input.Properties["max_words"]; maxWords != nil {
+		maxWords.Default = nil // A client that filled it in would override the other budgets.
 	}
-	var result mcp.CallToolResult
-	response, err := agent.Call(request.Params.Name, arguments)
-	if err != nil {
-		result.SetError(err)
+	tool := &mcp.Tool{
+		Name:         op.Name,
+		Description:  op.Description,
+		InputSchema:  input,
+		OutputSchema: op.OutputSchema(),
+		Annotations:  &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, OpenWorldHint: new(false)},
+	}
+	if input.Properties["query"] != nil {
+		tool.Description += " Give a query when you have a question about the text, and leave it out for an overview."
+	}
+	tools.AddTool(tool, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		arguments := request.Params.Arguments
+		if len(arguments) == 0 || string(arguments) == "null" {
+			arguments = json.RawMessage("{}")
+		}
+		var result mcp.CallToolResult
+		response, err := agentFor(ctx).Call(op.Name, arguments)
+		if err != nil {
+			result.SetError(err)
+			return &result, nil
+		}
+		result.Content = []mcp.Content{&mcp.TextContent{Text: string(response)}}
+		result.StructuredContent = json.RawMessage(response)
 		return &result, nil
-	}
-	result.Content = []mcp.Content{&mcp.TextContent{Text: string(response)}}
-	result.StructuredContent = json.RawMessage(response)
-	return &result, nil
+	})
 }

@@ -2,12 +2,17 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/tidwall/gjson"
 
 	"github.com/unikernel-fabric/summarizer/agent"
 	"github.com/unikernel-fabric/summarizer/internal/testkit"
@@ -73,5 +78,63 @@ func TestMCP(t *testing.T) {
 	}
 	if err := session.Close(); err != nil {
 		t.Errorf("the command did not exit cleanly: %v", err)
+	}
+}
+
+func TestMCPReadsFilesInsideItsRootsOnly(t *testing.T) {
+	top := t.TempDir()
+	at := func(path string) string { return filepath.Join(top, path) }
+	const secret = "The secret word is written in this file and in no other one."
+	err := errors.Join(
+		os.Mkdir(at("docs"), 0o755), os.Mkdir(at("more"), 0o755), os.Mkdir(at("docs-private"), 0o755),
+		os.WriteFile(at("docs/a.md"), []byte("The **ferry** is free for all. "+testkit.Story), 0o644),
+		os.WriteFile(at("more/b.txt"), []byte(testkit.Document("en", 1000)), 0o644),
+		os.WriteFile(at("docs-private/s.txt"), []byte(secret), 0o644),
+		os.Symlink("a.md", at("docs/inside.md")),
+		os.Symlink("../docs-private/s.txt", at("docs/outside.txt")),
+		os.Symlink(at("docs-private"), at("docs/folder")),
+		os.Symlink("more", at("linked")),
+		syscall.Mkfifo(at("docs/pipe"), 0o644),
+	)
+	if err != nil {
+		t.Fatal(err)
+	}
+	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil)
+	command := exec.Command("summarizer", "mcp", "--root", at("docs"), "--root", at("linked"))
+	session, err := client.Connect(t.Context(), &mcp.CommandTransport{Command: command}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer session.Close()
+	call := func(path, options string) (text string, failed bool) {
+		arguments := json.RawMessage(`{"path":` + testkit.JSON(path) + options + `}`)
+		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "summarize_file", Arguments: arguments})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return result.Content[0].(*mcp.TextContent).Text, result.IsError
+	}
+
+	for _, path := range []string{"a.md", at("docs/a.md"), "inside.md"} {
+		if got, _ := call(path, `,"query":"Is it free?","max_sentences":1`); !strings.HasPrefix(got, `{"summary":"The ferry is free for all."`) {
+			t.Errorf("%s gives %s", path, got)
+		}
+	}
+	for _, path := range []string{"b.txt", at("more/b.txt"), at("linked/b.txt")} {
+		if got, _ := call(path, `,"ratio":0.5`); gjson.Get(got, "word_count").Int() < 400 {
+			t.Errorf("%s gives %.200s, want more than the default budget", path, got)
+		}
+	}
+	for _, path := range []string{"../docs-private/s.txt", at("docs-private/s.txt"), at("docs") + "/../docs-private/s.txt",
+		"outside.txt", "folder/s.txt", "pipe", ".", "", "missing.txt"} {
+		if got, failed := call(path, ""); !failed || strings.Contains(got, "secret") {
+			t.Errorf("%q gives %s, want an error", path, got)
+		}
+	}
+	for tool, err := range session.Tools(t.Context(), nil) {
+		schema := testkit.JSON(tool.InputSchema)
+		if err != nil || strings.HasPrefix(tool.Name, "summarize") && (!strings.Contains(tool.Description, "query") || strings.Contains(schema, `"default":100`)) {
+			t.Errorf("got the tool %+v (error %v)", tool, err)
+		}
 	}
 }

@@ -1,64 +1,122 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/unikernel-fabric/summarizer/agent"
 	"github.com/unikernel-fabric/summarizer/core/summarize"
 	"github.com/unikernel-fabric/summarizer/internal/docfile"
 )
 
 func summarizeCommand() *cobra.Command {
-	options := summarize.Options{Decoder: docfile.Charsets{}}
-	var asJSON bool
+	var options summarize.Options
+	var style summaryStyle
 	cmd := &cobra.Command{
-		Use:   "summarize [FILE]",
-		Short: "Summarise a file or standard input",
-		Example: `  summarizer summarize report.txt --max-words 60
-  summarizer summarize paper.pdf --json
+		Use:   "summarize [FILE|DIR...]",
+		Short: "Summarise files or standard input, or find what they say about a question",
+		Long: `Print a summary of each file, or of standard input. A folder stands for every file
+below it that is not hidden. Every budget that is given holds.`,
+		Example: `  summarizer summarize manual.pdf --query "How long is the warranty?" --max-sentences 2
+  summarizer summarize report.txt --max-words 60
+  summarizer summarize notes/ --max-chars 160 --json
   man ls | summarizer summarize --format pages`,
-		Args: cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			options.Format = summarize.Format(strings.ToLower(string(options.Format)))
-			if options.Format != "" && !slices.Contains(summarize.Formats(), options.Format) {
-				return usageError{summarize.ErrFormat}
-			}
-			data, name, err := readBytes(cmd, optionalArg(args, ""))
-			if err != nil {
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if err := settleOptions(cmd, &options); err != nil {
 				return err
 			}
-			var text string
-			if text, options.Format, err = docfile.Text(cmd.Context(), name, data, options.Format); err != nil {
-				return fmt.Errorf("%s: %w", name, err)
+			if style.asJSON && style.lines {
+				return usagef("--json and --lines cannot be used together")
 			}
-			result, err := summarize.Summarize(text, options)
-			if errors.Is(err, summarize.ErrLanguageTag) {
-				return usageError{err}
+			options.Scores = style.explain
+			if len(paths) > 1 || len(paths) == 1 && isFolder(paths[0]) {
+				return summarizeMany(cmd, paths, options, style)
 			}
-			if err != nil {
-				return fmt.Errorf("%s: %w", name, err)
+			one := summarizePath(cmd, optionalArg(paths, ""), options)
+			if one.err != nil {
+				return one.err
 			}
-			if result.Warning != "" {
-				cmd.PrintErrln("warning:", result.Warning)
-			}
-			if asJSON {
-				return printAnswer(cmd, "", agent.SummarizeAnswer(result, false))
-			}
-			_, err = fmt.Fprintln(cmd.OutOrStdout(), result.Summary)
-			return err
+			return style.print(cmd, "", one.result)
 		},
 	}
-	cmd.Flags().IntVar(&options.MaxWords, "max-words", summarize.DefaultMaxWords, "the most words that the summary may have")
-	cmd.Flags().StringVar(&options.Language, "language", "", "BCP-47 `tag` of the text's language (default: detected)")
-	cmd.Flags().StringVar((*string)(&options.Format), "format", "", "auto, text, markdown, html, email, subtitles, transcript or pages (default: by the file's extension, else auto)")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print the response of POST /summarize")
+	flags := cmd.Flags()
+	flags.StringVar(&options.Query, "query", "", "a question or keywords to summarise for")
+	flags.IntVar(&options.MaxWords, "max-words", 0, fmt.Sprintf("the most words that a summary may have (default %d, if no budget is given)", summarize.DefaultMaxWords))
+	flags.IntVar(&options.MaxChars, "max-chars", 0, "the most characters: 20 or more")
+	flags.IntVar(&options.MaxSentences, "max-sentences", 0, "the most sentences")
+	flags.Float64Var(&options.Ratio, "ratio", 0, "the share of the text's words: over 0 and up to 1")
+	flags.StringVar(&options.Language, "language", "", "BCP-47 `tag` of the text's language (default: detected)")
+	flags.StringVar((*string)(&options.Format), "format", "", "auto, text, markdown, html, email, subtitles, transcript or pages (default: by the file's extension, else auto)")
+	flags.BoolVar(&style.asJSON, "json", false, "print the response of POST /summarize, with its file if there are several")
+	flags.BoolVar(&style.explain, "explain", false, "also print the language and format, and each sentence's score and place")
+	flags.BoolVar(&style.lines, "lines", false, "print a sentence a line")
 	cmd.RegisterFlagCompletionFunc("language", func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 		return summarize.Languages(), cobra.ShellCompDirectiveNoFileComp
 	})
 	return cmd
+}
+
+// settleOptions gives the flags the meaning that a request's fields have, and refuses a bad one before any file is read.
+func settleOptions(cmd *cobra.Command, options *summarize.Options) error {
+	budgets := []string{"max-words", "max-chars", "max-sentences", "ratio"}
+	if !slices.ContainsFunc(budgets, cmd.Flags().Changed) {
+		options.MaxWords = summarize.DefaultMaxWords
+	}
+	for _, name := range budgets {
+		// To the library zero means no budget, so one that was given becomes a budget that is too small.
+		if flag := cmd.Flag(name); flag.Changed && strings.TrimPrefix(flag.Value.String(), "-") == "0" {
+			flag.Value.Set("-1")
+		}
+	}
+	options.Format = summarize.Format(strings.ToLower(strings.TrimSpace(string(options.Format))))
+
+	// With good options, the only fault of an empty text is that it is too short.
+	_, err := summarize.Summarize("", *options)
+	if bad, ok := errors.AsType[*summarize.OptionError](err); ok {
+		return usagef("invalid --%s: %w", strings.ReplaceAll(bad.Field, "_", "-"), err)
+	}
+	if !errors.Is(err, summarize.ErrTooShort) {
+		return usageError{err}
+	}
+	return nil
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return path != "-" && err == nil && info.IsDir()
+}
+
+// A fileSummary is the outcome for one file. Its error names the file.
+type fileSummary struct {
+	name   string
+	result summarize.Result
+	err    error
+}
+
+func summarizePath(cmd *cobra.Command, path string, options summarize.Options) fileSummary {
+	data, name, err := readBytes(cmd, path)
+	if err != nil {
+		return fileSummary{err: err}
+	}
+	result, err := summarizeData(cmd.Context(), name, data, options)
+	return fileSummary{name, result, err}
+}
+
+// summarizeData summarises the contents of the file with that name, in any format that the host reads.
+func summarizeData(ctx context.Context, name string, data []byte, options summarize.Options) (result summarize.Result, err error) {
+	var text string
+	options.Decoder = docfile.Charsets{}
+	text, options.Format, err = docfile.Text(ctx, name, data, options.Format)
+	if err == nil {
+		result, err = summarize.Summarize(text, options)
+	}
+	if err != nil {
+		return result, fmt.Errorf("%s: %w", name, err)
+	}
+	return result, nil
 }

@@ -1,11 +1,11 @@
 package summarize
 
 import (
-	"math"
 	"sync"
 
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/flat"
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/lang"
+	"github.com/unikernel-fabric/summarizer/core/summarize/internal/query"
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/rank"
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/read"
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/split"
@@ -29,12 +29,20 @@ type document struct {
 	text   string         // as it is read
 	rules  *lang.Language
 
+	countsChars bool // The budget limits characters. Otherwise counting them would only cost time.
+
 	layout    split.Layout
-	kept      flat.Set // the starts of the sentences in the summary
+	words     int       // of the text
+	distinct  rank.Size // of its sentences, less repeats
+	kept      flat.Set  // the starts of the sentences in the summary
 	hasLabels bool
 	unranked  int // the offset from which sentences were not offered to the ranker
 	seen      sentenceSet
 	ranker    rank.Ranker
+	query     *query.Query // nil unless there is one, and the text has some of it
+	search    query.Search
+	cut       cut
+	keptWords int // or more, if some of the sentences share a label
 }
 
 var documents sync.Pool
@@ -53,7 +61,7 @@ func newDocument(source string, prose *read.Document) *document {
 
 func (d *document) release() {
 	small := len(d.text) <= maxPooledBytes
-	d.source, d.prose, d.text = "", nil, ""
+	d.source, d.prose, d.text, d.query, d.cut = "", nil, "", nil, cut{}
 	if small {
 		documents.Put(d)
 	}
@@ -72,78 +80,99 @@ func (d *document) split() error {
 	return nil
 }
 
-// read finds the distinct sentences, and returns the number of words in the text and in those.
-func (d *document) read(budget int) (words, distinct int) {
-	words, distinct = d.keepDistinct()
-	if words <= budget && distinct > budget {
+// read keeps the distinct sentences, and returns the budget, which may depend on the text's length.
+func (d *document) read(opts Options) (budget rank.Size) {
+	d.keepDistinct()
+	budget = opts.budget(d.words)
+	if d.words <= budget.Words && d.distinct.Words > budget.Words {
 		// The text fits, and must not stop fitting because spaces were put between its sentences.
 		d.layout.Rejoin(d.text)
-		return d.keepDistinct()
+		d.keepDistinct()
 	}
-	return words, distinct
+	d.keptWords = d.distinct.Words
+	return budget
 }
 
-// shorten returns the summary of a text that does not fit.
-func (d *document) shorten(budget int) Result {
-	used, best := d.ranker.Choose(d.text, d.rules, budget)
-	for start := range d.ranker.Rejected() {
-		d.kept.Remove(start)
+// shorten keeps only the chosen sentences of a text that does not fit.
+func (d *document) shorten(budget rank.Size) {
+	choice := d.ranker.Choose(d.text, d.rules, budget)
+	used := choice.Used.Plus(d.fill(budget.Minus(choice.Used)))
+	for start := range d.kept.From(0) {
+		if start < d.unranked {
+			d.kept.Remove(start)
+		}
 	}
-	used += d.fill(budget - used)
-	if used == 0 {
-		return d.renderCut(best, budget)
+	for start := range d.ranker.Chosen() {
+		d.kept.Add(start)
 	}
-	return d.render(used)
+	d.keptWords = used.Words
+	if choice.MustCut && used == choice.Used {
+		d.keepCut(choice.CutStart, budget.Minus(used))
+	}
 }
+
+// measure returns the size of a sentence, and whether its only whitespace is single spaces.
+func (d *document) measure(s split.Sentence) (size rank.Size, tidy bool) {
+	sentence := d.text[s.Start:s.End]
+	size.Words, tidy = word.Measure(sentence)
+	if d.countsChars {
+		size.Chars = rank.Chars(sentence)
+	}
+	if s.Kind != split.Label {
+		size.Sentences = 1
+	}
+	return size, tidy
+}
+
+// maxRanked returns how many sentences the ranker may be offered.
+func (d *document) maxRanked() int { return min(d.layout.Len(), minRanked+len(d.text)/bytesPerRanked) }
 
 // keepDistinct keeps the first of each repeated sentence, offers these to the ranker, and counts words.
-func (d *document) keepDistinct() (all, distinct int) {
-	n := d.layout.Len()
-	ranked := min(n, minRanked+len(d.text)/bytesPerRanked)
+func (d *document) keepDistinct() {
+	ranked := d.maxRanked()
 	d.ranker.Reset(ranked)
 	d.kept.Reset(len(d.text))
-	d.seen.reset(n)
-	d.unranked = len(d.text)
+	d.seen.reset(d.layout.Len())
+	d.words, d.distinct, d.hasLabels, d.unranked = 0, rank.Size{}, false, len(d.text)
 
 	addsUp := true // The sentences' words add up to the text's, unless a boundary cuts a word.
 	var previous split.Sentence
-	labelWords, labelCounted := 0, true
-	d.hasLabels = false
+	var label rank.Size
+	labelCounted := true
 	for s := range d.layout.All(d.text) {
-		words, tidy := word.Measure(d.text[s.Start:s.End])
-		all += words
+		size, tidy := d.measure(s)
+		d.words += size.Words
 		addsUp = addsUp && !split.CutsWord(d.text, previous, s)
 		previous = s
 		if s.Kind == split.Label {
-			d.hasLabels, labelWords, labelCounted = true, min(words, math.MaxUint8), false
+			d.hasLabels, label, labelCounted = true, size, false
 			continue
 		}
 		if isNew := d.seen.add(d.text, &d.layout, s, tidy); !isNew {
 			continue
 		}
 		d.kept.Add(s.Start)
-		distinct += words
+		d.distinct = d.distinct.Plus(size)
 		if !labelCounted {
-			distinct, labelCounted = distinct+labelWords, true
+			d.distinct, labelCounted = d.distinct.Plus(label), true
 		}
 		if d.ranker.Len() < ranked {
-			d.ranker.Add(s, words, labelWords)
+			d.ranker.Add(s, size, label)
 		} else {
 			d.unranked = min(d.unranked, s.Start)
 		}
 	}
 	if !addsUp {
-		all = word.Count(d.text)
+		d.words = word.Count(d.text)
 	}
-	return all, distinct
 }
 
-// fill keeps those unranked sentences that fit in room words, and returns how many they take.
-func (d *document) fill(room int) (used int) {
+// fill keeps those unranked sentences that fit in the room, and returns what they take.
+func (d *document) fill(room rank.Size) (used rank.Size) {
 	for start := range d.kept.From(d.unranked) {
 		s := d.layout.At(d.text, start)
-		if words := word.Count(d.text[start:s.End]); words <= room-used && s.Kind != split.Markup && !d.hasLabels {
-			used += words
+		if size, _ := d.measure(s); used.Plus(size).Within(room) && s.Kind != split.Markup && !d.hasLabels {
+			used = used.Plus(size)
 		} else {
 			d.kept.Remove(start)
 		}

@@ -2,7 +2,7 @@ package summarize
 
 import (
 	"encoding/binary"
-	"fmt"
+	"math"
 	"strings"
 	"unicode/utf8"
 
@@ -11,7 +11,8 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/word"
 )
 
-const ellipsis = "…"
+// scoreSteps rounds a score to three decimals.
+const scoreSteps = 1000
 
 // A builder assembles a Result from sentences of a document, copying them.
 type builder struct {
@@ -30,9 +31,19 @@ func (d *document) newBuilder() builder {
 	return b
 }
 
-// add appends a sentence, after its speaker's label if that is not empty, and then suffix.
-func (b *builder) add(label, s split.Sentence, suffix string) {
-	text := b.doc.text
+// add appends a sentence, after its speaker's label if that is not empty.
+func (b *builder) add(label, s split.Sentence) {
+	text, score := b.doc.text, b.doc.ranker.Score(s.Start)
+	var before, after string
+	if cut := b.doc.cut; cut.made && cut.sentence == s.Start {
+		if cut.start > s.Start && !strings.HasPrefix(text[cut.start:], ellipsis) {
+			before = ellipsis
+		}
+		if cut.end < s.End && !strings.HasSuffix(text[:cut.end], ellipsis) {
+			after = ellipsis
+		}
+		s.Start, s.End = cut.start, cut.end
+	}
 	if b.summary.Len() > 0 {
 		b.summary.WriteByte(' ')
 	}
@@ -41,8 +52,9 @@ func (b *builder) add(label, s split.Sentence, suffix string) {
 		b.writeCollapsed(text[label.Start:label.End])
 		b.summary.WriteByte(' ')
 	}
+	b.summary.WriteString(before)
 	b.writeCollapsed(text[s.Start:s.End])
-	b.summary.WriteString(suffix)
+	b.summary.WriteString(after)
 
 	start, end := s.Start, s.End
 	if label.End > 0 && word.TrimLeft(text[label.End:s.Start]) == "" {
@@ -57,6 +69,7 @@ func (b *builder) add(label, s split.Sentence, suffix string) {
 	b.spans = binary.AppendVarint(b.spans, int64(b.summary.Len()-from))
 	b.spans = binary.AppendVarint(b.spans, int64(gap))
 	b.spans = binary.AppendVarint(b.spans, int64(word.Runes(source[start:end])))
+	b.spans = binary.AppendVarint(b.spans, int64(math.Round(float64(score)*scoreSteps)))
 	b.end = end
 }
 
@@ -100,7 +113,7 @@ func (d *document) eachKept(visit func(label, s split.Sentence)) {
 		case s.Kind == split.Label:
 			label = s
 		case !d.kept.Has(s.Start):
-		case name == shown:
+		case name == shown || d.cut.unlabelled && d.cut.sentence == s.Start:
 			visit(split.Sentence{}, s)
 		default:
 			visit(label, s)
@@ -109,10 +122,13 @@ func (d *document) eachKept(visit func(label, s split.Sentence)) {
 	}
 }
 
-// render returns the kept sentences. They have so many words, or fewer if some share a label.
-func (d *document) render(words int) Result {
+// render returns the kept sentences.
+func (d *document) render() Result {
 	size, count := 0, 0
 	d.eachKept(func(label, s split.Sentence) {
+		if d.cut.made && d.cut.sentence == s.Start {
+			s.Start, s.End = d.cut.start, d.cut.end+2*len(ellipsis)
+		}
 		size += s.End - s.Start + len(" ")
 		if label.End > 0 {
 			size += label.End - label.Start + len(" ")
@@ -121,41 +137,12 @@ func (d *document) render(words int) Result {
 	})
 	b := d.newBuilder()
 	b.summary.Grow(size)
-	// A varint takes one byte, and at most one more for each 64 that it counts.
-	b.spans = make([]byte, 0, min(3*count*binary.MaxVarintLen32, 3*count+2*len(d.source)/64))
-	d.eachKept(func(label, s split.Sentence) { b.add(label, s, "") })
-	if d.hasLabels {
+	// A varint takes one byte, and at most one more for each 64 that it counts. A score may take two.
+	b.spans = make([]byte, 0, min(4*count*binary.MaxVarintLen32, 4*count+d.ranker.Len()+2*len(d.source)/64))
+	d.eachKept(b.add)
+	words := d.keptWords
+	if d.hasLabels || d.cut.made {
 		words = word.Count(b.summary.String())
 	}
 	return Result{Summary: b.summary.String(), WordCount: words, spans: b.spans}
-}
-
-// renderCut returns the first words of the sentence at that offset, which has more than the budget.
-func (d *document) renderCut(start, budget int) Result {
-	d.kept.Reset(len(d.text))
-	d.kept.Add(start)
-	b := d.newBuilder()
-	d.eachKept(func(label, s split.Sentence) {
-		room := budget - word.Count(d.text[label.Start:label.End])
-		if room < 1 {
-			label, room = split.Sentence{}, budget
-		}
-		part := word.Prefix(d.text[s.Start:s.End], room)
-		// "to the…" reads better than "to the,…", unless the comma is all that the last word has.
-		if trimmed := strings.TrimRight(part, ",;:，、；："); trimmed != "" && trimmed == word.TrimRight(trimmed) {
-			part = trimmed
-		}
-		suffix := ellipsis
-		if strings.HasSuffix(part, ellipsis) {
-			suffix = ""
-		}
-		s.End = s.Start + len(part)
-		b.add(label, s, suffix)
-	})
-	return Result{
-		Summary:   b.summary.String(),
-		WordCount: word.Count(b.summary.String()),
-		Warning:   fmt.Sprintf("no sentence fits in %d words, so the best one was cut", budget),
-		spans:     b.spans,
-	}
 }

@@ -18,11 +18,12 @@ type Result struct {
 	Language string
 	// Format is the format that the text was read in. It is never [Auto].
 	Format Format
-	// Warning is empty, or says that another language's rules were used or that a sentence was cut.
+	// Warning is empty, or says that another language's rules were used, that the summary
+	// is only part of a sentence, or that the query shares nothing with the text.
 	Warning string
 
-	// spans has three varints for each sentence, as there may be half a million: its bytes in
-	// Summary, then in the input the code points since the last sentence and those of its own.
+	// spans has four varints for each sentence, as there may be half a million: its bytes in
+	// Summary, then in the input the code points since the last sentence and those of its own, then its score.
 	// The second is signed, since two sentences of an encoded mail can share some of their source.
 	spans  []byte
 	origin int // code points of the input that spans leave out: a byte order mark
@@ -39,15 +40,28 @@ type Sentence struct {
 // Sentences yields the sentences of the summary in order.
 func (r Result) Sentences() iter.Seq[Sentence] {
 	return func(yield func(Sentence) bool) {
+		for sentence := range r.Scored() {
+			if !yield(sentence) {
+				return
+			}
+		}
+	}
+}
+
+// Scored is like Sentences, and also yields each one's score, which is 0 unless [Options.Scores] was set.
+// A score is from 0 to 1: the sentence's worth next to the text's best, or with a query how well it matches.
+func (r Result) Scored() iter.Seq2[Sentence, float64] {
+	return func(yield func(Sentence, float64) bool) {
 		summary, spans, end := r.Summary, r.spans, r.origin
 		for len(spans) > 0 {
-			var size, gap, length int
+			var size, gap, length, score int
 			size, spans = cutVarint(spans)
 			gap, spans = cutVarint(spans)
 			length, spans = cutVarint(spans)
+			score, spans = cutVarint(spans)
 			end += gap + length
 			size = min(size, len(summary)) // Summary is the caller's to change
-			if !yield(Sentence{Text: summary[:size], Start: end - length, End: end}) {
+			if !yield(Sentence{Text: summary[:size], Start: end - length, End: end}, float64(score)/scoreSteps) {
 				return
 			}
 			summary = strings.TrimPrefix(summary[size:], " ")

@@ -18,11 +18,6 @@ import (
 )
 
 const (
-	// DefaultMaxWords is the budget to use when a request names none.
-	DefaultMaxWords = 100
-	// MinMaxWords is the smallest budget. Less would not hold a clause.
-	MinMaxWords = 5
-
 	// minTextWords is the shortest text worth summarising.
 	minTextWords = 10
 	// maxTextBytes lets offsets be kept in 32 bits.
@@ -42,25 +37,6 @@ var (
 	errTooLong = errors.New("text too long to summarise: the limit is 1 GiB")
 )
 
-// Options say how long a summary may be, and whose rules apply.
-type Options struct {
-	// MaxWords is the budget. Anything below [MinMaxWords], zero too, means MinMaxWords.
-	//
-	// A word is a piece between whitespace. In a piece that holds Han or kana, each such
-	// character is a word, and so is each run of other letters, numbers and marks.
-	MaxWords int
-
-	// Language is a BCP-47 tag, matched by its base language in any case: "pt-BR", "EN_us".
-	// If it is blank or "und", the language is detected.
-	Language string
-
-	// Format is how the text is written. If it is blank, it is [Text].
-	Format Format
-
-	// Decoder may be nil. Then the encoded parts of a mail must be in UTF-8 or a Western charset.
-	Decoder Decoder
-}
-
 // Languages returns the tags of the supported languages, sorted.
 func Languages() []string { return lang.Supported() }
 
@@ -68,12 +44,17 @@ func Languages() []string { return lang.Supported() }
 // A text that fits comes back whole, less repeats. If no sentence fits, the best one is cut at a
 // word and ends in "…". Code, table rows and rules are taken only from a text that has nothing else.
 //
+// With a query it returns the sentences that bear on that, and may cut one of the best matches to its part that matters.
+//
 // It returns [ErrTooShort] if text has fewer than ten words, [ErrInvalidText] if it is not UTF-8,
-// and [ErrLanguageTag] or [ErrFormat] for those options. Words are counted in the text as it is read.
+// and [ErrLanguageTag], [ErrFormat] or an [*OptionError] for its options. Words are counted in the text as it is read.
 // An unsupported language is only a warning.
 //
-// It is safe for concurrent use, and keeps no reference to text or opts.Language.
+// It is safe for concurrent use, and keeps no reference to text or to the strings in opts.
 func Summarize(text string, opts Options) (Result, error) {
+	if err := opts.check(); err != nil {
+		return Result{}, err
+	}
 	switch {
 	case len(text) > maxTextBytes:
 		return Result{}, errTooLong
@@ -103,26 +84,32 @@ func summarizeAs(format Format, text string, opts Options) (Result, error) {
 		return Result{}, err
 	}
 
-	doc.rules = rules
-	budget := max(opts.MaxWords, MinMaxWords)
-	var result Result
+	doc.rules, doc.countsChars = rules, opts.MaxChars > 0
 	if err := doc.split(); err != nil {
 		return Result{}, err
 	}
-	words, distinct := doc.read(budget)
-	switch {
-	case words < minTextWords:
+	budget := doc.read(opts)
+	if doc.words < minTextWords {
 		return Result{}, ErrTooShort
-	case distinct <= budget:
-		result = doc.render(distinct)
-	default:
-		result = doc.shorten(budget)
+	}
+	if strings.TrimSpace(opts.Query) != "" && !doc.focus(opts.Query, budget) {
+		warning = joinWarnings(warning, "the query shares nothing with the text, so this is the ordinary summary")
+	}
+	if !doc.distinct.Within(budget) {
+		doc.shorten(budget)
+	}
+	if opts.Scores {
+		doc.ranker.Rate(doc.text, rules)
+	}
+	result := doc.render()
+	if doc.cut.made && doc.kept.Len() == 1 {
+		warning = joinWarnings(warning, cutWarning(doc.query != nil, budget))
 	}
 	result.origin = utf8.RuneCountInString(text[:len(text)-len(body)])
-	result.CompressionRatio = math.Round(float64(result.WordCount)*1e6/float64(words)) / 1e6
+	result.CompressionRatio = math.Round(float64(result.WordCount)*1e6/float64(doc.words)) / 1e6
 	result.Language = rules.Tag
 	result.Format = Formats()[slices.Index(Formats(), format)] // The caller's string is not kept.
-	result.Warning = joinWarnings(warning, result.Warning)
+	result.Warning = warning
 	return result, nil
 }
 

@@ -30,6 +30,9 @@ var WorstRequests = []Worst{
 	{"deep nesting", "/summarize", 400, fill(`{"text":`, repeat("["), "")},
 	{"many keys", "/summarize", 200, fill(`{"text":"`+tenWords+`"`, func(i int) string { return `,"_` + distinct(i) + `":0` }, "}")},
 	{"huge max_words with explain", "/summarize", 200, fill(everything, shout, `\n"}`)},
+	{"query: tiny sentences", "/summarize", 200, fill(`{"query":"a1 b2 one","max_words":200000,"explain":true,"text":"`, shout, `"}`)},
+	{"query: longest, in one sentence", "/summarize", 200, fill(`{"query":"`+longestQuery()+`","max_chars":500,"text":"`, func(i int) string { return "con" + distinct(i%400) + " " }, `"}`)},
+	{"query: html", "/summarize", 200, fill(`{"query":"go",`+inFormat("html")[1:], func(i int) string { return "<p>" + shortest(i) }, `"}`)},
 	{"sixfold answer", "/summarize", 200, fill(everything+tenWords, repeat("<"), `\n"}`)},
 
 	{"html: tiny blocks", "/summarize", 422, fill(inFormat("html"), func(i int) string { return "<p>" + distinct(i) + "." }, `"}`)},
@@ -41,7 +44,9 @@ var WorstRequests = []Worst{
 		`Content-Transfer-Encoding: quoted-printable\n\n`+strings.Repeat("<p>=E9a b=E9", 43_000)+`\n--b--\n`, repeat(`\n`), `"}`)},
 	{"email: near disclaimers", "/summarize", 200, fill(inFormat("email"), repeat(`Thanks\nOn this email, the twelve of us wrote a long and careful line\n\n`), `"}`)},
 	{"subtitles: one cue", "/summarize", 200, fill(inFormat("subtitles")+`\n0:0 --> 0:1\n`, func(i int) string { return "<i>" + shortest(i) + `\n` }, `"}`)},
-	{"transcript: short turns", "/summarize", 200, fill(inFormat("transcript"), func(i int) string { return `\n` + distinct(i%7) + ": " + shortest(i) + shortest(i+1<<20) + shortest(i+1<<21) + "             " }, `"}`)},
+	{"transcript: short turns", "/summarize", 200, fill(inFormat("transcript"), func(i int) string {
+		return `\n` + distinct(i%7) + ": " + shortest(i) + shortest(i+1<<20) + shortest(i+1<<21) + "             "
+	}, `"}`)},
 	{"pages: tiny pages", "/summarize", 200, fill(inFormat("pages"), func(i int) string { return "x" + distinct(i) + `-\n\f` }, `"}`)},
 
 	{"compose: blank lines", "/compose", 200, fill(`{"document":"`, repeat(`\n`), `x"}`)},
@@ -61,6 +66,15 @@ func inFormat(format string) string {
 // shortest returns the ith of some sentences that are as short as a format allows them to be on average.
 func shortest(i int) string {
 	return "Go " + distinct(6*i) + " " + distinct(6*i+1) + " " + distinct(6*i+2) + " " + shout(6*i+3) + "    "
+}
+
+// longestQuery returns as many words as a query may have, which all start alike.
+func longestQuery() string {
+	var query strings.Builder
+	for i := 0; query.Len() < 1990; i++ {
+		query.WriteString("con" + distinct(i) + " ")
+	}
+	return query.String()
 }
 
 // shout returns the ith of some tiny sentences.

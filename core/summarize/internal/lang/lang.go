@@ -55,6 +55,9 @@ type Language struct {
 	Supported bool   // it has rules of its own
 	Ordinals  bool   // it writes ordinal numbers with a full stop
 
+	// Clitics are the words, such as Arabic's "the" and "and", that it writes as the start of the next word.
+	Clitics []string
+
 	script  string // as written in the file
 	main    bool   // assumed for its script until the words say otherwise
 	letters []string

@@ -15,6 +15,7 @@ import (
 //	script: 0041-024F     the code points of its script, written the same by all that share it
 //	main: yes             it is assumed for its script until the words say otherwise
 //	ordinals: yes         "3." may mean "third"
+//	clitics: ال و         words that are joined to the front of others, the longer first
 //	letters: ä ö ü ß      letters that help to recognise it
 //	common: der die und   its most frequent words: they recognise it, and are stop words
 //
@@ -61,6 +62,8 @@ func (l *Language) set(key, values string) (err error) {
 		l.main, err = parseYes(values)
 	case "ordinals":
 		l.Ordinals, err = parseYes(values)
+	case "clitics":
+		l.Clitics = strings.Fields(values)
 	case "letters":
 		l.letters = append(l.letters, values)
 	case "common":

@@ -21,35 +21,39 @@ const (
 // A selection is the state of one choice.
 type selection struct {
 	*Ranker
-	budget, used int
+	budget, used Size
 	rescores     int // how many are left
 }
 
-// choose marks the chosen candidates and returns their words.
-// Each tier is drawn on only while the better ones have left the summary thin.
-func (r *Ranker) choose(budget int, opensText bool) int {
-	s := selection{Ranker: r, budget: budget, rescores: minRescores + rescoresEach*len(r.candidates)}
-	if i, found := r.definition(); opensText && found && s.fits(&r.candidates[i]) {
-		s.pick(i)
-	}
-	s.take(prose, budget-minProse+1) // until none can fit
-	s.take(weak, max(budget/2, budget-max(minSlack, budget/10)))
-	s.take(fragment, budget/3)
-	s.take(aside, max(1, budget/10))
-	if s.used == 0 && r.candidates[r.best()].tier == markup {
-		s.take(markup, budget)
-	}
-	return s.used
+func (r *Ranker) newSelection(budget Size) selection {
+	return selection{Ranker: r, budget: budget, rescores: minRescores + rescoresEach*len(r.candidates)}
 }
 
-// take chooses the best candidate of a tier that fits, again and again, until there are enough words.
+// fill chooses candidates for the rest of the budget.
+// Each tier is drawn on only while the better ones have left the summary thin.
+func (s *selection) fill() {
+	nearly := func(budget, slack int) int { return max(budget/2, budget-max(slack, budget/10)) }
+	full := s.budget
+	full.Words -= minProse - 1 // No prose fits in less.
+	nearlyFull := Size{nearly(s.budget.Words, minSlack), nearly(s.budget.Chars, minSlack*typicalWordChars), s.budget.Sentences}
+
+	s.take(prose, full)
+	s.take(weak, nearlyFull)
+	s.take(fragment, s.budget.share(3))
+	s.take(aside, s.budget.share(10))
+	if s.used.Sentences == 0 && s.candidates[s.best()].tier == markup {
+		s.take(markup, s.budget)
+	}
+}
+
+// take chooses the best candidate of a tier that fits, again and again, until there is enough.
 // A choice lowers other scores, so only the candidate at the head of the queue needs a fresh one.
-func (s *selection) take(t tier, enough int) {
-	if s.used >= enough {
+func (s *selection) take(t tier, enough Size) {
+	if s.used.reaches(enough) {
 		return
 	}
 	s.enqueue(t)
-	for len(s.queue) > 0 && s.used < enough {
+	for len(s.queue) > 0 && !s.used.reaches(enough) {
 		i := s.queue[0].candidate()
 		c := &s.candidates[i]
 		eligible := c.tier == t && s.fits(c)
@@ -73,11 +77,11 @@ func (s *selection) take(t tier, enough int) {
 func (s *selection) pickWithContext(i int, t tier) (picked bool) {
 	c := &s.candidates[i]
 	if leadIn := &s.candidates[i-int(c.leadIn)]; c.leadIn > 0 && leadIn.tier != chosen {
-		if int(c.words+leadIn.words) > s.budget-s.used || t == prose && leadIn.traits.has(leans|points) {
+		if !s.used.Plus(c.size()).Plus(leadIn.size()).Within(s.budget) || t == prose && leadIn.traits.has(leans|points) {
 			return false
 		}
 		s.pick(i - int(c.leadIn))
-	} else if c.traits.has(leans) && t < fragment && i > 0 && s.candidates[i-1].tier != chosen {
+	} else if c.traits.has(leans) && t < fragment && (c.traits.has(afterGap) || i > 0 && s.candidates[i-1].tier != chosen) {
 		return false
 	}
 	s.pick(i)
@@ -112,7 +116,7 @@ func (s *selection) enqueue(t tier) {
 	s.queue.init()
 }
 
-func (s *selection) fits(c *candidate) bool { return int(c.words) <= s.budget-s.used }
+func (s *selection) fits(c *candidate) bool { return s.used.Plus(c.size()).Within(s.budget) }
 
 // rescore updates the head of the queue, which is the ith candidate, and reports whether its score had fallen.
 func (s *selection) rescore(i int) bool {
@@ -131,7 +135,7 @@ func (s *selection) rescore(i int) bool {
 
 func (s *selection) pick(i int) {
 	c := &s.candidates[i]
-	c.tier, s.used = chosen, s.used+int(c.words)
+	c.tier, s.used = chosen, s.used.Plus(c.size())
 	for _, id := range s.terms(i) {
 		if t := &s.index.terms[id]; t.covers < maxCovers {
 			t.covers++
@@ -142,7 +146,7 @@ func (s *selection) pick(i int) {
 
 // support lifts the penalty on the ith candidate if it leans on the one just chosen.
 func (s *selection) support(i int, t tier) {
-	if i == len(s.candidates) || !s.candidates[i].traits.has(leans) {
+	if i == len(s.candidates) || !s.candidates[i].traits.has(leans) || s.candidates[i].traits.has(afterGap) {
 		return
 	}
 	c := &s.candidates[i]

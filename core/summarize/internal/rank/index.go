@@ -61,10 +61,19 @@ func (x *index) reset(words, bytes int) {
 	// A token brings at most two terms. A word may be several tokens, but in prose hardly ever is.
 	x.limit = min(2*words+bytes/8, 2*bytes/3) + 1024
 	terms := min(x.limit, maxTerms) + 1
+	if terms > maxTerms/2 {
+		terms = maxTerms + 1 // The parts of a long text differ a little in size, and must not each take a new table.
+	}
 	x.terms = append(flat.Empty(x.terms, terms), term{})
 	x.postings = flat.Empty(x.postings, x.limit)
 	x.slots = flat.Zeroed(x.slots, 2<<bits.Len(uint(terms-1)))
 	x.seed = rand.Uint64() | 1
+}
+
+// close empties the index, and leaves it no room for any term.
+func (x *index) close() {
+	x.reset(0, 0)
+	x.limit = 0
 }
 
 // intern returns the ID of the term with the given key. It adds the term if it is new

@@ -7,6 +7,7 @@ package rank
 
 import (
 	"iter"
+	"math"
 
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/flat"
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/lang"
@@ -37,6 +38,7 @@ const (
 type candidate struct {
 	start, end uint32
 	words      uint32
+	chars      uint32
 	postings   uint32  // where its terms end in the index
 	factor     float32 // what its terms' weights are multiplied by
 	kind       split.Kind
@@ -59,7 +61,10 @@ const (
 	points                        // it refers to something that no summary has: "the table above"
 	defines                       // it says what something is
 	plain                         // it is a statement, with no chatter, figures or quotation
+	afterGap                      // the sentence before it in the text was not offered
 )
+
+func (c *candidate) size() Size { return Size{int(c.words), int(c.chars), 1} }
 
 func (t traits) has(trait traits) bool { return t&trait != 0 }
 
@@ -67,7 +72,9 @@ func (t traits) has(trait traits) bool { return t&trait != 0 }
 // It keeps no reference to the text. The zero value is ready for Reset.
 type Ranker struct {
 	candidates []candidate
-	words      int // of all the candidates
+	bearings   []Bearing // one for each candidate, or none if there is no query
+	scores     []float32 // one for each candidate, once Rate has been called
+	words      int       // of all the candidates
 	index      index
 	queue      queue
 }
@@ -75,12 +82,13 @@ type Ranker struct {
 // Reset forgets the last text and makes room for n sentences.
 func (r *Ranker) Reset(n int) {
 	r.candidates = flat.Empty(r.candidates, n)
-	r.words = 0
+	r.bearings, r.scores, r.words = r.bearings[:0], r.scores[:0], 0
 }
 
-// Add offers the next sentence of the text, which has so many words, and so many more in its speaker's name.
-func (r *Ranker) Add(s split.Sentence, words, labelWords int) {
-	c := candidate{start: uint32(s.Start), end: uint32(s.End), words: uint32(words + labelWords), label: uint8(labelWords), kind: s.Kind}
+// Add offers the next sentence of the text. It has that size, and its speaker's name has the other.
+func (r *Ranker) Add(s split.Sentence, size, label Size) {
+	whole := size.Plus(label)
+	c := candidate{start: uint32(s.Start), end: uint32(s.End), words: uint32(whole.Words), chars: uint32(whole.Chars), label: uint8(min(label.Words, math.MaxUint8)), kind: s.Kind}
 	if s.Opens {
 		c.traits = opens
 	}
@@ -88,42 +96,75 @@ func (r *Ranker) Add(s split.Sentence, words, labelWords int) {
 		c.traits |= inItem
 	}
 	r.candidates = append(r.candidates, c)
-	r.words += words
+	r.words += size.Words
 }
 
 // Len returns the number of sentences offered.
 func (r *Ranker) Len() int { return len(r.candidates) }
 
-// Choose chooses sentences of at most budget words in all, and returns how many words they have.
-// If that is none, best is the start of the sentence that it would have liked most.
-func (r *Ranker) Choose(text string, rules *lang.Language, budget int) (words, best int) {
-	all, parts := r.candidates, 1
-	if r.words >= bookWords && budget >= bookParts*minPartBudget {
-		parts = bookParts
-	}
-	for part, rest, before := 1, all, 0; len(rest) > 0; part++ {
-		size := 0
-		for size < len(rest) && (size == 0 || part >= parts || before < r.words/parts*part) {
-			before += int(rest[size].words)
-			size++
-		}
-		r.candidates, rest = rest[:size], rest[size:]
-		r.score(text, rules)
-		// What an earlier part leaves unused goes to the later ones.
-		words += r.choose((budget-words)/max(parts-part+1, 1), part == 1)
-		if words == 0 && part == 1 {
-			best = int(r.candidates[r.best()].start)
-		}
-	}
-	r.candidates = all
-	return words, best
+// A Choice is the outcome of Choose.
+type Choice struct {
+	// Used is the size of the sentences that were chosen whole.
+	Used Size
+	// If MustCut, one more was chosen that does not fit in what they leave. It starts at CutStart.
+	MustCut  bool
+	CutStart int
 }
 
-// Rejected yields the start of each sentence that Choose left out.
-func (r *Ranker) Rejected() iter.Seq[int] {
+// Choose chooses sentences within the budget. If none fits, it names the one that it would have liked most.
+func (r *Ranker) Choose(text string, rules *lang.Language, budget Size) (choice Choice) {
+	if r.hasQuery() {
+		return r.chooseForQuery(text, rules, budget)
+	}
+	parts := 1
+	if r.words >= bookWords && sentenceOf(minPartBudget).Within(budget.share(bookParts)) && budget.Sentences >= bookParts {
+		parts = bookParts
+	}
+	for part := range r.inParts(parts) {
+		r.score(text, rules)
+		// What an earlier part leaves unused goes to the later ones.
+		room := budget.Minus(choice.Used)
+		if later := parts - part; later > 0 {
+			room = room.share(later + 1)
+		}
+		s := r.newSelection(room)
+		if i, found := r.definition(); part == 1 && found && s.fits(&r.candidates[i]) {
+			s.pick(i)
+		}
+		s.fill()
+		choice.Used = choice.Used.Plus(s.used)
+		if choice.Used.Sentences == 0 && part == 1 {
+			choice.CutStart = int(r.candidates[r.best()].start)
+		}
+	}
+	choice.MustCut = choice.Used.Sentences == 0
+	return choice
+}
+
+// inParts narrows the candidates to each of so many equal parts in turn, and yields its number, from 1.
+func (r *Ranker) inParts(parts int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		all := r.candidates
+		defer func() { r.candidates = all }()
+		for part, rest, before := 1, all, 0; len(rest) > 0; part++ {
+			size := 0
+			for size < len(rest) && (size == 0 || part >= parts || before < r.words/parts*part) {
+				before += int(rest[size].words)
+				size++
+			}
+			r.candidates, rest = rest[:size], rest[size:]
+			if !yield(part) {
+				return
+			}
+		}
+	}
+}
+
+// Chosen yields the start of each sentence that Choose took whole.
+func (r *Ranker) Chosen() iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for i := range r.candidates {
-			if c := &r.candidates[i]; c.tier != chosen && !yield(int(c.start)) {
+			if c := &r.candidates[i]; c.tier == chosen && !yield(int(c.start)) {
 				return
 			}
 		}

@@ -63,17 +63,28 @@ func (r *Ranker) score(text string, rules *lang.Language) {
 	for _, c := range r.candidates {
 		words, bytes = words+int(c.words), bytes+int(c.end-c.start)
 	}
-	r.index.reset(words, bytes)
+	if r.byBearingAlone() {
+		r.index.close()
+	} else {
+		r.index.reset(words, bytes)
+	}
+	early := earlyUse
+	if r.hasQuery() {
+		early = 0
+	}
 	var body profile
 	leadIn := -1 // the sentence that introduces the list in hand, if one does
 	for i := range r.candidates {
 		c := &r.candidates[i]
 		sentence := c.read(text[c.start:c.end], rules)
-		counts := r.index.add(sentence, uint32(i+1), float32(c.use(body.words)), rules)
+		counts := r.index.add(sentence, uint32(i+1), float32(c.use(near(early, body.words))), rules)
 		c.postings = uint32(len(r.index.postings))
-		c.judge(sentence, &counts, body.words == 0)
+		c.judge(sentence, &counts, body.words == 0 && !c.traits.has(afterGap))
 		if c.kind == split.Body {
 			body.add(c, &counts)
+		}
+		if c.traits.has(afterGap) {
+			leadIn = -1
 		}
 		switch {
 		case c.traits.has(inItem) && leadIn >= 0:
@@ -120,9 +131,9 @@ func (p *profile) add(c *candidate, counts *tally) {
 	}
 }
 
-// use returns how much c adds to the frequency of its terms, coming after so many words.
-func (c *candidate) use(before int) float64 {
-	use := 1 + near(earlyUse, before)
+// use returns how much c adds to the frequency of its terms, given its bonus for coming early.
+func (c *candidate) use(bonus float64) float64 {
+	use := 1 + bonus
 	switch {
 	case c.kind >= split.Aside:
 		return asideUse
@@ -210,7 +221,7 @@ func (x *index) weigh(n int) {
 
 // rarity discounts a term that too few of n sentences hold to be a theme, or too many to tell them apart.
 func rarity(holders, n int) float64 {
-	return (1 - loneLoss/float64(holders)) * math.Sqrt(log2(1+float64(n)/float64(holders)))
+	return (1 - loneLoss/float64(holders)) * math.Sqrt(Log2(1+float64(n)/float64(holders)))
 }
 
 // place applies what depends on the text as a whole: position, and its habits of punctuation.
@@ -218,6 +229,9 @@ func (r *Ranker) place(body *profile) {
 	brevity := longText / float64(longText+body.words)
 	lead := leadBonus * brevity * brevity * damp(leadChatterLoss, body.chatter, body.tokens)
 	end := endBonus * (1 - brevity)
+	if r.hasQuery() {
+		lead = 0 // The candidates are passages from all over the text, so the first is no lead.
+	}
 	// Where most sentences have a full stop, one without is a heading or a stub. In a chat it is not.
 	punctuated := 5*body.terminated > 3*body.words
 	// Where most have a capital, one without is the tail of another.
@@ -248,6 +262,9 @@ func (r *Ranker) place(body *profile) {
 // value returns the score of the ith candidate, given what is already chosen.
 func (r *Ranker) value(i int) float32 {
 	var sum float32
+	if r.byBearingAlone() {
+		sum = float32(r.candidates[i].words)
+	}
 	for _, id := range r.terms(i) {
 		sum += r.index.terms[id].weight
 	}
@@ -262,8 +279,8 @@ func damp(loss float64, part, whole int) float64 {
 	return 1 / (1 + loss*float64(part)/float64(whole+1))
 }
 
-// log2 is within 0.09 of the logarithm for x of 1 or more. Unlike math.Log2, it is the same on every machine.
-func log2(x float64) float64 {
+// Log2 is within 0.09 of the logarithm for x of 1 or more. Unlike math.Log2, it is the same on every machine.
+func Log2(x float64) float64 {
 	fraction, exponent := math.Frexp(x)
 	return float64(exponent-2) + float64(2*fraction)
 }

@@ -33,6 +33,9 @@ const (
 // Is reports whether c is in any of the classes.
 func (c Char) Is(classes Char) bool { return c&classes != 0 }
 
+// Base returns the letter in lower case and without its accents.
+func (c Char) Base() uint16 { return uint16(c) }
+
 func (c Char) value() Key { return Key(c & valueMask) }
 
 // chars remembers the characters met so far. It takes no room in the binary and no time at start.

@@ -1,0 +1,58 @@
+package main
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/unikernel-fabric/summarizer/agent"
+	"github.com/unikernel-fabric/summarizer/agent/server"
+	"github.com/unikernel-fabric/summarizer/core/summarize"
+	"github.com/unikernel-fabric/summarizer/internal/roots"
+	"github.com/unikernel-fabric/summarizer/manifest"
+)
+
+const fileTool = "summarize_file"
+
+// describeFileTool returns the summarize operation, with a path in place of its text.
+func describeFileTool(op manifest.Operation, allowed roots.Roots) manifest.Operation {
+	op.Name = fileTool
+	op.Description = "Summarises a file without your having to read it: text, Markdown, HTML, mail, subtitles, PDF or Word. " +
+		"Prefer it to summarize, and to reading a long document whole."
+	op.Inputs = slices.Clone(op.Inputs)
+	for i := range op.Inputs {
+		switch field := &op.Inputs[i]; field.Name {
+		case "text":
+			field.Name = "path"
+			field.Description = "The file's path, absolute or from one of these folders, which it must be inside: " + strings.Join(allowed.Dirs(), ", ")
+		case "format":
+			field.Description = "How the file is written. auto goes by its extension and contents."
+		}
+	}
+	return op
+}
+
+// fileAgent returns an agent whose one operation is that tool.
+func fileAgent(ctx context.Context, allowed roots.Roots) *server.Agent {
+	run := func(r *server.Request) (server.Answer, error) {
+		var path string
+		options, err := agent.ReadSummarize(r, server.String("path", &path))
+		if err != nil {
+			return server.Answer{}, err
+		}
+		if options.Format == summarize.Auto {
+			options.Format = "" // That lets the extension name it.
+		}
+		file, err := allowed.OpenFile(path)
+		if err != nil {
+			return server.Answer{}, err
+		}
+		data, err := newInput(file, path).readAll()
+		if err != nil {
+			return server.Answer{}, err
+		}
+		result, err := summarizeData(ctx, path, data, options)
+		return agent.SummarizeAnswer(result, options.Scores), err
+	}
+	return &server.Agent{Operations: []server.Operation{{Name: fileTool, Run: run}}}
+}

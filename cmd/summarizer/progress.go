@@ -1,0 +1,35 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+)
+
+// A progress is one line on a terminal that is rewritten as work goes on. Anywhere else it writes nothing.
+type progress struct {
+	out   io.Writer
+	width int // of what is showing
+}
+
+func newProgress(stderr io.Writer) *progress {
+	if file, ok := stderr.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode()&os.ModeCharDevice != 0 {
+			return &progress{out: stderr}
+		}
+	}
+	return &progress{out: io.Discard}
+}
+
+func (p *progress) show(line string) {
+	p.width, _ = fmt.Fprint(p.out, line)
+}
+
+// clear must be called before anything else is printed.
+func (p *progress) clear() {
+	if p.width > 0 {
+		fmt.Fprint(p.out, "\r"+strings.Repeat(" ", p.width)+"\r")
+		p.width = 0
+	}
+}

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/unikernel-fabric/summarizer/agent"
+	"github.com/unikernel-fabric/summarizer/core/summarize"
+)
+
+// A summaryStyle is how the summarize command prints.
+type summaryStyle struct{ asJSON, explain, lines bool }
+
+// print writes one summary. Unless file is empty, it starts every line, as it does in grep's output.
+func (style summaryStyle) print(cmd *cobra.Command, file string, result summarize.Result) error {
+	prefix := ""
+	if file != "" {
+		prefix = printable(file) + ": "
+	}
+	if result.Warning != "" {
+		cmd.PrintErrln("warning: " + prefix + result.Warning)
+	}
+	var out strings.Builder
+	switch {
+	case style.asJSON:
+		return printAnswer(cmd, file, agent.SummarizeAnswer(result, style.explain))
+	case style.explain:
+		fmt.Fprintf(&out, "%slanguage %s, format %s, %d words\n", prefix, result.Language, result.Format, result.WordCount)
+		for sentence, score := range result.Scored() {
+			fmt.Fprintf(&out, "%s%.3f\t%d-%d\t%s\n", prefix, score, sentence.Start, sentence.End, printable(sentence.Text))
+		}
+	case style.lines:
+		for sentence := range result.Sentences() {
+			fmt.Fprintln(&out, prefix+printable(sentence.Text))
+		}
+	default:
+		fmt.Fprintln(&out, prefix+printable(result.Summary))
+	}
+	_, err := fmt.Fprint(cmd.OutOrStdout(), out.String())
+	return err
+}

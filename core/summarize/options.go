@@ -1,0 +1,102 @@
+package summarize
+
+import (
+	"math"
+	"unicode/utf8"
+
+	"github.com/unikernel-fabric/summarizer/core/summarize/internal/rank"
+)
+
+const (
+	// DefaultMaxWords is the budget to use when a request names none.
+	DefaultMaxWords = 100
+	// MinMaxWords is the smallest budget. Less would not hold a clause.
+	MinMaxWords = 5
+
+	// minMaxChars is room for a few words between two ellipses.
+	minMaxChars = 20
+	// maxQueryChars is a long paragraph. It bounds the terms that each word is looked up among.
+	maxQueryChars = 2000
+)
+
+// Options say what a summary is for, how long it may be, and whose rules apply.
+// Every budget that is set holds.
+type Options struct {
+	// MaxWords is the budget in words. Anything below [MinMaxWords] means MinMaxWords.
+	// So does zero, unless another budget is set: then words are not limited.
+	//
+	// A word is a piece between whitespace. In a piece that holds Han or kana, each such
+	// character is a word, and so is each run of other letters, numbers and marks.
+	MaxWords int
+
+	// Language is a BCP-47 tag, matched by its base language in any case: "pt-BR", "EN_us".
+	// If it is blank or "und", the language is detected.
+	Language string
+
+	// MaxChars, unless it is zero, is the budget in code points: 20 or more.
+	MaxChars int
+	// MaxSentences, unless it is zero, is the budget in sentences.
+	MaxSentences int
+	// Ratio, unless it is zero, is the budget as a share of the text's words: up to 1.
+	// It never comes to less than MinMaxWords.
+	Ratio float64
+
+	// Query, unless it is blank, is a question or keywords to summarise for, of up to 2,000 code points.
+	Query string
+
+	// Format is how the text is written. If it is blank, it is [Text].
+	Format Format
+	// Decoder may be nil. Then the encoded parts of a mail must be in UTF-8 or a Western charset.
+	Decoder Decoder
+
+	// Scores has the scores of [Result.Scored] worked out, which takes about as long again as choosing.
+	Scores bool
+}
+
+// An OptionError says that a budget or the query cannot be used.
+type OptionError struct {
+	// Field is the option's name in a request, such as "max_chars".
+	Field string
+	// Want is what it must be.
+	Want string
+}
+
+func (e *OptionError) Error() string { return e.Field + " must be " + e.Want }
+
+// check returns an error for the first budget or query that cannot be used.
+func (o Options) check() error {
+	switch {
+	case o.MaxChars != 0 && o.MaxChars < minMaxChars:
+		return &OptionError{"max_chars", "at least 20"}
+	case o.MaxSentences < 0:
+		return &OptionError{"max_sentences", "at least 1"}
+	case o.Ratio < 0 || o.Ratio > 1 || math.IsNaN(o.Ratio):
+		return &OptionError{"ratio", "over 0 and at most 1"}
+	case !utf8.ValidString(o.Query):
+		return &OptionError{"query", "valid UTF-8"}
+	case utf8.RuneCountInString(o.Query) > maxQueryChars:
+		return &OptionError{"query", "at most 2,000 characters"}
+	}
+	return nil
+}
+
+// budget returns the most that the summary of a text with so many words may take.
+func (o Options) budget(textWords int) rank.Size {
+	budget := rank.Size{Words: rank.Unlimited, Chars: rank.Unlimited, Sentences: rank.Unlimited}
+	if o.MaxChars > 0 {
+		budget.Chars = min(o.MaxChars, rank.Unlimited) + len(" ") // The last sentence is charged for a space that it does not get.
+	}
+	if o.MaxSentences > 0 {
+		budget.Sentences = min(o.MaxSentences, rank.Unlimited)
+	}
+	if o.Ratio > 0 {
+		// 0.29 of 100 words is 29, though in binary it comes to a hair less.
+		const hair = 1e-9
+		budget.Words = int(float64(o.Ratio*float64(textWords)) + hair)
+	}
+	if hasOther := o.MaxChars > 0 || o.MaxSentences > 0 || o.Ratio > 0; o.MaxWords != 0 || !hasOther {
+		budget.Words = min(budget.Words, o.MaxWords)
+	}
+	budget.Words = max(budget.Words, MinMaxWords)
+	return budget
+}

@@ -1,0 +1,47 @@
+// Package folder lists the files that a folder on the command line stands for.
+package folder
+
+import (
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Files yields the files below dir in order of name, and an error for each part that cannot be read.
+// It passes over what is hidden, and pipes and devices. It follows a link to a file, but not one
+// to a folder, which could lead in a circle.
+func Files(dir string) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) { walk(dir, yield) }
+}
+
+func walk(dir string, yield func(string, error) bool) (more bool) {
+	entries, err := os.ReadDir(dir)
+	if err != nil && !yield("", err) {
+		return false
+	}
+	for _, entry := range entries {
+		path, more := filepath.Join(dir, entry.Name()), true
+		switch {
+		case strings.HasPrefix(entry.Name(), "."):
+		case entry.IsDir():
+			more = walk(path, yield)
+		case isFile(path, entry):
+			more = yield(path, nil)
+		}
+		if !more {
+			return false
+		}
+	}
+	return true
+}
+
+// isFile counts a broken link as a file, so that reading it reports the fault.
+func isFile(path string, entry fs.DirEntry) bool {
+	if entry.Type()&fs.ModeSymlink == 0 {
+		return entry.Type().IsRegular()
+	}
+	target, err := os.Stat(path)
+	return err != nil || target.Mode().IsRegular()
+}
