@@ -5,8 +5,6 @@
 package query
 
 import (
-	"iter"
-
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/lang"
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/word"
 )
@@ -24,6 +22,8 @@ const maxFormStrength = 0.9
 // maxAlike bounds the words that a token is compared with, whatever the query. Any more match only exactly.
 const maxAlike = 8
 
+const recentBits = 11
+
 // A term is one of the query's words, or two that are adjacent in it.
 type term struct {
 	spelling spelling
@@ -33,41 +33,51 @@ type term struct {
 	lastSeen int  // the number of the last sentence that was given it, from 1
 }
 
-// A hit is a token that matches a term, or the second of two that do.
+// A termID is a term's place in the query. A query of 2,000 characters has at most twice that many.
+type termID = uint16
+
+// A hit is a token that matches a term, or the second of two that do. One with no strength is a miss.
 type hit struct {
-	term       int
-	strength   float32 // 1 for the same word, and less for another form of it
-	start, end int
+	term     termID
+	strength float32 // 1 for the same word, and less for another form of it
 }
 
 // A Query is what is looked for. It holds the counts for one text, so it is not safe for concurrent use.
 type Query struct {
 	rules *lang.Language
 	terms []term
-	exact map[word.Key]int
-	alike map[uint64][]int // by the head of their spelling
-	pairs map[[2]int]int
+	exact map[word.Key]termID
+	alike map[uint64][]termID // by the head of their spelling
+	pairs map[uint32]termID   // by pairKey
+
+	// recent has the outcome for tokens that were met lately, since most of a text is words that it has used before.
+	recent [1 << recentBits]struct {
+		key word.Key
+		hit hit
+	}
+	strengths []float32 // scratch space for each term, which is all zeros between sentences
 }
 
 // New reads a query by the rules of the text's language.
 func New(text string, rules *lang.Language) *Query {
-	q := &Query{rules: rules, exact: map[word.Key]int{}, alike: map[uint64][]int{}, pairs: map[[2]int]int{}}
+	q := &Query{rules: rules, exact: map[word.Key]termID{}, alike: map[uint64][]termID{}, pairs: map[uint32]termID{}}
 	hasContent := false
 	for s := word.NewScanner(text); s.Scan(); {
 		hasContent = hasContent || !q.isStop(&s)
 	}
-	previous := -1
+	var previous termID
 	for s := word.NewScanner(text); s.Scan(); {
 		id, known := q.exact[s.Key]
 		if !known {
 			// In a query such as "The Who", the small words are all there is to go by.
 			id = q.addWord(&s, text[s.Start:s.End], !hasContent || !q.isStop(&s))
 		}
-		if previous >= 0 {
+		if known || id > 0 {
 			q.addPair(previous, id, s.Class.Is(word.Han))
 		}
 		previous = id
 	}
+	q.strengths = make([]float32, len(q.terms))
 	return q
 }
 
@@ -79,8 +89,8 @@ func (q *Query) isStop(s *word.Scanner) bool {
 // hasForms reports whether a token can be another form of a word. Numbers and single characters cannot.
 func hasForms(s *word.Scanner) bool { return s.Letters > 1 && !s.Class.Is(word.Digit) }
 
-func (q *Query) addWord(s *word.Scanner, token string, telling bool) (id int) {
-	id = len(q.terms)
+func (q *Query) addWord(s *word.Scanner, token string, telling bool) (id termID) {
+	id = termID(len(q.terms))
 	t := term{weight: stopWeight, telling: telling}
 	if telling {
 		t.weight = 1
@@ -93,8 +103,10 @@ func (q *Query) addWord(s *word.Scanner, token string, telling bool) (id int) {
 	return id
 }
 
-func (q *Query) addPair(first, second int, isHan bool) {
-	pair := [2]int{first, second}
+func pairKey(first, second termID) uint32 { return uint32(first)<<16 | uint32(second) }
+
+func (q *Query) addPair(first, second termID, isHan bool) {
+	pair := pairKey(first, second)
 	if _, known := q.pairs[pair]; known {
 		return
 	}
@@ -105,33 +117,55 @@ func (q *Query) addPair(first, second int, isHan bool) {
 	case isHan:
 		t.weight = hanPairWeight
 	}
-	q.pairs[pair] = len(q.terms)
+	q.pairs[pair] = termID(len(q.terms))
 	q.terms = append(q.terms, t)
 }
 
-// hits yields the matches in a sentence, in order.
-func (q *Query) hits(sentence string) iter.Seq[hit] {
-	return func(yield func(hit) bool) {
-		var previous hit
-		for s := word.NewScanner(sentence); s.Scan(); {
-			h := q.match(&s, sentence[s.Start:s.End])
-			if h.strength > 0 && !yield(h) {
-				return
-			}
-			if h.strength > 0 && previous.strength > 0 {
-				id, found := q.pairs[[2]int{previous.term, h.term}]
-				if found && !yield(hit{id, min(previous.strength, h.strength), previous.start, h.end}) {
-					return
-				}
-			}
-			previous = h
+// appendHits appends the strongest hit of each term that a sentence holds.
+func (q *Query) appendHits(hits []hit, sentence string) []hit {
+	first := len(hits)
+	add := func(h hit) {
+		if q.strengths[h.term] == 0 {
+			hits = append(hits, h)
+		}
+		if h.strength > q.strengths[h.term] {
+			q.strengths[h.term] = h.strength
 		}
 	}
+	var previous hit
+	s := word.NewScanner(sentence)
+	for s.Scan() {
+		h := q.match(&s, sentence)
+		if h.strength > 0 {
+			add(h)
+		}
+		if h.strength > 0 && previous.strength > 0 {
+			if id, found := q.pairs[pairKey(previous.term, h.term)]; found {
+				add(hit{id, min(previous.strength, h.strength)})
+			}
+		}
+		previous = h
+	}
+	for i := first; i < len(hits); i++ {
+		h := &hits[i]
+		h.strength, q.strengths[h.term] = q.strengths[h.term], 0
+	}
+	return hits
 }
 
-// match returns the word that a token is most like. The strength is 0 if there is none.
-func (q *Query) match(s *word.Scanner, token string) hit {
-	h := hit{start: s.Start, end: s.End}
+func (q *Query) isTelling(h hit) bool { return q.terms[h.term].telling }
+
+// match returns the word that the scanner's token is most like.
+func (q *Query) match(s *word.Scanner, sentence string) hit {
+	const mixer = 0xD6E8FEB86659FD93 // any large odd number with mixed bits
+	slot := &q.recent[s.Key*mixer>>(64-recentBits)]
+	if slot.key != s.Key {
+		slot.key, slot.hit = s.Key, q.compare(s, sentence[s.Start:s.End])
+	}
+	return slot.hit
+}
+
+func (q *Query) compare(s *word.Scanner, token string) (h hit) {
 	if id, found := q.exact[s.Key]; found {
 		h.term, h.strength = id, 1
 		return h

@@ -3,6 +3,7 @@ package query
 import (
 	"iter"
 	"math"
+	"slices"
 
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/flat"
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/rank"
@@ -29,12 +30,18 @@ const (
 // passageReach is the distance in words at which a match counts for about a third towards a passage.
 const passageReach = 200
 
+// maxSavedHits is enough for an ordinary document. In a longer one, time is spent to save memory.
+const maxSavedHits = 1 << 14
+
 // A Search holds how each sentence of one text bears on a query. It reuses its memory, and keeps no
 // reference to the text. Sentences are numbered as the text's layout yields them, from 0.
 type Search struct {
 	match, passage []float32
 	words          []uint8 // an estimate, from the sentence's bytes
 	covered        float32 // the share of the query that the best match holds
+
+	saved     []hit    // the hits of the first sentences, end to end
+	savedEnds []uint16 // where each one's end
 }
 
 // A Text is what is searched.
@@ -57,7 +64,6 @@ func (s *Search) Run(q *Query, t Text) (found bool) {
 	for i := range q.terms {
 		term := &q.terms[i]
 		term.weight *= float32(rank.Log2(1 + (float64(n-term.holders)+0.5)/(float64(term.holders)+0.5)))
-		term.lastSeen = 0
 		if term.holders > 0 {
 			whole += term.weight
 		}
@@ -84,21 +90,40 @@ func (t Text) numbered() iter.Seq2[int, split.Sentence] {
 	}
 }
 
-// countHolders counts the sentences that hold each term. It marks those with a telling one by a match of 1.
+// countHolders counts the sentences that hold each term, and reports whether any term is telling.
+// It saves the hits of as many sentences as it has room for, so that those need not be read again.
 func (s *Search) countHolders(q *Query, t Text) (found bool) {
+	s.saved, s.savedEnds = flat.Empty(s.saved, min(len(t.Text)/2, maxSavedHits)), flat.Empty(s.savedEnds, min(len(s.match), maxSavedHits))
+	var hits []hit
 	for i, sentence := range t.numbered() {
-		for h := range q.hits(t.Text[sentence.Start:sentence.End]) {
-			term := &q.terms[h.term]
-			if term.lastSeen != i+1 {
-				term.lastSeen = i + 1
-				term.holders++
-			}
-			if term.telling {
-				s.match[i], found = 1, true
-			}
+		hits = q.appendHits(hits[:0], t.Text[sentence.Start:sentence.End])
+		for _, h := range hits {
+			q.terms[h.term].holders++
+		}
+		found = found || slices.ContainsFunc(hits, q.isTelling)
+		if i == len(s.savedEnds) && i < maxSavedHits && len(s.saved)+len(hits) <= maxSavedHits {
+			s.saved = append(s.saved, hits...)
+			s.savedEnds = append(s.savedEnds, uint16(len(s.saved)))
 		}
 	}
 	return found
+}
+
+// hitsOf puts the hits of the ith sentence in buffer. A sentence that has only small words of the query has none.
+func (s *Search) hitsOf(q *Query, i int, sentence string, buffer []hit) []hit {
+	hits := buffer[:0]
+	switch {
+	case i >= len(s.savedEnds):
+		hits = q.appendHits(hits, sentence)
+	case i == 0:
+		hits = append(hits, s.saved[:s.savedEnds[0]]...)
+	default:
+		hits = append(hits, s.saved[s.savedEnds[i-1]:s.savedEnds[i]]...)
+	}
+	if !slices.ContainsFunc(hits, q.isTelling) {
+		return hits[:0]
+	}
+	return hits
 }
 
 // scoreMatches gives each sentence the weight of its own terms, and a share of those that it lacks
@@ -106,16 +131,11 @@ func (s *Search) countHolders(q *Query, t Text) (found bool) {
 func (s *Search) scoreMatches(q *Query, t Text) {
 	var own, previous, heading, speaker []hit
 	headingAt := 0
-	strengths := make([]float32, len(q.terms))
 	meanBytes := float32(len(t.Text)) / float32(len(s.match))
 	for i, sentence := range t.numbered() {
 		text := t.Text[sentence.Start:sentence.End]
 		s.words[i] = uint8(min(len(text)*t.Words/len(t.Text)+1, math.MaxUint8))
-		own, previous = previous[:0], own
-		if s.match[i] > 0 {
-			own = q.appendDistinctHits(own, text, strengths)
-		}
-		s.match[i] = 0
+		own, previous = s.hitsOf(q, i, text, previous), own
 		if sentence.Kind == split.Label {
 			speaker = append(speaker[:0], own...)
 			own, previous = previous, own // What another has just said is still the sentence before.
@@ -143,21 +163,6 @@ func (s *Search) scoreMatches(q *Query, t Text) {
 		}
 		s.match[i] = weight / (1 + float32(lengthLoss*(min(float32(len(text))/meanBytes, maxLength)-1)))
 	}
-}
-
-// appendDistinctHits appends the strongest hit of each term in a sentence. strengths is scratch space, all zeros.
-func (q *Query) appendDistinctHits(hits []hit, sentence string, strengths []float32) []hit {
-	for h := range q.hits(sentence) {
-		if strengths[h.term] == 0 {
-			hits = append(hits, h)
-		}
-		strengths[h.term] = max(strengths[h.term], h.strength)
-	}
-	for i := range hits {
-		h := &hits[i]
-		h.strength, strengths[h.term] = strengths[h.term], 0
-	}
-	return hits
 }
 
 // weighUnseen returns the weight of those hits whose terms the ith sentence has not yet been given.

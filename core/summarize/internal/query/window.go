@@ -1,31 +1,41 @@
 package query
 
+import "github.com/unikernel-fabric/summarizer/core/summarize/internal/word"
+
 // Densest returns the stretch of a sentence, of at most width bytes, that holds the most of the query.
 // It is empty, and at the start, if the sentence holds none. [Search.Run] must have weighed the terms.
 func (q *Query) Densest(sentence string, width int) (start, end int) {
+	type place struct {
+		term  termID
+		start int
+	}
 	var (
-		window       []hit
+		window       []place
 		counts       = make([]int, len(q.terms))
 		weight, best float64
 	)
-	for h := range q.hits(sentence) {
-		if !q.terms[h.term].telling {
+	s := word.NewScanner(sentence)
+	for s.Scan() {
+		h := q.match(&s, sentence)
+		if h.strength == 0 || !q.isTelling(h) {
 			continue
 		}
-		window = append(window, h)
-		if counts[h.term]++; counts[h.term] == 1 {
+		window = append(window, place{h.term, s.Start})
+		counts[h.term]++
+		if counts[h.term] == 1 {
 			weight += float64(q.terms[h.term].weight)
 		}
 		// A hit also leaves the front when its term has come again, since it then adds only width.
-		for len(window) > 1 && (h.end-window[0].start > width || counts[window[0].term] > 1) {
+		for len(window) > 1 && (s.End-window[0].start > width || counts[window[0].term] > 1) {
 			first := window[0].term
-			if counts[first]--; counts[first] == 0 {
+			counts[first]--
+			if counts[first] == 0 {
 				weight -= float64(q.terms[first].weight)
 			}
 			window = window[:copy(window, window[1:])]
 		}
 		if weight > best {
-			best, start, end = weight, window[0].start, h.end
+			best, start, end = weight, window[0].start, s.End
 		}
 	}
 	return start, end
