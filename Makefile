@@ -40,7 +40,7 @@ boot: image
 	@exec bin/summarizer boot $(if $(PORT),--port $(PORT))
 
 bench:
-	$(GO) test -run '^$$' -bench . -benchmem -p 1 ./core/... ./agent ./cmd/summarizer
+	$(GO) test -run '^$$' -bench . -benchmem -p 1 ./core/... ./agent ./cmd/summarizer ./internal/transcript
 	$(GO) test -run '^$$' -bench Start -benchtime $(or $(RUNS),15)x -timeout 1h ./e2e
 
 overload:

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/unikernel-fabric/summarizer/internal/testkit"
 )
 
@@ -19,14 +21,21 @@ func TestReportedFaults(t *testing.T) {
 	url := serve(t)
 	for line := range strings.Lines(string(cases)) {
 		c := testkit.Decode[struct {
-			Kind, Route                 string
+			Kind, Route, Summary        string
 			Request                     json.RawMessage
 			Status                      int
 			Has, Lacks, Only, Sentences []string
 			HasOne                      []string `json:"has_one"`
 		}](t, line)
 		t.Run(c.Kind, func(t *testing.T) {
-			got := testkit.Decode[summaryBody](t, testkit.Want(t, url, c.Status, testkit.Post(c.Route, string(c.Request))).Body)
+			body := testkit.Want(t, url, c.Status, testkit.Post(c.Route, string(c.Request))).Body
+			got := testkit.Decode[summaryBody](t, body)
+			if c.Route == "/digest" {
+				got.Summary = gjson.Get(body, "text").Str
+			}
+			if c.Summary != "" && got.Summary != c.Summary {
+				t.Errorf("got %q, want %q", got.Summary, c.Summary)
+			}
 			has := func(part string) bool { return strings.Contains(got.Summary, part) }
 			lacks := func(part string) bool { return !has(part) }
 			others := got.Summary

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -18,12 +19,14 @@ func composeCommand() *cobra.Command {
 		Use:   "compose FILE...",
 		Short: "Give Markdown records a one-line summary, or check the ones they have",
 		Long: `Print a one-line summary of each Markdown record: the summary_template of its
-type in the store's DB.md, or else its first paragraph. No file is changed.
+type in the store's DB.md, or else its first paragraph. No file is changed
+without --write.
 
 A folder stands for every record below it, and - for standard input.`,
 		Example: `  summarizer compose store/shipments/0042.md
   summarizer compose store --json
-  summarizer compose store --check`,
+  summarizer compose store --check
+  summarizer compose store --write`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return usagef("name a Markdown file, a folder, or - for standard input")
@@ -31,12 +34,22 @@ A folder stands for every record below it, and - for standard input.`,
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			c.cmd = cmd
+			c.cmd, c.isExplicit = cmd, cmd.Flags().Changed("summary")
+			switch {
+			case c.check && (c.write || c.isExplicit):
+				return usagef("--check cannot be used with --write or --summary")
+			case c.isExplicit && (len(args) > 1 || isFolder(args[0])):
+				return usagef("--summary is for one record")
+			case c.write && slices.Contains(args, "-"):
+				return usagef("--write needs a file, not standard input")
+			}
 			return c.run(args)
 		},
 	}
 	cmd.Flags().StringVar(&c.dbPath, "db", "", "the store's DB.md `file` (default: the nearest one above each record)")
 	cmd.Flags().BoolVar(&c.check, "check", false, "validate the summaries that the records already have")
+	cmd.Flags().BoolVar(&c.write, "write", false, "add the summary to each record that lacks one")
+	cmd.Flags().StringVar(&c.summary, "summary", "", "use this `text` in place of a composed summary")
 	cmd.Flags().BoolVar(&c.asJSON, "json", false, "print the response of POST /compose for each record, with its file")
 	return cmd
 }
@@ -44,14 +57,16 @@ A folder stands for every record below it, and - for standard input.`,
 // A composer is one run of the compose command. A bad file is reported and
 // passed over, so its methods return only the errors of writing the output.
 type composer struct {
-	cmd           *cobra.Command
-	dbPath        string
-	check, asJSON bool
+	cmd                  *cobra.Command
+	dbPath               string
+	check, write, asJSON bool
+	summary              string
+	isExplicit           bool // summary was given
 
-	schemas map[string]*compose.Schemas // by the path of the DB.md; nil if it is unusable
-	bare    bool                        // one file was named, so its name is left out
-	checked int
-	failed  bool
+	schemas          map[string]*compose.Schemas // by the path of the DB.md; nil if it is unusable
+	bare             bool                        // one file was named, so its name is left out
+	checked, written int
+	failed           bool
 }
 
 func (c *composer) run(paths []string) error {
@@ -70,6 +85,9 @@ func (c *composer) run(paths []string) error {
 	}
 	if c.check {
 		c.cmd.PrintErrln("records checked:", c.checked)
+	}
+	if c.write {
+		c.cmd.PrintErrf("records read: %d, summaries added: %d\n", c.checked, c.written)
 	}
 	if c.failed {
 		return errReported
@@ -99,16 +117,27 @@ func (c *composer) file(path string) error {
 	switch {
 	case err != nil:
 		c.report(err)
-	case c.check && composestore.NeedsSummary(path):
+	case (c.check || c.write) && path != "-" && !composestore.NeedsSummary(path):
+	case c.check:
 		c.checked++
 		return c.printCheck(name, compose.Check(record))
-	case c.check:
 	case schemas == nil:
 		c.report(fmt.Errorf("%s: skipped, since its %s is unusable", name, composestore.SchemasFile))
+	case c.write:
+		c.checked++
+		return c.writeSummary(path, record, c.compose(*schemas, record))
 	default:
-		return c.printSummary(name, compose.Default(*schemas, record))
+		return c.printSummary(name, c.compose(*schemas, record))
 	}
 	return nil
+}
+
+func (c *composer) compose(schemas compose.Schemas, record compose.Record) compose.Result {
+	if !c.isExplicit {
+		return compose.Default(schemas, record)
+	}
+	result, _ := compose.Compose(compose.Request{Summary: &c.summary}) // With no file to parse, it cannot fail.
+	return result
 }
 
 // schemasFor returns the schemas that apply to the record at path, or nil.

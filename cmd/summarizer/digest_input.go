@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"regexp"
 
 	"github.com/unikernel-fabric/summarizer/agent"
 )
@@ -31,6 +32,37 @@ func (r rawRequest) explain(err error) string {
 	return fmt.Sprintf("%d: not valid JSON: %v", line, syntax)
 }
 
+// arrayStart tells an array of requests from JSON Lines whose first line is some other array.
+var arrayStart = regexp.MustCompile(`^\s*\[\s*(\{|\]\s*$)`)
+
+// splitArray yields the items of an array of requests, up to any place where it is broken.
+func splitArray(r io.Reader, yield func(rawRequest, error) bool) {
+	text, err := input{r, io.NopCloser(r), "the array"}.readAll()
+	if err != nil {
+		yield(rawRequest{}, err)
+		return
+	}
+	line, counted := 1, 0
+	lineAt := func(offset int) int {
+		line, counted = line+bytes.Count(text[counted:offset], []byte("\n")), offset
+		return line
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.Token() // the opening bracket
+	for decoder.More() {
+		var item json.RawMessage
+		if decoder.Decode(&item) != nil {
+			break
+		}
+		if !yield(rawRequest{item, lineAt(int(decoder.InputOffset()) - len(item))}, nil) {
+			return
+		}
+	}
+	if syntax, broken := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new([]struct{}))); broken {
+		yield(rawRequest{}, fmt.Errorf("line %d: not valid JSON: %w", lineAt(max(int(syntax.Offset)-1, counted)), syntax))
+	}
+}
+
 // splitRequests yields the requests in r. If r is not one JSON value, then each
 // line is a request, so that a broken one spoils no other. The exception is a {
 // alone on its line, which opens an indented request.
@@ -39,6 +71,10 @@ func splitRequests(r io.Reader) iter.Seq2[rawRequest, error] {
 		start, err := io.ReadAll(io.LimitReader(r, int64(keepBytes)))
 		if err != nil {
 			yield(rawRequest{}, err)
+			return
+		}
+		if arrayStart.Match(start) {
+			splitArray(io.MultiReader(bytes.NewReader(start), r), yield)
 			return
 		}
 		if len(start) < keepBytes && json.Valid(start) {

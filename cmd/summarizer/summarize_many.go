@@ -80,7 +80,7 @@ func filesIn(paths []string) iter.Seq2[string, error] {
 				continue
 			}
 			empty := true
-			for file, err := range folder.Files(path) {
+			for file, err := range folder.Files(path, nil) {
 				empty = false
 				if !yield(file, err) {
 					return

@@ -37,7 +37,7 @@ type Issue struct {
 // Check validates the summary that a record already has in its front matter.
 // It returns at most one issue.
 func Check(record Record) []Issue {
-	field, ok := record.front.fields["summary"]
+	field, ok := record.front.fields[summaryKey]
 	if !ok {
 		return []Issue{{SummaryMissing, SeverityError, "the front matter has no summary", 1}}
 	}

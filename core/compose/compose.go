@@ -1,6 +1,6 @@
 // Package compose derives the one-line summary of a Markdown record.
 //
-// A record is a Markdown file with optional YAML front matter, kept in a store
+// A record is a Markdown file with optional YAML or TOML front matter, kept in a store
 // whose DB.md may declare a summary_template for each type of record. The
 // summary is that template filled from the front matter, or else the first
 // paragraph of the body. The same input always gives the same summary.
@@ -60,12 +60,13 @@ func Compose(req Request) (Result, error) {
 // Default composes a summary of one line and at most [MaxSummaryLen]
 // characters, whatever summary the record already has. It renders the template
 // of the record's type if there is one, even if that gives nothing, and
-// otherwise takes the first paragraph of the body.
+// otherwise takes the first paragraph of the body. A longer text is cut at a
+// word, and outside links.
 func Default(schemas Schemas, record Record) Result {
 	if template := schemas.template(record.typeName()); template != "" {
-		return newResult(renderTemplate(template, record.front), SourceTemplate)
+		return newResult(cutToLength(renderTemplate(template, record.front)), SourceTemplate)
 	}
-	return newResult(Normalize(firstParagraph(record.body)), SourceBody)
+	return newResult(cutToLength(draft(firstParagraph(record.body))), SourceBody)
 }
 
 func newResult(summary string, source Source) Result {

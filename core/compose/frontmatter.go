@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"slices"
@@ -11,7 +12,7 @@ import (
 	"go.yaml.in/yaml/v4/plugin/loaderlimits"
 )
 
-// frontMatter is the YAML block of a file. Values stay nodes, so that dates
+// frontMatter is the block at the top of a file. Values stay YAML nodes, so that dates
 // and numbers such as 007 are still as they were written.
 type frontMatter struct {
 	fields map[string]field
@@ -24,15 +25,12 @@ type field struct {
 	line  int // of the key, as the YAML parser counts
 }
 
-// parseFrontMatter parses the text between the two --- lines of a file.
-func parseFrontMatter(block string, maxWeight int) (frontMatter, error) {
-	if len(block) > maxFrontMatterBytes {
-		return frontMatter{}, parseErrorf(1, ErrTooLarge, "%d bytes, over the limit of %d", len(block), maxFrontMatterBytes)
-	}
-	if err := checkWeight(block, maxWeight); err != nil {
+// parseYAML parses front matter that starts on that line of its file.
+func parseYAML(block string, firstLine, maxWeight int) (frontMatter, error) {
+	if err := cmp.Or(checkWeight(block, firstLine, maxWeight), checkSpaces(block, firstLine)); err != nil {
 		return frontMatter{}, err
 	}
-	src := newSource(block)
+	src := newSource(block, firstLine)
 	root, err := loadYAML(block, src)
 	if err != nil || root == nil {
 		return frontMatter{}, err

@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"cmp"
 	"iter"
 	"strings"
 )
@@ -12,8 +13,9 @@ const (
 )
 
 // FromBody returns the first paragraph of body that is not a heading, its
-// lines trimmed and joined by one space, or "" if there is none. Code fences
-// and rules are skipped, and other markup is kept as typed. The result is not
+// lines trimmed and joined by one space, or "" if there is none. Code fences,
+// rules, HTML comments, rows of badges and a greeting are skipped, and other
+// markup is kept as typed. The result is not
 // cut to length; [Normalize] does that.
 func FromBody(body string) string {
 	paragraph := firstParagraph(body)
@@ -30,19 +32,44 @@ func FromBody(body string) string {
 
 // firstParagraph returns the lines of body that [FromBody] joins.
 func firstParagraph(body string) string {
-	body = strings.TrimPrefix(body, byteOrderMark)
-	var start, end, lines int
+	paragraph, rest := cutParagraph(strings.TrimPrefix(body, byteOrderMark))
+	if said := withoutGreeting(paragraph); said != "" {
+		return said
+	}
+	next, _ := cutParagraph(rest)
+	return cmp.Or(next, paragraph) // A greeting is better than nothing.
+}
+
+// cutParagraph returns the first paragraph of body, and what follows it.
+func cutParagraph(body string) (paragraph, rest string) {
+	lastCommentEnd := strings.LastIndex(body, commentEnd)
+	for {
+		paragraph, end := paragraphOrComment(body, lastCommentEnd)
+		if paragraph != "" || end == 0 {
+			return paragraph, body[end:]
+		}
+		body, lastCommentEnd = body[end:], lastCommentEnd-end
+	}
+}
+
+// paragraphOrComment returns the first paragraph of body, and where it ends. If an HTML comment comes first,
+// it returns only where that ends. One that starts after lastCommentEnd is never closed, and so is prose.
+func paragraphOrComment(body string, lastCommentEnd int) (paragraph string, end int) {
+	var start, lines int
 	var inContainer bool
 	for offset, raw := range unfencedLines(body) {
 		line := strings.TrimSpace(raw)
+		isComment := strings.HasPrefix(line, commentStart) && offset < lastCommentEnd
 		switch {
-		case line == "" || headingLevel(line) > 0:
+		case isComment && lines == 0:
+			return "", offset + strings.Index(body[offset:], commentEnd) + len(commentEnd)
+		case line == "" || headingLevel(line) > 0 || isComment:
 			if lines > 0 {
-				return body[start:end]
+				return body[start:end], end
 			}
 		case lines > 0 && isUnderline(line) && (lines == 1 || !inContainer):
 			lines = 0 // what looked like a paragraph was a setext heading
-		case lines == 0 && isRule(line):
+		case lines == 0 && (isRule(line) || isDecoration(line)):
 		default:
 			if lines == 0 {
 				start, inContainer = offset, opensContainer(line)
@@ -52,9 +79,9 @@ func firstParagraph(body string) string {
 		}
 	}
 	if lines == 0 {
-		return ""
+		return "", 0
 	}
-	return body[start:end]
+	return body[start:end], end
 }
 
 // unfencedLines yields the lines of text with their offsets. A fenced code

@@ -60,6 +60,12 @@ func TestNormalizeMatchesItsDefinition(t *testing.T) {
 	})
 }
 
+// isCutOf reports whether summary is the plain cut of a paragraph, or for one that is too long, a start of that.
+func isCutOf(summary, plain, paragraph string) bool {
+	isTooLong := plain != compose.CollapseWhitespace(paragraph)
+	return summary == plain || isTooLong && summary != "" && strings.HasPrefix(plain, summary)
+}
+
 func TestComposeKeepsItsContract(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		body := markdown().Draw(t, "body")
@@ -69,8 +75,8 @@ func TestComposeKeepsItsContract(t *testing.T) {
 			t.Fatal(err)
 		}
 		checkContract(t, got.Summary)
-		if want := compose.Normalize(compose.FromBody(body)); got.Source == compose.SourceBody && got.Summary != want {
-			t.Fatalf("summary = %q, want %q", got.Summary, want)
+		if want := compose.Normalize(compose.FromBody(body)); got.Source == compose.SourceBody && !isCutOf(got.Summary, want, compose.FromBody(body)) {
+			t.Fatalf("summary = %q, want %q or its first words", got.Summary, want)
 		}
 		windows := compose.Request{Document: savedOnWindows(req.Document), DBMD: new(savedOnWindows(*req.DBMD))}
 		for _, same := range []compose.Request{req, windows} {
@@ -89,6 +95,7 @@ func FuzzCompose(f *testing.F) {
 		}
 		f.Add(c.Input.File, *dbMD)
 	}
+	f.Add("+++\ntype = 't'\na = [1, [\"b\"]]\n[c]\nd = {}\n+++\n<!-- a -->Hi Tom,\n[![a](b)](c)", *store("{a}"))
 	f.Fuzz(func(t *testing.T, document, dbMD string) {
 		got, err := compose.Compose(compose.Request{Document: document, DBMD: &dbMD})
 		if err != nil {
@@ -99,6 +106,11 @@ func FuzzCompose(f *testing.F) {
 		}
 		checkContract(t, got.Summary)
 		parsed, _ := compose.ParseRecord(document)
+		if edited, err := compose.Insert(document, got.Summary); err == nil {
+			if after, err := compose.ParseRecord(edited); err != nil || compose.Lacks(after) {
+				t.Fatalf("Insert gives %q (error %v)", edited, err)
+			}
+		}
 		for _, issue := range compose.Check(parsed) {
 			if issue.Line < 1 || issue.Line > 1+strings.Count(document, "\n") {
 				t.Fatalf("%+v is outside the file", issue)

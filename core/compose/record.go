@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -34,12 +33,13 @@ func parseErrorf(line int, cause error, format string, args ...any) error {
 
 // A Record is a parsed Markdown file. The zero Record is an empty file.
 type Record struct {
+	block block
 	front frontMatter
 	body  string
 }
 
-// ParseRecord splits a file into front matter and body. A file that does not
-// open with a --- line is all body. Any error is a [*ParseError].
+// ParseRecord splits a file into front matter and body. Front matter is YAML between ---
+// lines or TOML between +++ lines, and a file without it is all body. Any error is a [*ParseError].
 func ParseRecord(file string) (Record, error) {
 	return parseFile(file, maxRecordWeight)
 }
@@ -48,26 +48,27 @@ func parseFile(file string, maxWeight int) (Record, error) {
 	if err := checkEncoding(file); err != nil {
 		return Record{}, err
 	}
-	rest, ok := cutOpener(file)
-	if !ok {
-		// Taking such a file for all body would make a summary of its YAML.
-		if strings.HasPrefix(strings.TrimPrefix(file, byteOrderMark), "---\r") {
-			return Record{}, parseErrorf(1, ErrNoFrontMatter, "lines end in CR alone; save the file with LF or CRLF")
-		}
+	b, err := findBlock(file)
+	if err != nil {
+		return Record{}, err
+	}
+	if b.mark == "" {
 		return Record{body: file}, nil
 	}
-	end := 0
-	for line := range strings.Lines(rest) {
-		if isDelimiter(line) {
-			front, err := parseFrontMatter(rest[:end], maxWeight)
-			if err != nil {
-				return Record{}, err
-			}
-			return Record{front: front, body: rest[end+len(line):]}, nil
-		}
-		end += len(line)
+	text := file[b.start:b.end]
+	if len(text) > maxFrontMatterBytes {
+		return Record{}, parseErrorf(1, ErrTooLarge, "%d bytes, over the limit of %d", len(text), maxFrontMatterBytes)
 	}
-	return Record{}, parseErrorf(1, ErrNoFrontMatter, "no --- line closes the block that opens here")
+	record := Record{block: b, body: file[b.bodyStart:]}
+	if b.mark == tomlMark {
+		record.front, err = parseTOML(text, b.firstLine)
+	} else {
+		record.front, err = parseYAML(text, b.firstLine, maxWeight)
+	}
+	if err != nil {
+		return Record{}, err
+	}
+	return record, nil
 }
 
 // typeName returns the record's type, or "" if it has none.
@@ -77,17 +78,6 @@ func (r Record) typeName() string {
 		return ""
 	}
 	return strings.TrimSpace(scalarText(field.value))
-}
-
-// cutOpener returns what follows the first line of file, and whether that line
-// opens front matter.
-func cutOpener(file string) (rest string, ok bool) {
-	first, rest, _ := strings.Cut(strings.TrimPrefix(file, byteOrderMark), "\n")
-	return rest, isDelimiter(first)
-}
-
-func isDelimiter(line string) bool {
-	return strings.TrimRightFunc(line, unicode.IsSpace) == "---"
 }
 
 func checkEncoding(file string) error {

@@ -20,7 +20,7 @@ func ParseSchemas(file string) (Schemas, error) {
 	if err != nil {
 		return Schemas{}, err
 	}
-	if _, ok := cutOpener(file); !ok {
+	if record.block.mark == "" {
 		return Schemas{}, parseErrorf(1, ErrNoFrontMatter, "a DB.md starts with a --- line")
 	}
 	return Schemas{body: plainSpaces(record.body)}, nil

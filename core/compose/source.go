@@ -2,19 +2,17 @@ package compose
 
 import "strings"
 
-// firstBlockLine is the line of a file on which the YAML starts, after the opening ---.
-const firstBlockLine = 2
-
 // A source maps the positions that the YAML parser reports back to the text.
 // The parser counts columns in code points, and ends a line at more characters
 // than an editor does.
 type source struct {
-	text  []rune
-	lines []int32 // the index in text at which each of the parser's lines starts
+	text      []rune
+	firstLine int     // of the text, in the file
+	lines     []int32 // the index in text at which each of the parser's lines starts
 }
 
-func newSource(block string) source {
-	src := source{text: []rune(block), lines: make([]int32, 1, 1+strings.Count(block, "\n"))}
+func newSource(block string, firstLine int) source {
+	src := source{text: []rune(block), firstLine: firstLine, lines: make([]int32, 1, 1+strings.Count(block, "\n"))}
 	for i, r := range src.text {
 		inCRLF := r == '\r' && i+1 < len(src.text) && src.text[i+1] == '\n'
 		if isYAMLBreak(r) && !inCRLF {
@@ -38,5 +36,5 @@ func (s source) index(line, column int) int {
 func (s source) fileLine(line int) int { return s.fileLineAt(s.index(line, 1)) }
 
 func (s source) fileLineAt(index int) int {
-	return firstBlockLine + strings.Count(string(s.text[:index]), "\n")
+	return s.firstLine + strings.Count(string(s.text[:index]), "\n")
 }

@@ -7,9 +7,9 @@ import (
 )
 
 // renderTemplate fills the placeholders of template in one pass and returns
-// the result normalized. It stops as soon as the summary is full.
+// the result collapsed. It stops as soon as it has enough to cut a summary from.
 func renderTemplate(template string, front frontMatter) string {
-	line := lineBuilder{room: MaxSummaryLen}
+	line := lineBuilder{room: draftLen}
 	values := renderer{front: front, fields: map[string]string{}, items: map[*yaml.Node]string{}}
 	for template != "" && !line.full() {
 		literal, name, rest, found := cutPlaceholder(template)

@@ -17,8 +17,8 @@ const (
 // checkWeight refuses a block that could cost more than limit to parse. It
 // counts punctuation marks and the runs of text between them. It cannot tell
 // which marks are quoted, so it errs on the heavy side.
-func checkWeight(block string, limit int) error {
-	weight, line := 0, firstBlockLine
+func checkWeight(block string, firstLine, limit int) error {
+	weight, line := 0, firstLine
 	lineStart, inText := true, false
 	for i, r := range block {
 		// The prefix that this directive declares is copied into every tag.

@@ -101,7 +101,7 @@ func (s *aliasSet) match(text string, i int) (n int, with string) {
 func continues(before, rest string) bool {
 	switch rest[0] {
 	case '/', '\\':
-		return endsInWord(before) || dot.ends(before) || strings.HasSuffix(before, "~")
+		return endsInWord(before) && !endsInPathFlag(before) || dot.ends(before) || strings.HasSuffix(before, "~")
 	case '-':
 		return endsInWord(before) || isFlag(before, rest)
 	}

@@ -19,6 +19,22 @@ const (
 type assignment struct {
 	name                  string
 	nameStart, valueStart int
+	operator              string // with any space and quotes around it
+}
+
+func (a assignment) isQuoted() bool { return isQuote(rune(a.operator[len(a.operator)-1])) }
+
+// isEmpty reports whether what follows is not its value, but the next assignment.
+func (a assignment) isEmpty(text string) bool {
+	onNextLine := strings.Contains(a.operator, "\n")
+	if !onNextLine && a.operator != "= " {
+		return false
+	}
+	value := text[a.valueStart:]
+	name := value[:span(value[:min(len(value), maxReferenceLen)], urlSafe|dot)]
+	next := strings.TrimLeft(value[len(name):], `"' `)
+	// Base64 ends in = too, but is not made of words.
+	return (strings.HasPrefix(next, "=") || onNextLine && strings.HasPrefix(next, ":")) && isWordy(name)
 }
 
 // assignments yields the assignments in text whose name has at least minLen characters.
@@ -44,7 +60,9 @@ func assignments(text string, minLen int) iter.Seq[assignment] {
 				value = value[1:]
 			}
 			value = trimOpeningQuote(strings.TrimLeftFunc(value, unicode.IsSpace))
-			if !yield(assignment{name, len(before) - len(name), len(text) - len(value)}) {
+			valueStart := len(text) - len(value)
+			a := assignment{name, len(before) - len(name), valueStart, text[len(before):valueStart]}
+			if !a.isEmpty(text) && !yield(a) {
 				return
 			}
 		}
@@ -88,13 +106,13 @@ func findAWSSecret(text string) hit {
 func findAssignment(text string) hit {
 	var word word // shared by the assignments inside it, as in a=b=c
 	for a := range assignments(text, len("token")) {
-		if !namesSecret(a.name) {
+		if !namesSecret(a.name) || isWorkingFolder(a, text) || a.operator == ":" && isInARN(text[:a.nameStart]) {
 			continue
 		}
 		if a.valueStart >= word.end {
 			word = readWord(text, a.valueStart)
 		}
-		if word.isSecret(text, a.valueStart) {
+		if word.isSecret(text, a.valueStart) && !a.isReference(text[a.valueStart:word.end]) {
 			return hit{"secret_assignment", a.nameStart}
 		}
 	}
@@ -123,7 +141,7 @@ func namesSecret(name string) bool {
 
 func isSecretEnding(s string) bool {
 	for _, ending := range [...]string{
-		"token", "accesstoken", "authtoken", "password", "passwd", "pgpassword",
+		"token", "accesstoken", "authtoken", "password", "passwd", "pwd", "pgpassword",
 		"apikey", "api_key", "api-key", "privatekey", "private_key", "private-key",
 	} {
 		if len(s) == len(ending) && strings.EqualFold(s, ending) {

@@ -1,7 +1,9 @@
 package digest
 
 import (
+	"bytes"
 	"errors"
+	"math/rand/v2"
 	"strings"
 	"testing"
 )
@@ -60,6 +62,37 @@ func TestFindCredential(t *testing.T) {
 		{"`token=${{secrets.DEPLOY_TOKEN_2}}`,", ""},
 		{"password = sha256(user.password)", ""},
 		{"secret_url: https://vault.test/v1/app", ""},
+
+		{"Server=db;User Id=app;‸Pass" + "word=tiger;", "connection_password"},
+		{"Driver={SQL};‸P" + "wd={ab;1c};Uid=sa", "connection_password"},
+		{"Data Source = db; ‸Pass" + "word = 'two words';", "connection_password"},
+		{"‸Pass" + "word=Fake0!;", "connection_password"},
+		{"host=db ‸pass" + "word=tiger dbname=shop", "connection_password"},
+		{"jdbc:mysql://db/shop?user=app&‸pass" + "word=tiger", "connection_password"},
+		{"‸MYSQL_" + "PWD=tiger mysql", "connection_password"},
+		{"‸DB_" + "PWD=" + secret, "secret_assignment"},
+		{"Server=db;Password=;Pwd=${PW};Password={0};Password=<password>;Pwd=*****;Password=%DB_PW%;", ""},
+		{`"Server=db;Password=" + pw + ";" MYSQL_PWD=$(cat pw) MYSQL_PWD="$pw"`, ""},
+		{"connect(host=host, password=pw, user=user)", ""},
+		{"USER=app PWD=/srv/builds/shop-2026/x1 OLDPWD=/srv/builds/shop-2026/x1", ""},
+
+		{"DB_PASSWORD=\r\nDB_POOL_SIZE_LIMIT=10", ""},
+		{"aws_secret_" + "access_key=\nAWS_DEFAULT_REGION=eu-west-1", ""},
+		{"secret:\n  rotation_period_days: 30000", ""},
+		{"DB_PASSWORD=\n‸API_TOKEN=" + secret, "secret_assignment"},
+		{"‸token:\n  " + secret + "==", "secret_assignment"},
+		{`password = "/shop/eu-west-1/db/password"`, ""},
+		{"secret: projects/123456/secrets/db/versions/2", ""},
+		{"secretName: shop-tls-token-x7k2p", ""},
+		{"SecretId=prod-shop-database-2026", ""},
+		{"token = base64.b64encode(raw, altchars)", ""},
+		{`api_key = load_key_from_s3_v2("shop")`, ""},
+		{"const token = process.env.S3_ACCESS_TOKEN;", ""},
+		{"‸password=/" + secret + "/" + secret + "/", "secret_assignment"},
+		{"‸secret_id=1a2b3c4d-1a2b-1a2b-1a2b", "secret_assignment"},
+		{"‸password = CorrectHorseBattery2026", "secret_assignment"},
+		{"‸password: correct.horse.battery.9", "secret_assignment"},
+		{"‸password=correct-horse-battery-9", "secret_assignment"},
 	}
 	for _, tt := range tests {
 		want := hit{tt.kind, max(strings.Index(tt.marked, "‸"), 0)}
@@ -105,5 +138,37 @@ func TestAliasCannotHideACredentialInTheKey(t *testing.T) {
 	_, err := Make(Request{Session: Session{Key: githubToken}, Source: "box", Aliases: map[string]string{githubToken: "x"}})
 	if got, ok := errors.AsType[*CredentialError](err); !ok || *got != (CredentialError{Kind: "github_token", Field: "session.key"}) {
 		t.Errorf("error = %v, want a credential in session.key", err)
+	}
+}
+
+// The rules that spare references must not spare what a generator makes.
+func TestGeneratedSecretsAreFound(t *testing.T) {
+	const alphanumeric = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, alphabet := range []string{"0123456789abcdef", alphanumeric, alphanumeric + "+/", alphanumeric + "-_."} {
+		for range 5000 {
+			value := make([]byte, 16+random.IntN(30))
+			for i := range value {
+				value[i] = alphabet[random.IntN(len(alphabet))]
+			}
+			if !bytes.ContainsAny(value, "0123456789") || !bytes.ContainsAny(value, alphanumeric[:52]) {
+				continue
+			}
+			for _, before := range []string{"DB_PASSWORD=", "token = ", "secret:\n  ", `"apiKey": "`} {
+				if text := before + string(value); !findCredential(text).found() {
+					t.Errorf("%q is not found", text)
+				}
+			}
+		}
+	}
+}
+
+func TestHomeInACompilersFlag(t *testing.T) {
+	const flags = `-I/home/ada/inc -isystem/Users/ada/inc "-LC:\Users\ada\lib" -I/srv/own/inc -Isrc/home/page x-y/home/page`
+	const want = `-I~other/inc -isystem~other/inc "-L~other\lib" -I~/inc -Isrc/home/page x-y/home/page`
+	request := withPrompt(flags)
+	request.Aliases = map[string]string{"/srv/own": "~"}
+	if page, err := Make(request); !strings.Contains(page.Text, want) {
+		t.Errorf("got %s (error %v), want it to hold %s", page.Text, err, want)
 	}
 }

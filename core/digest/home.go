@@ -33,11 +33,26 @@ func scrubHomes(text string) string {
 		case rest[1] == ':':
 			n = windowsHome(rest)
 		}
-		if n == 0 || endsInWord(before) {
+		if n == 0 || endsInWord(before) && !endsInPathFlag(before) {
 			return 0, ""
 		}
 		return n, otherHome
 	})
+}
+
+// endsInPathFlag reports whether before ends in an option that has its path joined on, as a compiler's -I does.
+func endsInPathFlag(before string) bool {
+	const maxLen = len("idirafter")
+	tail := before[max(len(before)-maxLen-len(" -"), 0):]
+	name := tail[len(tail)-spanBack(tail, letter):]
+	start, found := strings.CutSuffix(before[:len(before)-len(name)], "-")
+	if !found {
+		// Windows tools start an option with a slash.
+		start, found = strings.CutSuffix(before[:len(before)-len(name)], "/")
+		found = found && name == "I"
+	}
+	isKnown := len(name) == 1 || isOneOf(name, "isystem", "iquote", "include", "idirafter", "isysroot", "imacros", "rpath", "MF")
+	return found && isKnown && !endsInWord(start)
 }
 
 // isFlag reports whether the hyphen that rest starts with is the second of a

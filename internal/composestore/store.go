@@ -2,51 +2,70 @@
 package composestore
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/unikernel-fabric/summarizer/internal/folder"
 )
 
 // SchemasFile is the name of the file that declares a store's types.
 const SchemasFile = "DB.md"
 
-// NeedsSummary reports whether the file at path is a record, rather than one
-// of the files that describe a store.
+// layers are the folders that hold a store's records, if it has either.
+var layers = []string{"records", "sources"}
+
+// NeedsSummary reports whether the file at path is a record, rather than one of the files
+// that describe a store, or a file such as a README that is outside its store's layers.
 func NeedsSummary(path string) bool {
+	if !hasRecordName(path) {
+		return false
+	}
+	path, _ = filepath.Abs(path)
+	schemas, _ := NearestSchemas(filepath.Dir(path))
+	if schemas == "" || !isLayered(filepath.Dir(schemas)) {
+		return true
+	}
+	inStore, _ := filepath.Rel(filepath.Dir(schemas), path)
+	top, _, _ := strings.Cut(filepath.ToSlash(inStore), "/")
+	return slices.Contains(layers, top)
+}
+
+func hasRecordName(path string) bool {
 	name := filepath.Base(path)
 	return name != SchemasFile && name != "index.md" && name != "log.md"
 }
 
-// Walk yields the records below dir in lexical order, and an error for each
-// part that it cannot read. It skips names that start with a dot, and follows
-// links to files but not to folders.
-func Walk(dir string) iter.Seq2[string, error] {
-	return func(yield func(string, error) bool) { walk(dir, yield) }
+// isLayered reports whether dir is a store that has one of the layers.
+func isLayered(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, SchemasFile))
+	return err == nil && slices.ContainsFunc(layers, func(layer string) bool {
+		info, err := os.Stat(filepath.Join(dir, layer))
+		return err == nil && info.IsDir()
+	})
 }
 
-func walk(dir string, yield func(string, error) bool) bool {
-	entries, err := os.ReadDir(dir)
-	if err != nil && !yield(dir, err) {
-		return false
-	}
-	for _, entry := range entries {
-		path, more := filepath.Join(dir, entry.Name()), true
-		switch {
-		case strings.HasPrefix(entry.Name(), "."):
-		case entry.IsDir():
-			more = walk(path, yield)
-		case strings.EqualFold(filepath.Ext(path), ".md") && NeedsSummary(path):
-			more = yield(path, checkRegular(path))
+// Walk yields the records below dir as [folder.Files] does, and an error for each that cannot be read.
+func Walk(dir string) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		isOutsideLayers := func(path string) bool {
+			return !slices.Contains(layers, filepath.Base(path)) && isLayered(filepath.Dir(path))
 		}
-		if !more {
-			return false
+		for path, err := range folder.Files(dir, isOutsideLayers) {
+			if err == nil && (!strings.EqualFold(filepath.Ext(path), ".md") || !hasRecordName(path)) {
+				continue
+			}
+			if !yield(path, cmp.Or(err, checkRegular(path))) {
+				return
+			}
 		}
 	}
-	return true
 }
 
 // checkRegular refuses what cannot be read as a file; a named pipe would block.

@@ -34,7 +34,7 @@ func Open(dir string) (*Store, error) {
 // Close releases the folder.
 func (s *Store) Close() error { return s.root.Close() }
 
-// Put writes d to its key, then removes the session's page under the other
+// Put writes d to its key unless it is already there, then removes the session's page under the other
 // state. A reader sees a whole page or none, and a failed write leaves the old one.
 func (s *Store) Put(d digest.Digest) error {
 	if err := s.write(d.Key, d.Text); err != nil {
@@ -49,7 +49,22 @@ func (s *Store) Put(d digest.Digest) error {
 	return nil
 }
 
+// Has reports whether the store already holds exactly this page.
+func (s *Store) Has(d digest.Digest) bool { return s.holds(d.Key, d.Text) }
+
+func (s *Store) holds(key, text string) bool {
+	info, err := s.root.Lstat(key)
+	if err != nil || !info.Mode().IsRegular() || info.Size() != int64(len(text)) {
+		return false
+	}
+	old, err := s.root.ReadFile(key)
+	return err == nil && string(old) == text
+}
+
 func (s *Store) write(key, text string) error {
+	if s.holds(key, text) {
+		return nil
+	}
 	if err := s.root.MkdirAll(path.Dir(key), 0o777); err != nil {
 		return err
 	}

@@ -52,8 +52,10 @@ var WorstRequests = []Worst{
 	{"compose: blank lines", "/compose", 200, fill(`{"document":"`, repeat(`\n`), `x"}`)},
 	{"compose: many types", "/compose", 200, fill(`{"document":"---\ntype: t\na: [`+strings.Repeat("a,", 3600)+`]\n---\n","db_md":"---\n---\n## Schemas\n`,
 		func(i int) string { return `### ` + distinct(i) + `\n- summary_template: {a}\n` }, `"}`)},
+	{"compose: TOML and comments", "/compose", 200, fill(`{"document":"+++\nb = [`+strings.Repeat("1,", 4900)+`]\na = `+strings.Repeat("[", 990)+strings.Repeat("]", 990)+`\n+++\n`, repeat(`<!--a-->`), `x"}`)},
 	{"compose: explicit summary", "/compose", 200, fill(`{"document":"x","summary":"`, repeat(`<\n`), `"}`)},
 	{"digest: near credentials", "/digest", 200, fill(session+`"recap":"`, repeat(`sk-a token=b eyJ /home/c a://d:e `), `\n"}}`)},
+	{"digest: near passwords", "/digest", 200, fill(session+`"recap":"`, repeat(`;Pwd=${a};uid=b secret=/a/b/c/d/e/f/g/h/1 `), `"}}`)},
 	{"digest: many branches", "/digest", 200, fill(session+`"git_branches":["a"`, repeat(`,"a"`), `]}}`)},
 	{"digest: growing alias", "/digest", 422, fill(`{"aliases":{"a":"`+strings.Repeat("b", 2000)+`"},`+session[1:]+`"recap":"`, repeat("a "), `"}}`)},
 }

@@ -1,0 +1,73 @@
+package compose
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// draftLen is how much of a text is looked at to cut it, so that a link across the limit is seen whole.
+const draftLen = 5 * MaxSummaryLen
+
+// draft collapses the start of s.
+func draft(s string) string {
+	line := lineBuilder{room: draftLen}
+	line.write(s)
+	return line.text.String()
+}
+
+// cutToLength returns as much of a collapsed line as a summary holds, ending at a word and outside links.
+// Only if that leaves nothing is it cut as [Normalize] does.
+func cutToLength(line string) string {
+	if utf8.RuneCountInString(line) <= MaxSummaryLen {
+		return line
+	}
+	plain := Normalize(line)
+	end := 0 // the last place so far where it may be cut
+	for i := 0; i <= len(plain); {
+		r, size := utf8.DecodeRuneInString(line[i:])
+		if r == ' ' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) {
+			end = i
+		}
+		i += max(linkLen(line[i:]), size)
+	}
+	if end == 0 {
+		return plain
+	}
+	return strings.TrimRight(line[:end], " ")
+}
+
+// linkLen returns the length of the wiki-link, link or image that s starts with, or 0.
+func linkLen(s string) int {
+	bang := len(s) - len(strings.TrimPrefix(s, "!"))
+	label := bracketedLen(s[bang:], '[', ']')
+	if label == 0 {
+		return 0
+	}
+	end := bang + label
+	if strings.HasPrefix(s[bang:], "[[") && strings.HasSuffix(s[:end], "]]") {
+		return end
+	}
+	if target := bracketedLen(s[end:], '(', ')') + bracketedLen(s[end:], '[', ']'); target > 0 {
+		return end + target
+	}
+	return 0
+}
+
+// bracketedLen returns the length of the brackets that s starts with and what is in them, or 0.
+func bracketedLen(s string, opener, closer byte) int {
+	depth := 0
+	for i := range len(s) {
+		switch {
+		case s[i] == opener:
+			depth++
+		case depth == 0:
+			return 0
+		case s[i] == closer && depth == 1:
+			return i + 1
+		case s[i] == closer:
+			depth--
+		}
+	}
+	return 0
+}

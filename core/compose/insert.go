@@ -1,0 +1,107 @@
+package compose
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"go.yaml.in/yaml/v4"
+)
+
+const summaryKey = "summary"
+
+var errNoPlace = errors.New("the front matter is not laid out as one key a line, so there is no place for a summary")
+
+// Lacks reports whether a record has no summary: its front matter has no such key, or one with a blank value.
+func Lacks(record Record) bool {
+	field, ok := record.front.fields[summaryKey]
+	return !ok || dealias(field.value).Kind == yaml.ScalarNode && strings.TrimSpace(scalarText(field.value)) == ""
+}
+
+// Insert returns file with the summary in its front matter, if it [Lacks] one. No other byte changes,
+// and a file with no front matter gets some. It fails rather than return a file that reads otherwise.
+func Insert(file, summary string) (string, error) {
+	before, err := ParseRecord(file)
+	if err != nil || !Lacks(before) {
+		return file, err
+	}
+	summary = CollapseWhitespace(summary)
+	if summary == "" {
+		return "", errors.New("there is no text to make a summary of")
+	}
+	edited := withEntry(file, before, quote(summary))
+	after, err := ParseRecord(edited)
+	if errors.Is(err, ErrTooLarge) {
+		return "", err
+	}
+	field, found := after.front.fields[summaryKey]
+	if !found || scalarText(field.value) != summary {
+		return "", errNoPlace
+	}
+	return edited, nil
+}
+
+// withEntry returns file with its summary key set to a value that is already quoted.
+func withEntry(file string, record Record, value string) string {
+	newline := "\n"
+	if strings.HasSuffix(firstLineOf(file), "\r") {
+		newline = "\r\n"
+	}
+	b := record.block
+	if blank, found := record.front.fields[summaryKey]; found {
+		return fillBlank(file, record.front.source.fileLine(blank.line), value)
+	}
+	switch b.mark {
+	case yamlMark:
+		return file[:b.end] + indentOf(file[b.start:b.end]) + summaryKey + ": " + value + newline + file[b.end:]
+	case tomlMark:
+		// At the end it would be part of the last table.
+		return file[:b.start] + summaryKey + " = " + value + newline + file[b.start:]
+	}
+	body := strings.TrimPrefix(file, byteOrderMark)
+	return file[:len(file)-len(body)] + yamlMark + newline + summaryKey + ": " + value + newline + yamlMark + newline + body
+}
+
+// indentOf returns the indentation of the first key in a block of YAML.
+func indentOf(block string) string {
+	for line := range strings.Lines(block) {
+		if text := strings.TrimSpace(line); text != "" && text[0] != '#' {
+			return line[:len(line)-len(strings.TrimLeft(line, " "))]
+		}
+	}
+	return ""
+}
+
+// fillBlank puts value in place of the "", null or nothing that follows the key on that line. A comment after it stays.
+func fillBlank(file string, lineNumber int, value string) string {
+	start := 0
+	for range lineNumber - 1 {
+		start += strings.IndexByte(file[start:], '\n') + 1
+	}
+	line := firstLineOf(file[start:])
+	from := strings.IndexAny(line, ":=") + 1
+	old, _, _ := strings.Cut(line[from:], "#")
+	switch strings.Trim(old, "\"' \t\r") {
+	case "", "~", "null", "Null", "NULL":
+		to := from + len(strings.TrimRightFunc(old, unicode.IsSpace))
+		return file[:start+from] + " " + value + file[start+to:]
+	}
+	return file
+}
+
+// quote returns text as a string that YAML 1.1, YAML 1.2 and TOML all read alike.
+func quote(text string) string {
+	var quoted strings.Builder
+	for _, r := range text {
+		switch {
+		case r == '"' || r == '\\':
+			quoted.WriteString(`\` + string(r))
+		case isForbidden(r) || r == '\uFEFF':
+			fmt.Fprintf(&quoted, `\u%04X`, r)
+		default:
+			quoted.WriteRune(r)
+		}
+	}
+	return `"` + quoted.String() + `"`
+}

@@ -1,0 +1,105 @@
+package compose
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// These functions know what comes before a record's first real paragraph.
+
+const (
+	commentStart = "<!--"
+	commentEnd   = "-->"
+
+	// maxGreetingBytes is room for "Dear Professor Hale and colleagues,".
+	maxGreetingBytes = 80
+	maxGreetingWords = 6
+	// maxNameWords is the most words of a greeting that is only a name: "Tom,".
+	maxNameWords = 3
+
+	greetingWords = " hi hello hey dear greetings good hallo liebe lieber sehr guten beste hoi " +
+		"bonjour salut cher chère hola estimado estimada ciao buongiorno olá prezado prezada привет здравствуйте уважаемый уважаемая 你好 您好 "
+	// addressWords may follow a greeting word, or join names, without a capital.
+	addressWords = " all and & everyone team there folks both morning afternoon evening again "
+)
+
+// isGreeting reports whether a trimmed line is like "Tom,", "Hi Priya!" or "Dear Sir or Madam,".
+func isGreeting(line string) bool {
+	if len(line) > maxGreetingBytes {
+		return false
+	}
+	bare := strings.TrimRight(line, ",，!！:：—–- ")
+	endsInComma := strings.ContainsAny(line[len(bare):], ",，")
+	words := strings.Fields(strings.ReplaceAll(bare, ",", " "))
+	if len(words) == 0 || len(words) > maxGreetingWords {
+		return false
+	}
+	onlyNames := !slices.ContainsFunc(words[1:], isNotName)
+	if strings.EqualFold(words[0], "good") && (len(words) == 1 || !isListed(words[1], " morning afternoon evening day ")) {
+		return false
+	}
+	if isListed(words[0], greetingWords) {
+		return onlyNames || endsInComma
+	}
+	return endsInComma && len(words) <= maxNameWords && onlyNames && startsWithCapital(words[0])
+}
+
+func isNotName(word string) bool { return !startsWithCapital(word) && !isListed(word, addressWords) }
+
+func isListed(word, list string) bool { return strings.Contains(list, " "+strings.ToLower(word)+" ") }
+
+func startsWithCapital(s string) bool {
+	r, _ := utf8.DecodeRuneInString(s)
+	return unicode.IsUpper(r)
+}
+
+// withoutGreeting returns a paragraph less its first line if that is a greeting. A name and a comma
+// may also start a sentence that goes on in the next line, which then has no capital.
+func withoutGreeting(paragraph string) string {
+	first, rest, _ := strings.Cut(paragraph, "\n")
+	first, next := strings.TrimSpace(first), strings.TrimSpace(rest)
+	if !isGreeting(first) {
+		return paragraph
+	}
+	if next == "" || startsWithCapital(next) || isListed(strings.Trim(strings.Fields(first)[0], ",!"), greetingWords) {
+		return next
+	}
+	return paragraph
+}
+
+// isDecoration reports whether a trimmed, non-empty line has only badges, other pictures and HTML tags, or defines a link.
+func isDecoration(line string) bool {
+	if label := bracketedLen(line, '[', ']'); label > 0 && strings.HasPrefix(line[label:], ": ") {
+		target := strings.TrimSpace(line[label+1:])
+		return strings.Contains(target, "/") && !strings.Contains(target, " ")
+	}
+	for rest := line; rest != ""; {
+		n := 0
+		switch {
+		case strings.HasPrefix(rest, "![") || strings.HasPrefix(rest, "[!["):
+			n = linkLen(rest)
+		case rest[0] == '<':
+			n = tagLen(rest)
+		}
+		if n == 0 {
+			return false
+		}
+		rest = strings.TrimLeft(rest[n:], " \t|·")
+	}
+	return true
+}
+
+// tagLen returns the length of the tag that s starts with, if it is one that badges are laid out with, or else 0.
+func tagLen(s string) int {
+	end := strings.IndexByte(s, '>')
+	if end < 0 {
+		return 0
+	}
+	name, _, _ := strings.Cut(strings.Trim(s[1:end], "/"), " ")
+	if !isListed(name, " a img p div br center picture source ") {
+		return 0
+	}
+	return end + 1
+}

@@ -1,0 +1,45 @@
+package compose
+
+import (
+	"strings"
+	"unicode"
+)
+
+// noBreakSpaces look like spaces, but to YAML they are letters.
+const noBreakSpaces = "\u00a0\u2007\u202f"
+
+// checkSpaces refuses a no-break space where YAML needs a space: in a line's indentation, after its dash, or
+// beside its key's colon. There it breaks the YAML, or silently makes another key. Inside a value it is only text.
+func checkSpaces(block string, firstLine int) error {
+	if !strings.ContainsAny(block, noBreakSpaces) {
+		return nil
+	}
+	number, textIndent := firstLine, -1 // A line that is indented beyond textIndent is in a | or > block.
+	for line := range strings.Lines(block) {
+		indent := len(line) - len(strings.TrimLeft(line, " "))
+		if isText := textIndent >= 0 && (indent > textIndent || strings.TrimSpace(line) == ""); !isText {
+			syntax, value := cutSyntax(line)
+			if i := strings.IndexAny(syntax, noBreakSpaces); i >= 0 {
+				return parseErrorf(number, ErrMalformed, "a no-break space (%U) stands where a plain space is needed", []rune(syntax[i:])[0])
+			}
+			textIndent = -1
+			if value = strings.TrimSpace(value); strings.HasPrefix(value, "|") || strings.HasPrefix(value, ">") {
+				textIndent = indent
+			}
+		}
+		number++
+	}
+	return nil
+}
+
+// cutSyntax splits a line after its indentation, its dashes, and a one-word key with its colon and the space after that.
+func cutSyntax(line string) (syntax, value string) {
+	value = strings.TrimLeftFunc(line, func(r rune) bool { return r == '-' || unicode.IsSpace(r) })
+	afterKey := strings.TrimLeftFunc(value, func(r rune) bool {
+		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_-.", r)
+	})
+	if afterColon, found := strings.CutPrefix(strings.TrimLeftFunc(afterKey, unicode.IsSpace), ":"); found {
+		value = strings.TrimLeft(afterColon, noBreakSpaces)
+	}
+	return line[:len(line)-len(value)], value
+}

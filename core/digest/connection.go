@@ -1,0 +1,119 @@
+package digest
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// In a connection string there is no doubt what a value is, so a password counts however short or plain it is.
+
+// maxConnectionGap is how far from a password another of its string's keys may be.
+const maxConnectionGap = 120
+
+func findConnectionPassword(text string) hit {
+	var waiting hit // a password that counts if another key follows it
+	lastKey := -1
+	for a := range assignments(text, len("pwd")) {
+		if strings.Trim(a.operator, ` \"'`) != "=" {
+			continue
+		}
+		if isConnectionKey(a.name) {
+			if waiting.found() && onOneLine(text, waiting.index, a.nameStart) {
+				return waiting
+			}
+			lastKey = a.nameStart
+			continue
+		}
+		if !namesPassword(a.name) || isWorkingFolder(a, text) {
+			continue
+		}
+		value, after := cutPassword(text[a.valueStart:], a.isQuoted())
+		found := hit{"connection_password", a.nameStart}
+		switch {
+		case isNoPassword(value):
+		case a.operator[0] == '=' && (a.name == "MYSQL_PWD" || a.name == "PGPASSWORD"):
+			return found
+		case !isConnectionPart(text[:a.nameStart], a, after):
+		case lastKey >= 0 && onOneLine(text, lastKey, a.nameStart):
+			return found
+		case upper.starts(a.name) && a.operator[0] == '=' && strings.HasPrefix(after, ";") && strings.ContainsFunc(value, unicode.IsDigit):
+			return found
+		default:
+			waiting = found
+		}
+	}
+	return hit{}
+}
+
+func isConnectionKey(name string) bool {
+	return isOneOf(name, "server", "host", "source", "uid", "user", "username", "database", "dbname", "catalog", "dsn", "driver", "port")
+}
+
+func namesPassword(name string) bool {
+	return isOneOf(name, "password", "pwd", "MYSQL_PWD", "PGPASSWORD")
+}
+
+func isOneOf(s string, choices ...string) bool {
+	return slices.ContainsFunc(choices, func(choice string) bool { return len(s) == len(choice) && strings.EqualFold(s, choice) })
+}
+
+// isWorkingFolder reports whether an assignment is the shell's PWD.
+func isWorkingFolder(a assignment, text string) bool {
+	value := text[a.valueStart:]
+	isPath := strings.IndexAny(value[:min(len(value), len(`C:\`))], `/\~`) >= 0
+	return isPath && strings.EqualFold(a.name, "pwd") && !strings.HasSuffix(text[:a.nameStart], ";")
+}
+
+func onOneLine(text string, from, to int) bool {
+	return to-from <= maxConnectionGap && !strings.Contains(text[from:to], "\n")
+}
+
+// isConnectionPart tells a part of a connection string from an argument or a statement of a program.
+func isConnectionPart(before string, a assignment, after string) bool {
+	before = strings.TrimRight(before[max(len(before)-maxConnectionGap, 0):], " ")
+	if strings.HasSuffix(before, ",") || strings.HasSuffix(before, "(") || strings.HasSuffix(before, ".") || strings.HasPrefix(after, ",") {
+		return false
+	}
+	return !strings.Contains(a.operator, " ") || strings.HasSuffix(before, ";") && upper.starts(a.name)
+}
+
+// cutPassword returns the value that s starts with, and what follows it.
+func cutPassword(s string, quoted bool) (value, after string) {
+	ends := "; \t\r\n\"'`&,\\"
+	if quoted {
+		ends = "\r\n\"'\\"
+	}
+	s = s[:min(len(s), maxReferenceLen)]
+	if n := strings.IndexByte(s, '}') + 1; n > 0 && s[0] == '{' && !strings.Contains(s[:n], "\n") {
+		return s[:n], s[n:] // ODBC quotes a value with braces.
+	}
+	if end := strings.IndexAny(s, ends); end >= 0 {
+		return s[:end], strings.TrimLeft(s[end:], `\"'`)
+	}
+	return s, ""
+}
+
+// isNoPassword reports whether a value is empty, masked, or stands for a password that is filled in later.
+func isNoPassword(value string) bool {
+	const minLen = 3
+	if len(value) < minLen || strings.Trim(value, "*xX.…•") == "" || isCall(value) {
+		return true
+	}
+	// In a quoted string that ends at the equals sign, what follows is the code that adds the password.
+	if value[0] == ' ' || value[0] == '+' || value[0] == ';' {
+		return true
+	}
+	name := strings.Trim(value, "$%#@:{}<>[]()")
+	if name != value && strings.IndexByte("$%#@:{<[", value[0]) >= 0 && span(name, urlSafe|dot) == len(name) {
+		// ODBC puts real passwords in braces too, but those seldom lack a digit.
+		if !strings.ContainsFunc(name, unicode.IsDigit) || len(name) < minLen || placeholderLen(value) == len(value) {
+			return true
+		}
+	}
+	if strings.HasPrefix(value, "$(") || strings.HasPrefix(value, "${") || strings.HasPrefix(value, "{{") {
+		return true
+	}
+	letters := strings.ReplaceAll(strings.ReplaceAll(name, "_", ""), "-", "")
+	return isOneOf(letters, "password", "mypassword", "yourpassword", "yourpasswordhere", "pwd", "redacted", "null", "none", "true", "false")
+}

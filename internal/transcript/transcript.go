@@ -1,0 +1,182 @@
+// Package transcript reads the JSON Lines transcript that Claude Code keeps of a session,
+// and makes the request for its digest. It is for the host only.
+package transcript
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/unikernel-fabric/summarizer/core/digest"
+)
+
+// MaxLineBytes is the longest line that is read, and so bounds memory. It holds a message with several pictures.
+const MaxLineBytes = 16 << 20
+
+// ErrNoConversation is the error for a file with no request or reply, such as the record of a side chain.
+var ErrNoConversation = errors.New("it holds no conversation with the user")
+
+// A Transcript is what a file says.
+type Transcript struct {
+	// Session has the ID in the file for its Key, which may be empty.
+	Session digest.Session
+	Verdict digest.Verdict
+	// LongLines is how many lines were passed over for being longer than MaxLineBytes.
+	LongLines int
+}
+
+// Read reads a transcript, one line at a time. It passes over a line that it cannot understand, such as
+// one of an unknown kind or one that is still being written.
+func Read(r io.Reader) (Transcript, error) {
+	var c conversation
+	longLines := 0
+	lines := bufio.NewReader(r)
+	var line []byte
+	for {
+		var err error
+		line, err = readLine(lines, line[:0])
+		if err != nil && err != io.EOF {
+			return Transcript{}, fmt.Errorf("cannot read it: %w", err)
+		}
+		var e entry
+		switch {
+		case len(line) > MaxLineBytes:
+			longLines++
+			c.unfinished = "a line after the last reply is too long to read"
+		case json.Unmarshal(line, &e) == nil && !e.IsSidechain:
+			c.add(&e)
+		}
+		if err == io.EOF {
+			break
+		}
+	}
+	if c.session.TurnCount == 0 && c.session.LastAssistantText == "" && c.session.Compaction == "" {
+		return Transcript{}, ErrNoConversation
+	}
+	c.session.AITitle = cmp.Or(c.session.AITitle, c.titles.own)
+	c.session.LastTurnAt = cmp.Or(c.session.LastTurnAt, c.session.LastPromptAt)
+	return Transcript{c.session, c.verdict(), longLines}, nil
+}
+
+// readLine appends the next line to buffer, but keeps little more of it than MaxLineBytes.
+func readLine(r *bufio.Reader, buffer []byte) ([]byte, error) {
+	for {
+		part, err := r.ReadSlice('\n')
+		if len(buffer) <= MaxLineBytes {
+			buffer = append(buffer, part...)
+		}
+		if err != bufio.ErrBufferFull {
+			return buffer, err
+		}
+	}
+}
+
+// A conversation is what is known after the entries so far.
+type conversation struct {
+	session digest.Session
+	titles  titles
+	replyID string // One reply may take several entries, which share its ID.
+	// unfinished says what has happened since the last reply, if that is not how the session ends.
+	unfinished string
+	// A slash command counts as a request only if the assistant answers it. Most, such as /exit, are for the program.
+	command, commandAt string
+}
+
+func (c *conversation) add(e *entry) {
+	s := &c.session
+	switch e.Type {
+	case "user":
+		c.addUser(e)
+	case "assistant":
+		c.addAssistant(e)
+	case "summary":
+		c.titles.addTitle(e.LeafUUID, asTitle(e.Summary))
+	case "ai-title":
+		s.AITitle = asTitle(e.AITitle)
+	case "system":
+		if e.Subtype == "away_summary" {
+			s.Recap, s.RecapAt = strings.TrimSuffix(e.Content.text(), recapHint), e.Timestamp
+		}
+	}
+	c.titles.addMessage(e.UUID)
+	if e.Type != "user" && e.Type != "assistant" {
+		return
+	}
+	s.Key = cmp.Or(e.SessionID, s.Key)
+	s.StartedAt, s.EndedAt = cmp.Or(s.StartedAt, e.Timestamp), cmp.Or(e.Timestamp, s.EndedAt)
+	if s.CWD == "" {
+		s.CWD, s.Project = e.CWD, projectOf(e.CWD)
+	}
+	if e.GitBranch != "" && len(s.GitBranches) < digest.MaxBranches && !slices.Contains(s.GitBranches, e.GitBranch) {
+		s.GitBranches = append(s.GitBranches, e.GitBranch)
+	}
+}
+
+func (c *conversation) addUser(e *entry) {
+	text := e.Message.Content.text()
+	switch words := ownWords(text); {
+	case e.IsCompactSummary || strings.HasPrefix(text, compactionStart):
+		c.session.Compaction, c.session.CompactionAt = text, e.Timestamp
+	case e.IsMeta || e.Message.Content.has("tool_result"):
+	case strings.HasPrefix(text, interruptionStart):
+		c.unfinished = "the user interrupted the last turn"
+	case words != "":
+		c.addRequest(words, e.Timestamp)
+	case e.Message.Content.has("image"):
+		c.unfinished = "the last request has no reply"
+	default:
+		c.command, c.commandAt = slashCommand(text), e.Timestamp
+	}
+}
+
+func (c *conversation) addRequest(words, at string) {
+	s := &c.session
+	s.Title = cmp.Or(s.Title, asTitle(words))
+	s.LastUserPrompt, s.LastPromptAt = words, at
+	s.TurnCount++
+	c.command, c.replyID, c.unfinished = "", "", "the last request has no reply"
+}
+
+func (c *conversation) addAssistant(e *entry) {
+	s, message := &c.session, &e.Message
+	if strings.HasPrefix(message.Model, "<") {
+		return // That is no model's name, so the program wrote this, as it does to report an error.
+	}
+	if c.command != "" {
+		c.addRequest(c.command, c.commandAt)
+	}
+	s.Model = cmp.Or(message.Model, s.Model)
+	if text := message.Content.text(); text != "" {
+		isNextPart := message.ID != "" && message.ID == c.replyID && text != s.LastAssistantText
+		if isNextPart && len(s.LastAssistantText) < MaxLineBytes {
+			text = s.LastAssistantText + "\n\n" + text
+		}
+		s.LastAssistantText, s.LastTurnAt = text, e.Timestamp
+		c.replyID, c.unfinished = message.ID, ""
+	}
+	if message.Content.has("tool_use") {
+		c.unfinished = "the transcript ends in the middle of a turn"
+	}
+}
+
+func (c *conversation) verdict() digest.Verdict {
+	if c.unfinished != "" {
+		return digest.Verdict{State: digest.Open, Reason: c.unfinished, At: c.session.EndedAt, Confidence: digest.Low}
+	}
+	return readVerdict(c.session.LastAssistantText)
+}
+
+// projectOf returns the last part of a folder's path. A home folder is left whole, for
+// the digest to scrub, since its last part is the user's name.
+func projectOf(cwd string) string {
+	parts := strings.FieldsFunc(cwd, func(r rune) bool { return r == '/' || r == '\\' })
+	if len(parts) < 2 || slices.Contains([]string{"home", "users"}, strings.ToLower(parts[len(parts)-2])) {
+		return cwd
+	}
+	return parts[len(parts)-1]
+}

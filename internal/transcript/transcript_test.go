@@ -1,0 +1,154 @@
+package transcript
+
+import (
+	"errors"
+	"io"
+	"reflect"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/unikernel-fabric/summarizer/core/digest"
+	"github.com/unikernel-fabric/summarizer/internal/testkit"
+)
+
+func user(text, fields string) string {
+	return `{"type":"user",` + fields + `"message":{"role":"user","content":` + testkit.JSON(text) + "}}\n"
+}
+
+func assistant(id, text, fields string) string {
+	return `{"type":"assistant",` + fields + `"message":{"id":"` + id + `","model":"m1","content":[{"type":"text","text":` + testkit.JSON(text) + "}]}}\n"
+}
+
+const (
+	toolUse    = `{"type":"assistant","message":{"content":[{"type":"tool_use","input":{"text":7}}]}}` + "\n"
+	toolResult = `{"type":"user","message":{"content":[{"type":"tool_result","content":"Tool's words"},{"type":"text","text":"A hook's words"}]}}` + "\n"
+)
+
+var session = `{"type":"summary","summary":"Cache repair","leafUuid":"u2"}
+{"type":"summary","summary":"Another session","leafUuid":"elsewhere"}
+{"type":"file-history-snapshot","snapshot":{}}
+42
+` + user("Repair the cache.\nIt is slow.", `"sessionId":"s1","cwd":"/home/ada/shop","gitBranch":"main","timestamp":"T1",`) +
+	toolUse + toolResult +
+	user(compactionStart+". The cache was slow.", `"isCompactSummary":true,"timestamp":"T2",`) +
+	user("<ide_opened_file>a.go</ide_opened_file>Now test <b>it</b>.<system-reminder>Be brief.</system-reminder>", `"uuid":"u2","gitBranch":"fix","timestamp":"T3",`) +
+	user("A helper's task", `"isSidechain":true,`) + user("A skill's text", `"isMeta":true,`) +
+	assistant("a1", "The tests pass.", "") + assistant("a1", "All done.", `"timestamp":"T4",`) +
+	assistant("a2", "A helper's reply?", `"isSidechain":true,`) +
+	`{"type":"system","subtype":"away_summary","content":"We mended it. (disable recaps in /config)","timestamp":"T5"}` + "\n" +
+	user("<command-name>/exit</command-name>\n<command-args></command-args>", `"timestamp":"T6",`) +
+	user("<local-command-stdout>Bye</local-command-stdout>", "") +
+	`{"type":"user","message":{"content":"Cut of`
+
+func TestRead(t *testing.T) {
+	want := digest.Session{
+		Key: "s1", Title: "Repair the cache.", AITitle: "Cache repair", CWD: "/home/ada/shop", Project: "shop", Model: "m1",
+		GitBranches: []string{"main", "fix"}, StartedAt: "T1", EndedAt: "T6", TurnCount: 2,
+		LastUserPrompt: "Now test <b>it</b>.", LastPromptAt: "T3", LastAssistantText: "The tests pass.\n\nAll done.", LastTurnAt: "T4",
+		Compaction: compactionStart + ". The cache was slow.", CompactionAt: "T2", Recap: "We mended it. ", RecapAt: "T5",
+	}
+	for _, text := range []string{session, strings.ReplaceAll(session, "\n", "\r\n")} {
+		got, err := Read(strings.NewReader(text))
+		if err != nil || !reflect.DeepEqual(got.Session, want) || got.Verdict.State != digest.Archive {
+			t.Errorf("got %+v (error %v)\nwant %+v", got, err, want)
+		}
+	}
+	if _, err := Read(strings.NewReader(user("A helper's task", `"isSidechain":true,`))); !errors.Is(err, ErrNoConversation) {
+		t.Errorf("a side chain gives the error %v", err)
+	}
+}
+
+func TestWhatFollowsTheLastReplyKeepsItOpen(t *testing.T) {
+	finished := user("Mend it.", "") + assistant("a", "All done.", "")
+	for after, wantRequest := range map[string]string{
+		user("And the docs.", ""):           "And the docs.",
+		user(interruptionStart+"]", ""):     "Mend it.",
+		toolUse + toolResult:                "Mend it.",
+		strings.Repeat("x", MaxLineBytes+1): "Mend it.",
+		user("<command-name>review</command-name><command-args>12</command-args>", "") + toolUse: "/review 12",
+	} {
+		got, err := Read(strings.NewReader(finished + after))
+		if err != nil || got.Verdict.State != digest.Open || got.Session.LastUserPrompt != wantRequest {
+			t.Errorf("after %.80q: got %+v (error %v)", after, got, err)
+		}
+	}
+}
+
+func TestVerdict(t *testing.T) {
+	for reply, want := range map[string]string{
+		"Done.": "archive high Done",
+		"Fixed the failing test. The old ones still pass.": "archive high Fixed",
+		"The migration is complete. Nothing left to do.":   "archive high is complete|Nothing left",
+		"All done:\n```\nok? TODO I'll\n```\nSee `a?b`.":   "archive high All done",
+		"It is done. Shall we merge it?":                   "open high Shall we merge it?",
+		"All done. Let me know if it breaks.":              "open high Let me know",
+		"That’s done. I’ll update the docs.":               "open high I’ll",
+		"All done, but two tests are failing.":             "open low but|are failing",
+		"It is not done.":                                  "open low ",
+		"Once the build is finished, it starts.":           "open low ",
+		"Step 1 is complete.":                              "open low ",
+		"The cache keeps ten entries.":                     "open low ",
+		"Fertig.":                                          "open low ",
+	} {
+		v := readVerdict(reply)
+		if got := string(v.State) + " " + string(v.Confidence) + " " + strings.Join(v.Cues, "|"); got != want {
+			t.Errorf("%q gives %q, want %q", reply, got, want)
+		}
+	}
+}
+
+func TestNamesAndTokensAreNotCut(t *testing.T) {
+	for cwd, want := range map[string]string{"/home/ada": "/home/ada", `C:\Users\ada`: `C:\Users\ada`, `C:\work\shop\`: "shop"} {
+		if got := projectOf(cwd); got != want {
+			t.Errorf("the project of %s is %q, want %q", cwd, got, want)
+		}
+	}
+	if got := asTitle("Use " + strings.Repeat("Zq7", 40)); got != "Use…" {
+		t.Errorf("got the title %q", got)
+	}
+}
+
+// heapSampler is an empty reader that notes the live heap when it is reached.
+type heapSampler struct{ live *uint64 }
+
+func (s heapSampler) Read([]byte) (int, error) {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	*s.live = stats.HeapAlloc
+	return 0, io.EOF
+}
+
+// BenchmarkRead compares the live heap at the end of 200 MB with that after the first 2 MB.
+func BenchmarkRead(b *testing.B) {
+	megabyte := strings.Repeat(session+"\n", 1e6/len(session))
+	var early, late uint64
+	for b.Loop() {
+		var parts []io.Reader
+		for range 200 {
+			parts = append(parts, strings.NewReader(megabyte))
+		}
+		parts[2], parts[199] = heapSampler{&early}, heapSampler{&late}
+		if _, err := Read(io.MultiReader(parts...)); err != nil {
+			b.Fatal(err)
+		}
+	}
+	b.ReportMetric(float64(late)/float64(early), "x-memory")
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add(session)
+	f.Add(user("Go.", "") + assistant("a", "It is `done`. Shall I go on?", ""))
+	f.Fuzz(func(t *testing.T, text string) {
+		got, err := Read(strings.NewReader(text))
+		if err != nil && !errors.Is(err, ErrNoConversation) {
+			t.Fatal(err)
+		}
+		for _, cue := range got.Verdict.Cues {
+			if !strings.Contains(got.Session.LastAssistantText, cue) {
+				t.Fatalf("the cue %q is not in the reply", cue)
+			}
+		}
+	})
+}
