@@ -112,7 +112,10 @@ func findAssignment(text string) hit {
 		if a.valueStart >= word.end {
 			word = readWord(text, a.valueStart)
 		}
-		if word.isSecret(text, a.valueStart) && !a.isReference(text[a.valueStart:word.end]) {
+		if !word.isSecret(text, a.valueStart) {
+			continue
+		}
+		if !a.isReference(text[a.valueStart:word.end]) || text[word.end-1] == '(' && startsWithSecretArgument(text[word.end:]) {
 			return hit{"secret_assignment", a.nameStart}
 		}
 	}

@@ -71,8 +71,11 @@ func onOneLine(text string, from, to int) bool {
 
 // isConnectionPart tells a part of a connection string from an argument or a statement of a program.
 func isConnectionPart(before string, a assignment, after string) bool {
+	if (urlSafe | dot).ends(before) {
+		return false
+	}
 	before = strings.TrimRight(before[max(len(before)-maxConnectionGap, 0):], " ")
-	if strings.HasSuffix(before, ",") || strings.HasSuffix(before, "(") || strings.HasSuffix(before, ".") || strings.HasPrefix(after, ",") {
+	if strings.HasSuffix(before, ",") || strings.HasSuffix(before, "(") || strings.HasPrefix(after, ",") {
 		return false
 	}
 	return !strings.Contains(a.operator, " ") || strings.HasSuffix(before, ";") && upper.starts(a.name)

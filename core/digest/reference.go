@@ -25,7 +25,7 @@ func (a assignment) isReference(value string) bool {
 	case strings.HasPrefix(value, "arn:"):
 		return true
 	case endsInPart(a.name, "name", "names", "ref", "arn", "path", "file", "dir", "url", "uri", "namespace"):
-		return true
+		return !hasRandomRun(bare)
 	case endsInPart(a.name, "id"): // Some stores call the secret itself its ID.
 		return isWordy(bare)
 	case strings.Count(bare, "/") >= 2 || strings.Contains(bare, "/") && mentionsSecret(bare):
@@ -52,7 +52,8 @@ func (a assignment) isCode(value, bare string) bool {
 	case isMember:
 		return strings.Contains(a.operator, " =") || strings.Contains(a.operator, ":=") || mentionsSecret(name) && !digit.ends(name) || after == ","
 	}
-	return strings.Contains(a.operator, ":=") || after == "," && strings.HasPrefix(a.operator, ":")
+	isKeysName := lower.starts(name) && endsInPart(name, "Key", "Token")
+	return isKeysName || strings.Contains(a.operator, ":=") || after == "," && strings.HasPrefix(a.operator, ":")
 }
 
 // isDottedName reports whether no part of a name such as a.b.c starts with a digit.
@@ -77,6 +78,24 @@ func mentionsSecret(s string) bool {
 		}
 	}
 	return false
+}
+
+// hasRandomRun reports whether s has enough letters and digits in a row to be a secret, and they are not words.
+func hasRandomRun(s string) bool {
+	for s != "" {
+		n := span(s, alnum)
+		if n >= minSecretLen && !isWordy(s[:n]) {
+			return true
+		}
+		s = s[max(n, 1):]
+	}
+	return false
+}
+
+// startsWithSecretArgument reports whether s is the rest of a call such as decode("9f8a…"), from its quote.
+func startsWithSecretArgument(s string) bool {
+	argument := trimOpeningQuote(s[:min(len(s), maxReferenceLen)])
+	return hasRandomRun(argument[:span(argument, secretChars)])
 }
 
 // isInARN reports whether what follows before is a part of an Amazon Resource Name, whose parts have colons between them.
