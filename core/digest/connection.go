@@ -100,7 +100,7 @@ func cutPassword(s string, quoted bool) (value, after string) {
 // isNoPassword reports whether a value is empty, masked, or stands for a password that is filled in later.
 func isNoPassword(value string) bool {
 	const minLen = 3
-	if len(value) < minLen || strings.Trim(value, "*xX.…•") == "" || isCall(value) {
+	if len(value) < minLen || strings.Trim(value, "*xX.…•") == "" || isCall(value) || strings.HasSuffix(value, "(") {
 		return true
 	}
 	// In a quoted string that ends at the equals sign, what follows is the code that adds the password.

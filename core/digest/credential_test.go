@@ -89,6 +89,8 @@ func TestFindCredential(t *testing.T) {
 		{`api_key = load_key_from_s3_v2("shop")`, ""},
 		{"const token = process.env.S3_ACCESS_TOKEN;", ""},
 		{"‸password=/" + secret + "/" + secret + "/", "secret_assignment"},
+		{"arn:aws:secretsmanager:*:*:secret:shop-db-eu-west-1-*", ""},
+		{"User(user=a password=SecretStr('***'))", ""},
 		{"PrivateKey: testRSA2048PrivateKey}}", ""},
 		{"this._host=s._host;this._password=s._password;", ""},
 		{`‸privateKey = ed25519.PrivateKey(fromHex("` + secret, "secret_assignment"},

@@ -101,14 +101,7 @@ func startsWithSecretArgument(s string) bool {
 // isInARN reports whether what follows before is a part of an Amazon Resource Name, whose parts have colons between them.
 func isInARN(before string) bool {
 	before = before[max(len(before)-maxReferenceLen, 0):]
-	for strings.HasSuffix(before, ":") {
-		before = strings.TrimSuffix(before, ":")
-		if strings.HasSuffix(before, "arn") {
-			return true
-		}
-		before = before[:len(before)-spanBack(before, urlSafe)]
-	}
-	return false
+	return strings.Contains(before[strings.LastIndexAny(before, " \t\n\"',;&")+1:], "arn:")
 }
 
 // isWordy reports whether s reads as words, abbreviations and numbers: "eu-west-1", "b64encode", "getOAuth2Token".

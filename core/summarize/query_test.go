@@ -39,6 +39,13 @@ func TestQueryFindsOtherFormsOfItsWords(t *testing.T) {
 	}
 }
 
+func TestQueryDoesNotFindAnotherWord(t *testing.T) {
+	got := mustSummarize(t, "A lone heron stood in the park for the whole of the morning.", summarize.Options{Query: "long part", MaxWords: 20})
+	if !strings.Contains(got.Warning, "shares nothing") {
+		t.Errorf("got the warning %q", got.Warning)
+	}
+}
+
 func TestQueryFindsAFactAtTheVeryEnd(t *testing.T) {
 	const fact = "The zeppelin was painted green in April."
 	texts := map[string]string{"prose": prose("en", 330_000)}

@@ -54,11 +54,20 @@ func (s *spelling) likeness(other *spelling) float32 {
 	for shared < min(s.length, other.length) && s.letters[shared] == other.letters[shared] {
 		shared++
 	}
+	// Three letters and then a consonant that the other word lacks make another word: "long" and "lone".
+	differs := shared < min(s.length, other.length)
+	if shared == headLetters && differs && (isConsonant(s.letters[shared]) || isConsonant(other.letters[shared])) {
+		return 0
+	}
 	share := float32(2*shared) / float32(s.length+other.length)
 	if share < minLikeness {
 		return 0
 	}
 	return share
+}
+
+func isConsonant(letter uint16) bool {
+	return 'a' <= letter && letter <= 'z' && !strings.ContainsRune("aeiouy", rune(letter))
 }
 
 // withoutClitics takes words such as Arabic's "and" and "the" off the front of a token. A word's own first
