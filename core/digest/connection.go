@@ -61,7 +61,7 @@ func isOneOf(s string, choices ...string) bool {
 // isWorkingFolder reports whether an assignment is the shell's PWD.
 func isWorkingFolder(a assignment, text string) bool {
 	value := text[a.valueStart:]
-	isPath := strings.IndexAny(value[:min(len(value), len(`C:\`))], `/\~`) >= 0
+	isPath := strings.ContainsAny(value[:min(len(value), len(`C:\`))], `/\~`)
 	return isPath && strings.EqualFold(a.name, "pwd") && !strings.HasSuffix(text[:a.nameStart], ";")
 }
 
