@@ -19,7 +19,7 @@ func ParseObject(body string) (gjson.Result, error) {
 	if err := checkStructure(body); err != nil {
 		return gjson.Result{}, err
 	}
-	if !gjson.Valid(body) {
+	if !isValid(body) {
 		return gjson.Result{}, ErrSyntax
 	}
 	root := gjson.Parse(body)

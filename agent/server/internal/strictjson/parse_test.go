@@ -70,3 +70,17 @@ func FuzzParseObject(f *testing.F) {
 		}
 	})
 }
+
+// FuzzLongString puts the input in and around a string that is long enough to be checked apart.
+func FuzzLongString(f *testing.F) {
+	for _, inside := range []string{"", `\n\u00E9é\"`, `\x`, `\u12`, `\u12g4`, "\x1f", "\tabcdefgh", `\`, `","b":"`} {
+		f.Add(inside, "}")
+	}
+	f.Add("", "]")
+	f.Fuzz(func(t *testing.T, inside, after string) {
+		body := `{"a":"` + strings.Repeat("x", 2*longString) + inside + `"` + after
+		if checkStructure(body) == nil && isValid(body) != gjson.Valid(body) {
+			t.Errorf("isValid gives %v for %q and %q", isValid(body), inside, after)
+		}
+	})
+}

@@ -43,6 +43,9 @@ const (
 	Defining                      // after a name, says what that is: "is", "provides"
 	Article                       // follows a defining word that is also a stop word: "is a"
 	Deciding                      // in talk, marks a decision or a promise
+
+	// OpensLeaning has no list of its own. It is for the first word of a leaning phrase: "for" of "for example".
+	OpensLeaning
 )
 
 // Is reports whether r includes any of roles.
@@ -65,7 +68,7 @@ type Language struct {
 	lists   []list
 
 	once  sync.Once
-	roles map[word.Key]Role
+	roles roleTable
 }
 
 // A list is one line of words, still as text.
@@ -77,7 +80,7 @@ type list struct {
 // Role returns the lists that hold the word with the given key.
 func (l *Language) Role(key word.Key) Role {
 	l.once.Do(l.index)
-	return l.roles[key]
+	return l.roles.slot(key).role
 }
 
 // StartsWithPhrase reports whether text starts with a phrase of two to four words that has the role.
@@ -101,12 +104,15 @@ func (l *Language) StartsWithPhrase(text string, role Role) bool {
 func (l *Language) index() {
 	size := 0
 	for _, list := range l.lists {
-		size += strings.Count(list.words, " ") + 1
+		size += strings.Count(list.words, " ") + strings.Count(list.words, "_") + 1
 	}
-	l.roles = make(map[word.Key]Role, 2*size) // half empty, since most look-ups miss
+	l.roles = newRoleTable(size)
 	for _, list := range l.lists {
 		for w := range strings.FieldsSeq(list.words) {
-			l.roles[word.KeyOf(strings.ReplaceAll(w, "_", " "))] |= list.role
+			l.roles.add(word.KeyOf(strings.ReplaceAll(w, "_", " ")), list.role)
+			if first, _, isPhrase := strings.Cut(w, "_"); isPhrase && list.role == Leaning {
+				l.roles.add(word.KeyOf(first), OpensLeaning)
+			}
 		}
 	}
 }

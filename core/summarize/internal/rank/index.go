@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
-	"strings"
 
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/flat"
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/lang"
@@ -131,20 +130,25 @@ func (x *index) add(text string, sentence uint32, frequency float32, rules *lang
 		}
 		x.post(id, sentence, frequency)
 		stop := t.kind == stopWord
-		counts.note(s.Class, t.role)
+		if counts.isOrdinary(s.Class, t.role) {
+			counts.tokens++
+			counts.previous = t.role
+		} else {
+			counts.note(s.Class, t.role)
+		}
 
 		if counts.tokens > 1 && !(stop && previousStop) {
 			pair := x.intern(previous.Pair(s.Key), sentence, maxTermsForPairs)
-			x.terms[pair].kind = contentPair
+			kind := contentPair
 			if stop || previousStop {
-				x.terms[pair].kind = mixedPair
+				kind = mixedPair
 			}
+			x.terms[pair].kind = kind
 			x.post(pair, sentence, frequency)
 		}
 		previous, previousStop = s.Key, stop
 	}
-	const maxPhraseStart = len("For ") // Longer first words are passed over, to save time.
-	if counts.startsSmall && !counts.leans && strings.Contains(text[:min(len(text), maxPhraseStart)], " ") {
+	if counts.mayLean && !counts.leans {
 		counts.leans = rules.StartsWithPhrase(text, lang.Leaning)
 	}
 	counts.symbols, counts.quotes = s.Symbols, s.Quotes

@@ -13,10 +13,16 @@ type tally struct {
 	points                   bool      // it has a word such as "above" that no number follows
 	defines                  bool      // one of its first words is such as "provides" or "is a"
 	decides                  bool      // it has a word such as "agreed"
-	startsSmall              bool      // it starts with a stop word, as "For example" does
+	mayLean                  bool      // it starts with the first word of a phrase such as "For example"
 	aboutText                bool      // it starts like "This paper"
 	previous                 lang.Role // that of the last token
 	lowered                  bool      // it starts with a stop word in lower case
+}
+
+// isOrdinary reports whether the next token needs only to be counted. Most do, and this is cheaper than note.
+func (counts *tally) isOrdinary(class word.Char, role lang.Role) bool {
+	const notable = lang.Pointing | lang.Defining | lang.Deciding | lang.Chatter
+	return counts.tokens > 1 && !(role | counts.previous).Is(notable) && !class.Is(word.Digit)
 }
 
 // note counts the next token, which has the given class and role.
@@ -24,7 +30,7 @@ func (counts *tally) note(class word.Char, role lang.Role) {
 	switch counts.tokens {
 	case 0:
 		counts.leans, counts.lowered = role.Is(lang.Leaning), class.Is(word.Lower) && role.Is(lang.Stop)
-		counts.startsSmall = role.Is(lang.Stop)
+		counts.mayLean = role.Is(lang.OpensLeaning)
 	case 1:
 		counts.aboutText = counts.leans && role.Is(lang.Genre)
 		counts.leans = counts.leans && !counts.aboutText

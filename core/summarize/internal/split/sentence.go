@@ -53,6 +53,9 @@ func isCloser(r rune) bool {
 
 // Terminated reports whether text ends as a sentence does.
 func Terminated(text string) bool {
+	if strings.HasSuffix(text, ".") {
+		return true // This is most sentences, and spares them the trimming below.
+	}
 	if bare := strings.TrimRight(text, footnoteMarks); len(bare) < len(text) && strings.HasSuffix(bare, ".") {
 		return takesFootnote(bare[:len(bare)-1]) && isNumber(text[len(bare):len(bare)+1])
 	}
