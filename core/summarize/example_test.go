@@ -25,3 +25,17 @@ A new pier for the ferry will open in two years.`
 	// 155 203 A new pier for the ferry will open in two years.
 	// 25 0.641026 en
 }
+
+func ExampleSummarize_query() {
+	const text = `The library will open on Sundays from next month. Two new librarians have been hired.
+The council will pay for it by closing on Monday mornings.`
+
+	result, err := summarize.Summarize(text, summarize.Options{Query: "Who pays?", MaxSentences: 1, Scores: true})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for s, score := range result.Scored() {
+		fmt.Println(score, s.Text)
+	}
+	// Output: 1 The council will pay for it by closing on Monday mornings.
+}
