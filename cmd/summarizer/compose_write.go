@@ -1,8 +1,12 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/unikernel-fabric/summarizer/core/compose"
 	"github.com/unikernel-fabric/summarizer/internal/atomicfile"
@@ -33,6 +37,9 @@ func (c *composer) writeSummary(path string, record compose.Record, result compo
 
 // insertSummary reads the file's own bytes, since the record was read without its BOM.
 func insertSummary(path, summary string) error {
+	if !slices.Contains([]string{".md", ".markdown", ".mdx"}, strings.ToLower(filepath.Ext(path))) {
+		return errors.New("its name does not end in .md, so it may not be Markdown")
+	}
 	file, err := os.ReadFile(path)
 	if err != nil {
 		return err

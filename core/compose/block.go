@@ -9,6 +9,9 @@ const (
 	yamlMark    = "---"
 	yamlEndMark = "..."
 	tomlMark    = "+++"
+
+	// maxKeyWords tells a key such as "Date Created" from a sentence with a colon in it.
+	maxKeyWords = 3
 )
 
 // A block is where a file has its front matter: the text between the two marks.
@@ -70,7 +73,7 @@ func startsWithKey(text string) bool {
 	for line := range strings.Lines(text) {
 		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
 			key, value, found := strings.Cut(line, ":")
-			return found && !strings.ContainsAny(key, " \t") && !strings.HasPrefix(value, "//")
+			return found && strings.Count(key, " ") < maxKeyWords && !strings.HasPrefix(value, "//")
 		}
 	}
 	return false

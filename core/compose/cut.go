@@ -17,7 +17,7 @@ func draft(s string) string {
 }
 
 // cutToLength returns as much of a collapsed line as a summary holds, ending at a word and outside links.
-// Only if that leaves nothing is it cut as [Normalize] does.
+// A first link that is too long gives way to its label. A first word that is too long is cut as [Normalize] does.
 func cutToLength(line string) string {
 	if utf8.RuneCountInString(line) <= MaxSummaryLen {
 		return line
@@ -31,10 +31,21 @@ func cutToLength(line string) string {
 		}
 		i += max(linkLen(line[i:]), size)
 	}
+	if n := linkLen(line); end == 0 && n > 0 {
+		return cutToLength(CollapseWhitespace(labelOf(line[:n]) + line[n:]))
+	}
 	if end == 0 {
 		return plain
 	}
 	return strings.TrimRight(line[:end], " ")
+}
+
+func labelOf(link string) string {
+	if label := linkLabel(link); label != link {
+		return label
+	}
+	link = strings.TrimPrefix(link, "!")
+	return link[1 : bracketedLen(link, '[', ']')-1]
 }
 
 // linkLen returns the length of the wiki-link, link or image that s starts with, or 0.

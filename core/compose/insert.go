@@ -30,6 +30,9 @@ func Insert(file, summary string) (string, error) {
 	if summary == "" {
 		return "", errors.New("there is no text to make a summary of")
 	}
+	if before.block.mark == "" && hasStrayMark(file) {
+		return "", errors.New("it seems to have front matter that is not read as such: start the file with --- or +++ alone on a line, and close the block")
+	}
 	edited := withEntry(file, before, quote(summary))
 	after, err := ParseRecord(edited)
 	if errors.Is(err, ErrTooLarge) {
@@ -40,6 +43,21 @@ func Insert(file, summary string) (string, error) {
 		return "", errNoPlace
 	}
 	return edited, nil
+}
+
+// hasStrayMark reports whether a line near the top of a file is like the start of front matter.
+// A new block above that would turn the record's own keys into body text.
+func hasStrayMark(file string) bool {
+	const maxLines = 5
+	rest := strings.TrimPrefix(file, byteOrderMark)
+	for range maxLines {
+		var line string
+		line, rest, _ = strings.Cut(strings.TrimSpace(rest), "\n")
+		if strings.HasPrefix(line, tomlMark) || strings.HasPrefix(line, yamlMark) && startsWithKey(rest) {
+			return true
+		}
+	}
+	return false
 }
 
 // withEntry returns file with its summary key set to a value that is already quoted.
@@ -83,7 +101,7 @@ func fillBlank(file string, lineNumber int, value string) string {
 	from := strings.IndexAny(line, ":=") + 1
 	old, _, _ := strings.Cut(line[from:], "#")
 	switch strings.Trim(old, "\"' \t\r") {
-	case "", "~", "null", "Null", "NULL":
+	case "", "~", "null", "Null", "NULL", "|", ">", "|-", ">-":
 		to := from + len(strings.TrimRightFunc(old, unicode.IsSpace))
 		return file[:start+from] + " " + value + file[start+to:]
 	}

@@ -31,7 +31,7 @@ func isGreeting(line string) bool {
 		return false
 	}
 	bare := strings.TrimRight(line, ",，!！:：—–- ")
-	endsInComma := strings.ContainsAny(line[len(bare):], ",，")
+	endsInComma := strings.ContainsAny(line[len(bare):], ",，—–")
 	words := strings.Fields(strings.ReplaceAll(bare, ",", " "))
 	if len(words) == 0 || len(words) > maxGreetingWords {
 		return false
@@ -69,11 +69,15 @@ func withoutGreeting(paragraph string) string {
 	return paragraph
 }
 
-// isDecoration reports whether a trimmed, non-empty line has only badges, other pictures and HTML tags, or defines a link.
+// isDecoration reports whether a trimmed, non-empty line has only badges, other pictures and HTML tags,
+// or is a heading in HTML, or defines a link.
 func isDecoration(line string) bool {
 	if label := bracketedLen(line, '[', ']'); label > 0 && strings.HasPrefix(line[label:], ": ") {
 		target := strings.TrimSpace(line[label+1:])
 		return strings.Contains(target, "/") && !strings.Contains(target, " ")
+	}
+	if strings.HasPrefix(line, "<h") && strings.HasSuffix(strings.TrimRight(line, "123456>"), "</h") {
+		return true
 	}
 	for rest := line; rest != ""; {
 		n := 0

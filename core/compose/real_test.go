@@ -16,10 +16,14 @@ func TestRecordsAsPeopleWriteThem(t *testing.T) {
 		words + "[[a/river-one]] now":                         words + "[[a/river-one]]",
 		"A " + strings.Repeat("河", 300):                       "A " + strings.Repeat("河", 198),
 
-		"Tom,\n\nThe crates came.":              "The crates came.",
-		"Hi Priya!\nthe crates came.":           "the crates came.",
-		"Dear Sir or Madam,\n\nIt came.":        "It came.",
-		"Good morning all,\n\nIt came.":         "It came.",
+		"Tom,\n\nThe crates came.":                               "The crates came.",
+		"Hi Priya!\nthe crates came.":                            "the crates came.",
+		"Dear Sir or Madam,\n\nIt came.":                         "It came.",
+		"Good morning all,\n\nIt came.":                          "It came.",
+		"Tom —\n\nIt came.":                                      "It came.",
+		"<h1 align=center>Tool</h1>\n\nIt came.":                 "It came.",
+		"[The plan](" + strings.Repeat("a/", 120) + ") is late.": "The plan is late.",
+		"\n---\nDate Created: 2026\ntype: t\na: 1\n---\nBody.":   "1",
 		"Hi Tom,":                               "Hi Tom,",
 		"Apples,\npears and plums.":             "Apples, pears and plums.",
 		"Hello world\n\nMore.":                  "Hello world",
@@ -64,6 +68,9 @@ func TestInsertChangesNothingElse(t *testing.T) {
 		"---\r\nsummary:\r\n---\r\n":                   "---\r\nsummary: S\r\n---\r\n",
 		"+++\n[a]\nb = 1\n+++\n":                       "+++\nsummary = S\n[a]\nb = 1\n+++\n",
 		"---\nsummary: Mine\n---\n":                    "---\nsummary: Mine\n---\n",
+		"<!-- lint -->\n---\na: 1\n---\nBody":          "",
+		"+++\na = 1\nBody":                             "",
+		"---\nsummary: >\n---\n":                       "---\nsummary: S\n---\n",
 		"---\n{a: 1}\n---\n":                           "",
 	} {
 		want = strings.Replace(want, " S", ` "a: \"b\" \\ #c \u001B é"`, 1)

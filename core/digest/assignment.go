@@ -24,14 +24,21 @@ type assignment struct {
 
 func (a assignment) isQuoted() bool { return isQuote(rune(a.operator[len(a.operator)-1])) }
 
-// isEmpty reports whether what follows is not its value, but the next assignment.
+// isEmpty reports whether what follows is not its value, but the next line or the next assignment.
 func (a assignment) isEmpty(text string) bool {
 	onNextLine := strings.Contains(a.operator, "\n")
 	if !onNextLine && a.operator != "= " {
 		return false
 	}
-	value := text[a.valueStart:]
-	name := value[:span(value[:min(len(value), maxReferenceLen)], urlSafe|dot)]
+	value := text[a.valueStart:min(len(text), a.valueStart+maxReferenceLen)]
+	if strings.HasSuffix(a.operator, "\n") && strings.Contains(a.operator, "=") {
+		// A value does not go on at the margin, unless a long one was wrapped when it was pasted.
+		line, _, _ := strings.Cut(value, "\n")
+		if !hasRandomRun(line) {
+			return true
+		}
+	}
+	name := value[:span(value, urlSafe|dot)]
 	next := strings.TrimLeft(value[len(name):], `"' `)
 	// Base64 ends in = too, but is not made of words.
 	return (strings.HasPrefix(next, "=") || onNextLine && strings.HasPrefix(next, ":")) && isWordy(name)

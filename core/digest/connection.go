@@ -19,7 +19,7 @@ func findConnectionPassword(text string) hit {
 			continue
 		}
 		if isConnectionKey(a.name) {
-			if waiting.found() && onOneLine(text, waiting.index, a.nameStart) {
+			if waiting.found() && areTogether(text, waiting.index, a.nameStart) {
 				return waiting
 			}
 			lastKey = a.nameStart
@@ -28,16 +28,18 @@ func findConnectionPassword(text string) hit {
 		if !namesPassword(a.name) || isWorkingFolder(a, text) {
 			continue
 		}
-		value, after := cutPassword(text[a.valueStart:], a.isQuoted())
+		before := text[max(a.nameStart-maxConnectionGap, 0):a.nameStart]
+		value, after := cutPassword(text[a.valueStart:], a.isQuoted(), followsSemicolon(before))
 		found := hit{"connection_password", a.nameStart}
 		switch {
 		case isNoPassword(value):
 		case a.operator[0] == '=' && (a.name == "MYSQL_PWD" || a.name == "PGPASSWORD"):
 			return found
-		case !isConnectionPart(text[:a.nameStart], a, after):
-		case lastKey >= 0 && onOneLine(text, lastKey, a.nameStart):
+		case !isConnectionPart(before, a, after):
+		case lastKey >= 0 && areTogether(text, lastKey, a.nameStart) || isInURL(before):
 			return found
-		case upper.starts(a.name) && a.operator[0] == '=' && strings.HasPrefix(after, ";") && strings.ContainsFunc(value, unicode.IsDigit):
+		// With no other key, it takes the spelling of such strings and a value that is no variable's name.
+		case (a.name == "Password" || a.name == "Pwd") && a.operator[0] == '=' && span(value, letter|underscore|dot) < len(value):
 			return found
 		default:
 			waiting = found
@@ -47,7 +49,7 @@ func findConnectionPassword(text string) hit {
 }
 
 func isConnectionKey(name string) bool {
-	return isOneOf(name, "server", "host", "source", "uid", "user", "username", "database", "dbname", "catalog", "dsn", "driver", "port")
+	return isOneOf(name, "server", "host", "source", "uid", "user", "username", "database", "databaseName", "dbname", "catalog", "dsn", "driver", "port")
 }
 
 func namesPassword(name string) bool {
@@ -65,8 +67,18 @@ func isWorkingFolder(a assignment, text string) bool {
 	return isPath && strings.EqualFold(a.name, "pwd") && !strings.HasSuffix(text[:a.nameStart], ";")
 }
 
-func onOneLine(text string, from, to int) bool {
-	return to-from <= maxConnectionGap && !strings.Contains(text[from:to], "\n")
+// areTogether reports whether two keys are near, and on one line or on lines that semicolons join.
+func areTogether(text string, from, to int) bool {
+	return to-from <= maxConnectionGap && (!strings.Contains(text[from:to], "\n") || followsSemicolon(text[from:to]) && upper.starts(text[to:]))
+}
+
+func followsSemicolon(before string) bool {
+	return strings.HasSuffix(strings.TrimRight(before, " \t\r\n"), ";")
+}
+
+// isInURL reports whether what follows before is a parameter of a URL.
+func isInURL(before string) bool {
+	return strings.Contains(before[strings.LastIndexAny(before, " \t\n\"'")+1:], "://")
 }
 
 // isConnectionPart tells a part of a connection string from an argument or a statement of a program.
@@ -74,7 +86,7 @@ func isConnectionPart(before string, a assignment, after string) bool {
 	if (urlSafe | dot).ends(before) {
 		return false
 	}
-	before = strings.TrimRight(before[max(len(before)-maxConnectionGap, 0):], " ")
+	before = strings.TrimRight(before, " ")
 	if strings.HasSuffix(before, ",") || strings.HasSuffix(before, "(") || strings.HasPrefix(after, ",") {
 		return false
 	}
@@ -82,8 +94,11 @@ func isConnectionPart(before string, a assignment, after string) bool {
 }
 
 // cutPassword returns the value that s starts with, and what follows it.
-func cutPassword(s string, quoted bool) (value, after string) {
+func cutPassword(s string, quoted, bySemicolons bool) (value, after string) {
 	ends := "; \t\r\n\"'`&,\\"
+	if bySemicolons {
+		ends = "; \t\r\n\"'`\\"
+	}
 	if quoted {
 		ends = "\r\n\"'\\"
 	}
@@ -107,14 +122,17 @@ func isNoPassword(value string) bool {
 	if value[0] == ' ' || value[0] == '+' || value[0] == ';' {
 		return true
 	}
-	name := strings.Trim(value, "$%#@:{}<>[]()")
-	if name != value && strings.IndexByte("$%#@:{<[", value[0]) >= 0 && span(name, urlSafe|dot) == len(name) {
-		// ODBC puts real passwords in braces too, but those seldom lack a digit.
-		if !strings.ContainsFunc(name, unicode.IsDigit) || len(name) < minLen || placeholderLen(value) == len(value) {
-			return true
-		}
+	if placeholderLen(value) == len(value) || strings.HasPrefix(value, "$(") || strings.HasPrefix(value, "${") || strings.HasPrefix(value, "{{") {
+		return true
 	}
-	if strings.HasPrefix(value, "$(") || strings.HasPrefix(value, "${") || strings.HasPrefix(value, "{{") {
+	name := strings.Trim(value, "$%#@:{}<>[]()")
+	isEnclosed := strings.Contains("%#{<[", value[:1]) && strings.Contains("%}>]s", value[len(value)-1:])
+	// ODBC puts real passwords in braces too, but those seldom lack a digit.
+	if isEnclosed && (!strings.ContainsFunc(name, unicode.IsDigit) || len(name) < minLen) {
+		return true
+	}
+	// A real password may start with a dollar sign too, so the variable must be named like one.
+	if value[0] == '$' && (endsInPart("_"+name, "pass", "password", "pw", "pwd", "secret") || strings.HasPrefix(name, "env:")) {
 		return true
 	}
 	letters := strings.ReplaceAll(strings.ReplaceAll(name, "_", ""), "-", "")

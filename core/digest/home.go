@@ -42,16 +42,16 @@ func scrubHomes(text string) string {
 
 // endsInPathFlag reports whether before ends in an option that has its path joined on, as a compiler's -I does.
 func endsInPathFlag(before string) bool {
-	const maxLen = len("idirafter")
+	const maxLen = len("iwithprefix")
 	tail := before[max(len(before)-maxLen-len(" -"), 0):]
 	name := tail[len(tail)-spanBack(tail, letter):]
 	start, found := strings.CutSuffix(before[:len(before)-len(name)], "-")
 	if !found {
 		// Windows tools start an option with a slash.
 		start, found = strings.CutSuffix(before[:len(before)-len(name)], "/")
-		found = found && name == "I"
+		found = found && upper.starts(name) && len(name) <= 2
 	}
-	isKnown := len(name) == 1 || isOneOf(name, "isystem", "iquote", "include", "idirafter", "isysroot", "imacros", "rpath", "MF")
+	isKnown := len(name) == 1 || len(name) == 2 && upper.starts(name) || isOneOf(name, "isystem", "iquote", "include", "idirafter", "isysroot", "imacros", "iframework", "iwithprefix", "iprefix", "rpath")
 	return found && isKnown && !endsInWord(start)
 }
 

@@ -28,10 +28,23 @@ func (a assignment) isReference(value string) bool {
 		return !hasRandomRun(bare)
 	case endsInPart(a.name, "id"): // Some stores call the secret itself its ID.
 		return isWordy(bare)
-	case strings.Count(bare, "/") >= 2 || strings.Contains(bare, "/") && mentionsSecret(bare):
+	case strings.Contains(bare, "/") && a.mayBePath(bare):
 		return !strings.Contains(bare, "+") && isWordy(bare) || strings.HasPrefix(bare, "/") && mentionsSecret(bare)
 	}
-	return !a.isQuoted() && a.isCode(value, bare)
+	return !a.isQuoted() && !a.isShellVariable() && a.isCode(value, bare)
+}
+
+// People make passwords out of words too, so words alone prove less under such a name.
+func (a assignment) isPassword() bool { return endsInPart("_"+a.name, "password", "passwd", "pwd") }
+
+// isShellVariable reports whether the assignment is like NAME=value, whose value is never code.
+func (a assignment) isShellVariable() bool {
+	return a.operator == "=" && span(a.name, upper|digit|underscore) == len(a.name)
+}
+
+func (a assignment) mayBePath(value string) bool {
+	isRooted := strings.HasPrefix(strings.TrimLeft(value, ".~"), "/") || strings.HasPrefix(value, otherHome)
+	return mentionsSecret(value) || strings.Count(value, "/") >= 2 && (isRooted || !a.isPassword())
 }
 
 // isCode reports whether an unquoted value is a call, a member or a variable.
@@ -39,21 +52,22 @@ func (a assignment) isCode(value, bare string) bool {
 	value, bare = strings.TrimLeft(value, "&*"), strings.TrimLeft(bare, "&*")
 	name := value[:span(value, alnum|underscore|dot)]
 	const minNameLen = 3
-	if len(name) < minNameLen || !isWordy(name) || !isDottedName(name) {
+	if len(name) < minNameLen || !isWordy(name) || !isDottedName(name) || a.isPassword() && upper.starts(name) {
 		return false
 	}
-	// A passphrase in a settings file is made of words too, so a variable needs a second sign.
 	after, isMember := value[len(name):], strings.Contains(strings.Trim(name, "."), ".")
 	switch {
 	case strings.HasPrefix(after, "(") || strings.HasPrefix(after, "[") || strings.HasPrefix(after, "{") || strings.HasPrefix(after, "::"):
-		return isWordy(value)
+		return isWordy(value) && (isMember || !a.isPassword() || strings.Contains(a.operator, " ="))
 	case len(bare) > len(name):
 		return false
+	case strings.Contains(a.operator, ":="):
+		return true
 	case isMember:
-		return strings.Contains(a.operator, " =") || strings.Contains(a.operator, ":=") || mentionsSecret(name) && !digit.ends(name) || after == ","
+		return mentionsSecret(name) || strings.Contains(name, "_") || !a.isPassword() && (strings.Contains(a.operator, " =") || after == ",")
 	}
-	isKeysName := lower.starts(name) && endsInPart(name, "Key", "Token")
-	return isKeysName || strings.Contains(a.operator, ":=") || after == "," && strings.HasPrefix(a.operator, ":")
+	// A variable that is given to a key is named like one.
+	return lower.starts(name) && endsInPart(a.name, "Key") && endsInPart(name, "Key") || endsInPart(a.name, "Token") && endsInPart(name, "Token") && lower.starts(name)
 }
 
 // isDottedName reports whether no part of a name such as a.b.c starts with a digit.

@@ -69,7 +69,7 @@ const (
 
 var (
 	// noticeStart is the tag of something that the program adds to a user's message, or sends in place of one.
-	noticeStart = regexp.MustCompile(`<(system-reminder|(?:local-command|command|bash)-[a-z]+|ide_[a-z_]+|[a-z-]+-hook|task-notification|teammate-message|user-memory-input)(?: [^<>]*)?>`)
+	noticeStart = regexp.MustCompile(`<(system-reminder|local-command-[a-z]+|command-(?:name|message|args|contents)|bash-(?:input|stdout|stderr)|ide_[a-z_]+|[a-z-]+-hook|task-notification|teammate-message|user-memory-input)(?: [^<>]*)?>`)
 	commandName = regexp.MustCompile(`<command-name>/?([^<]+)</command-name>`)
 	commandArgs = regexp.MustCompile(`(?s)<command-args>(.*?)</command-args>`)
 )
@@ -78,6 +78,9 @@ var (
 func ownWords(text string) string {
 	if strings.HasPrefix(text, caveatStart) {
 		return ""
+	}
+	if strings.HasPrefix(text, interruptionStart) {
+		_, text, _ = strings.Cut(text, "]")
 	}
 	var words strings.Builder
 	for {

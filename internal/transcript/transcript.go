@@ -123,10 +123,10 @@ func (c *conversation) addUser(e *entry) {
 	case e.IsCompactSummary || strings.HasPrefix(text, compactionStart):
 		c.session.Compaction, c.session.CompactionAt = text, e.Timestamp
 	case e.IsMeta || e.Message.Content.has("tool_result"):
-	case strings.HasPrefix(text, interruptionStart):
-		c.unfinished = "the user interrupted the last turn"
 	case words != "":
 		c.addRequest(words, e.Timestamp)
+	case strings.HasPrefix(text, interruptionStart):
+		c.unfinished = "the user interrupted the last turn"
 	case e.Message.Content.has("image"):
 		c.unfinished = "the last request has no reply"
 	default:
@@ -145,7 +145,11 @@ func (c *conversation) addRequest(words, at string) {
 func (c *conversation) addAssistant(e *entry) {
 	s, message := &c.session, &e.Message
 	if strings.HasPrefix(message.Model, "<") {
-		return // That is no model's name, so the program wrote this, as it does to report an error.
+		// That is no model's name, so the program wrote this.
+		if strings.Contains(strings.ToLower(message.Content.text()), "error") {
+			c.unfinished = "the last turn ended in an error"
+		}
+		return
 	}
 	if c.command != "" {
 		c.addRequest(c.command, c.commandAt)
@@ -171,12 +175,12 @@ func (c *conversation) verdict() digest.Verdict {
 	return readVerdict(c.session.LastAssistantText)
 }
 
-// projectOf returns the last part of a folder's path. A home folder is left whole, for
-// the digest to scrub, since its last part is the user's name.
+// projectOf returns the last part of a folder's path, unless that is a user's name.
 func projectOf(cwd string) string {
 	parts := strings.FieldsFunc(cwd, func(r rune) bool { return r == '/' || r == '\\' })
-	if len(parts) < 2 || slices.Contains([]string{"home", "users"}, strings.ToLower(parts[len(parts)-2])) {
-		return cwd
+	last := len(parts) - 1
+	if last < 0 || last > 0 && slices.Contains([]string{"home", "users"}, strings.ToLower(parts[last-1])) {
+		return ""
 	}
-	return parts[len(parts)-1]
+	return parts[last]
 }

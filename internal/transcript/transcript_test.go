@@ -62,10 +62,13 @@ func TestRead(t *testing.T) {
 func TestWhatFollowsTheLastReplyKeepsItOpen(t *testing.T) {
 	finished := user("Mend it.", "") + assistant("a", "All done.", "")
 	for after, wantRequest := range map[string]string{
-		user("And the docs.", ""):           "And the docs.",
-		user(interruptionStart+"]", ""):     "Mend it.",
-		toolUse + toolResult:                "Mend it.",
-		strings.Repeat("x", MaxLineBytes+1): "Mend it.",
+		user("And the docs.", ""):                                                                "And the docs.",
+		user(interruptionStart+"]", ""):                                                          "Mend it.",
+		user("<command-palette> is broken.", ""):                                                 "<command-palette> is broken.",
+		user(interruptionStart+"]\n\nUse the other.", ""):                                        "Use the other.",
+		`{"type":"assistant","message":{"model":"<none>","content":"API Error"}}`:                "Mend it.",
+		toolUse + toolResult:                                                                     "Mend it.",
+		strings.Repeat("x", MaxLineBytes+1):                                                      "Mend it.",
 		user("<command-name>review</command-name><command-args>12</command-args>", "") + toolUse: "/review 12",
 	} {
 		got, err := Read(strings.NewReader(finished + after))
@@ -78,18 +81,27 @@ func TestWhatFollowsTheLastReplyKeepsItOpen(t *testing.T) {
 func TestVerdict(t *testing.T) {
 	for reply, want := range map[string]string{
 		"Done.": "archive high Done",
-		"Fixed the failing test. The old ones still pass.": "archive high Fixed",
-		"The migration is complete. Nothing left to do.":   "archive high is complete|Nothing left",
-		"All done:\n```\nok? TODO I'll\n```\nSee `a?b`.":   "archive high All done",
-		"It is done. Shall we merge it?":                   "open high Shall we merge it?",
-		"All done. Let me know if it breaks.":              "open high Let me know",
-		"That’s done. I’ll update the docs.":               "open high I’ll",
-		"All done, but two tests are failing.":             "open low but|are failing",
-		"It is not done.":                                  "open low ",
-		"Once the build is finished, it starts.":           "open low ",
-		"Step 1 is complete.":                              "open low ",
-		"The cache keeps ten entries.":                     "open low ",
-		"Fertig.":                                          "open low ",
+		"Fixed the failing test. The old ones still pass.":     "archive high Fixed",
+		"The migration is complete. Nothing left to do.":       "archive high is complete|Nothing left",
+		"All done:\n```\nok? TODO I'll\n```\nSee `a?b`.":       "archive high All done",
+		"It is done. Shall we merge it?":                       "open high Shall we merge it?",
+		"All done. Let me know if it breaks.":                  "open high Let me know",
+		"That’s done. I’ll update the docs.":                   "open high I’ll",
+		"All done, but two tests are failing.":                 "open low but|are failing",
+		"It is not done.":                                      "open low not",
+		"Done. I need your key to go on.":                      "open low need",
+		"Done. The login test doesn't pass.":                   "open low doesn't",
+		"Fixed the import. Now fixing the tests.":              "open low Now fixing",
+		"The build completed successfully. The deploy failed.": "open low failed",
+		"The plan is complete. Say go.":                        "open low ",
+		"I successfully reproduced the bug.":                   "open low ",
+		"Nothing is fixed.":                                    "open low ",
+		"Complete rewrite ahead.":                              "open low ",
+		"Done! Changes:\n- a cache\n- its tests":               "archive high Done",
+		"Once the build is finished, it starts.":               "open low ",
+		"Step 1 is complete.":                                  "open low ",
+		"The cache keeps ten entries.":                         "open low ",
+		"Fertig.":                                              "open low ",
 	} {
 		v := readVerdict(reply)
 		if got := string(v.State) + " " + string(v.Confidence) + " " + strings.Join(v.Cues, "|"); got != want {
@@ -99,7 +111,7 @@ func TestVerdict(t *testing.T) {
 }
 
 func TestNamesAndTokensAreNotCut(t *testing.T) {
-	for cwd, want := range map[string]string{"/home/ada": "/home/ada", `C:\Users\ada`: `C:\Users\ada`, `C:\work\shop\`: "shop"} {
+	for cwd, want := range map[string]string{"/data/home/ada": "", `C:\Users\ada`: "", `C:\work\shop\`: "shop"} {
 		if got := projectOf(cwd); got != want {
 			t.Errorf("the project of %s is %q, want %q", cwd, got, want)
 		}

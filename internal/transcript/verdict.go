@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/unikernel-fabric/summarizer/core/digest"
 )
@@ -29,16 +30,24 @@ var (
 		`if you(?:'d| would)? (?:like|want|prefer|need)|you(?:'ll| will| may| might)? (?:still )?(?:need|have|want) to|you should|feel free to ask|waiting (?:for|on))\b`)
 	promises = phrases(`\b((?:I|we)(?:'ll| will| shall| plan to| need to| still need to)|(?:I'm|I am|we're|we are) (?:going to|about to|now \w+ing)|let me|let's|` +
 		`next,? I|next steps?|next up|up next|moving on to|now (?:running|working|checking|starting)|will (?:follow|come|do|report))\b|(?:^|\. )(next[:,])`)
-	loose = phrases(`\b(not yet|yet to|still|remain(?:s|ing)?|to-?do|left to do|pending|in progress|blocked|except|but|however|although|apart from|so far|for now|` +
-		`follow-up|untested|unfinished|incomplete|unable to|(?:could|can|did|have|has|was|were)(?: not|n't)|cannot|can't|(?:is|are) failing|fails|[1-9]\d* (?:tests? )?fail\w*|failed to)\b|(- \[ \])`)
-	done = phrases(`\b(all done|all set|nothing (?:else|more|further|is)? ?(?:left|to do|remains)|successfully \w+ed|\w+ed successfully|` +
-		`(?:is|are|it's|that's|everything's|has been|have been)(?: now| all| fully)* ` + finishedWord + `|(?:I|we)(?:'ve| have)?(?: now)? ` + finishedWord + `|` +
-		`(?:task|work|implementation|migration|refactor\w*) complete[d]?)\b|^[^\pL\pN]*(` + finishedWord + `)\b`)
+	// loose is broad on purpose. Any denial, need or failure in a reply is a reason for doubt.
+	loose = phrases(`\b(not yet|yet|still|remain(?:s|ing)?|to-?do|left|pending|in progress|blocked|except|but|however|although|though|apart from|so far|for now|` +
+		`follow-up|un(?:tested|finished|resolved|solved|able)|incomplete|\w+n't|not|cannot|never|need(?:s|ed)?|must|requires?|missing|` +
+		`(?:is|are) (?:failing|broken)|fail(?:s|ed|ures?)|now (?:\w+ing|for|on|to)|to (?:start|continue|proceed))\b|(- \[ \])`)
+	// allDone speaks of the whole work, and done of something that may be only a part of it.
+	allDone = phrases(`\b(all done|all set|nothing (?:else|more|further|is)? ?(?:left|to do|remains)|` +
+		`(?:everything|work|task|tasks|implementation)(?:'s| is| are| has been| have been)?(?: now| all| fully)* ` + finishedWord + `)\b|` +
+		`^[^\pL\pN]*(done|finished|completed?)(?:[^\pL\pN ]| [^\pL\pN]|$)`)
+	done = phrases(`\b(successfully ` + finishedWord + `|` + finishedWord + ` successfully|` +
+		`(?:is|are|it's|that's|has been|have been)(?: now| all| fully)* ` + finishedWord + `|(?:I|we)(?:'ve| have)?(?: now)? ` + finishedWord + `)\b|` +
+		`^[^\pL\pN]*(fixed|resolved|merged|deployed|implemented|shipped|committed|pushed|finished|completed)\b`)
+	// confirms may follow a "done" at the end of a reply.
+	confirms = phrases(`\b(pass(?:es|ed|ing)?|green|works|working|succeed(?:s|ed)|clean|live)\b`)
 	// hedges take the force out of a sentence that says "done".
-	hedges = phrases(`\b(not|never|none|neither|once|when|if|until|unless|after|before|whether|almost|nearly|mostly|partly|partially|half|part|some|only|` +
+	hedges = phrases(`\b(not|never|none|neither|nothing (?:is|was|has been) ` + finishedWord + `|once|when|if|until|unless|after|before|whether|almost|nearly|mostly|partly|partially|half|part|some|only|` +
 		`should|would|might|may|think|believe|probably|hopefully|seems?|appears?|first|(?:step|phase) \w+|\d+ of \d+)\b|n't\b`)
 	// settled says that nothing is left, in words that would otherwise read as a loose end.
-	settled = phrases(`\b(?:nothing (?:else )?(?:is )?(?:left to do|remains|remaining|pending)|no (?:remaining|pending|follow-up)|still pass\w*|still works?)\b`)
+	settled = phrases(`\b(?:nothing (?:else )?(?:is )?(?:left|remains|remaining|pending)|no (?:remaining|pending|follow-up)|(?:no|0) (?:tests? )?fail\w+|still pass\w*|still works?)\b`)
 )
 
 // readVerdict reads the state of a session from its last reply. It knows English only.
@@ -57,16 +66,37 @@ func readVerdict(reply string) digest.Verdict {
 	if cues := appendCues(nil, loose, settled.ReplaceAllString(prose, "\x00")); cues != nil {
 		return open("the last reply may leave something undone", cues, digest.Low)
 	}
-	var cues []string
-	for _, s := range sentence.FindAllString(prose, -1) {
-		if !hedges.MatchString(s) {
-			cues = appendCues(cues, done, s)
-		}
-	}
+	cues := doneCues(prose)
 	if cues == nil {
 		return open("the last reply does not plainly say that the work is done", nil, digest.Low)
 	}
 	return digest.Verdict{State: digest.Archive, Reason: "the last reply says that the work is done, and neither asks nor promises anything", Cues: cues, Confidence: digest.High}
+}
+
+// doneCues returns the phrases that say that the work is done. One that may be about a part of it
+// counts only if the reply ends on it, or on a word of success after it.
+func doneCues(prose string) (cues []string) {
+	isAllDone, endsWell := false, false
+	for _, s := range sentence.FindAllString(prose, -1) {
+		if !strings.ContainsFunc(s, unicode.IsLetter) {
+			continue
+		}
+		if hedges.MatchString(s) {
+			endsWell = false
+			continue
+		}
+		isAllDone = isAllDone || allDone.MatchString(s)
+		endsWell = done.MatchString(s) || confirms.MatchString(s)
+		if allDone.MatchString(s) {
+			cues = appendCues(cues, allDone, s)
+		} else {
+			cues = appendCues(cues, done, s)
+		}
+	}
+	if !isAllDone && !endsWell {
+		return nil
+	}
+	return cues
 }
 
 // appendCues appends what the pattern's groups match in text, up to maxCues in all.
