@@ -63,6 +63,7 @@ func hostileRequests() []hostileRequest {
 		{"fences", compose.Request{Document: fill("```\n")}},
 		{"unclosed front matter", compose.Request{Document: "---\n" + fill("\n")}},
 		{"explicit", compose.Request{Summary: new(fill("a "))}},
+		{"comments on one line", compose.Request{Document: strings.Repeat("<!--a-->", 250_000)}},
 		{"types", compose.Request{Document: record(""), DBMD: store("\n" + numbered("### %d\n", 200_000))}},
 		{"bullets", compose.Request{Document: record(""), DBMD: store(fill("\n- a"))}},
 		{"blank DB.md", compose.Request{Document: record(""), DBMD: store(fill("\n"))}},

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"strings"
+	"unicode"
 )
 
 const (
@@ -62,7 +63,7 @@ func paragraphOrComment(body string, lastCommentEnd int) (paragraph string, end 
 		isComment := strings.HasPrefix(line, commentStart) && offset < lastCommentEnd
 		switch {
 		case isComment && lines == 0:
-			return "", offset + strings.Index(body[offset:], commentEnd) + len(commentEnd)
+			return "", len(body) - len(skipComments(body[offset:]))
 		case line == "" || headingLevel(line) > 0 || isComment:
 			if lines > 0 {
 				return body[start:end], end
@@ -82,6 +83,22 @@ func paragraphOrComment(body string, lastCommentEnd int) (paragraph string, end 
 		return "", 0
 	}
 	return body[start:end], end
+}
+
+// skipComments returns what follows the comments that text starts with. It takes them all at once,
+// since finding the end of their line again after each would take quadratic time.
+func skipComments(text string) string {
+	for {
+		inside, opened := strings.CutPrefix(strings.TrimLeftFunc(text, unicode.IsSpace), "<!")
+		if !opened || !strings.HasPrefix(inside, "--") {
+			return text
+		}
+		_, after, closed := strings.Cut(inside, commentEnd) // The two marks may share their dashes.
+		if !closed {
+			return text
+		}
+		text = after
+	}
 }
 
 // unfencedLines yields the lines of text with their offsets. A fenced code
