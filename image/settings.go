@@ -58,20 +58,26 @@ func (s Settings) opsFlags() []string {
 	return []string{"--ip-address", "10.0.2.15", "--gateway", "10.0.2.2", "--netmask", "255.255.255.0"}
 }
 
-// opsConfig returns the manifest's config.json with the environment added.
-// ops has a flag for that, but it cuts a value at its first equals sign.
+// opsConfig returns the manifest's config.json with the environment and one kernel option added.
+// ops has a flag for the environment, but it cuts a value at its first equals sign.
 func (s Settings) opsConfig(m *manifest.Manifest) ([]byte, error) {
 	text, err := m.OpsConfig()
 	if err != nil {
 		return nil, err
 	}
 	var config map[string]json.RawMessage
-	var env map[string]string
-	if err := cmp.Or(json.Unmarshal(text, &config), json.Unmarshal(config["Env"], &env)); err != nil {
+	var env, kernel map[string]string
+	if err := cmp.Or(json.Unmarshal(text, &config), json.Unmarshal(config["Env"], &env), json.Unmarshal(config["ManifestPassthrough"], &kernel)); err != nil {
 		return nil, err
 	}
 	maps.Copy(env, s.Env)
 	if config["Env"], err = json.Marshal(env); err != nil {
+		return nil, err
+	}
+	// Huge pages round each part of Go's memory up to 2 MiB. Without them a small guest has
+	// some 5 MiB more for socket buffers, and so drops fewer packets in a crowd.
+	kernel["transparent_hugepage"] = "never"
+	if config["ManifestPassthrough"], err = json.Marshal(kernel); err != nil {
 		return nil, err
 	}
 	return json.Marshal(config)
