@@ -119,7 +119,12 @@ func TestQEMUDiesWithItsCommand(t *testing.T) {
 func TestGuestThatDies(t *testing.T) {
 	t.Parallel()
 	realImage(t)
-	p := bootCommand(t, buildImage(t, buildGuest(t, "./testdata/mortal")), "--accel", "tcg")
+	wantDeathReported(t, buildGuest(t, "./testdata/mortal"))
+	wantDeathReported(t, buildGuest(t, "./testdata/mortal", "-tags=loader", "-ldflags=-s -w -E nanos_entry"))
+}
+
+func wantDeathReported(t *testing.T, program string) {
+	p := bootCommand(t, buildImage(t, program), "--accel", "tcg")
 	url := p.awaitURL(t)
 	vm := qemuUnder(t, p.Process.Pid)[0]
 	testkit.Open(t, url, testkit.Get("/exhaust"))

@@ -41,7 +41,7 @@ func Build(ctx context.Context, o Options) error {
 	for _, warning := range guestWarnings(guest) {
 		fmt.Fprintf(progress, "warning: %s %s\n", o.Agent, warning)
 	}
-	config, configErr := settings.opsConfig(o.Manifest)
+	config, configErr := settings.opsConfig(o.Manifest, startsInLoader(guest))
 	manifestText, manifestErr := o.Manifest.YAML()
 	manifestText = append(manifestText, settings.notes().Comments()...)
 	if err := cmp.Or(configErr, manifestErr, checkManifestPlace(o.Out, manifestText)); err != nil {

@@ -60,7 +60,7 @@ func (s Settings) opsFlags() []string {
 
 // opsConfig returns the manifest's config.json with the environment and one kernel option added.
 // ops has a flag for the environment, but it cuts a value at its first equals sign.
-func (s Settings) opsConfig(m *manifest.Manifest) ([]byte, error) {
+func (s Settings) opsConfig(m *manifest.Manifest, hasLoader bool) ([]byte, error) {
 	text, err := m.OpsConfig()
 	if err != nil {
 		return nil, err
@@ -76,7 +76,10 @@ func (s Settings) opsConfig(m *manifest.Manifest) ([]byte, error) {
 	}
 	// Huge pages round each part of Go's memory up to 2 MiB. Without them a small guest has
 	// some 5 MiB more for socket buffers, and so drops fewer packets in a crowd.
-	kernel["transparent_hugepage"] = "never"
+	// A guest with no loader keeps them, or else running out of memory makes it thrash and not die.
+	if hasLoader {
+		kernel["transparent_hugepage"] = "never"
+	}
 	if config["ManifestPassthrough"], err = json.Marshal(kernel); err != nil {
 		return nil, err
 	}
