@@ -59,7 +59,7 @@ cluster:
 	REQUIRE_TOOLS=1 $(GO) test -run Cluster -v -count 1 -timeout 20m ./e2e -full
 
 lint:
-	@test -z "$$(gofmt -l . | tee /dev/stderr)"
+	@files="$$(gofmt -l .)" && test -z "$$files" || { echo "gofmt does not accept these files: $$files"; exit 1; }
 	$(GO) vet ./...
 	$(GO) run $(STATICCHECK) ./...
 	$(SUMMARIZER) manifest generate --check
