@@ -5,9 +5,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/unikernel-fabric/summarizer/core/internal/split"
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/rank"
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/split"
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/word"
 )
 
 const (

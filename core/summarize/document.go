@@ -3,13 +3,13 @@ package summarize
 import (
 	"sync"
 
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/flat"
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/lang"
+	"github.com/unikernel-fabric/summarizer/core/internal/flat"
+	"github.com/unikernel-fabric/summarizer/core/internal/lang"
+	"github.com/unikernel-fabric/summarizer/core/internal/read"
+	"github.com/unikernel-fabric/summarizer/core/internal/split"
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/query"
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/rank"
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/read"
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/split"
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/word"
 )
 
 const (

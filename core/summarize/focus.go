@@ -1,9 +1,9 @@
 package summarize
 
 import (
+	"github.com/unikernel-fabric/summarizer/core/internal/split"
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/query"
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/rank"
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/split"
 )
 
 // With a query, only the passages that bear on it are ranked: minPassageWords, or more for a large budget.

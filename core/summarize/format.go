@@ -1,6 +1,6 @@
 package summarize
 
-import "github.com/unikernel-fabric/summarizer/core/summarize/internal/read"
+import "github.com/unikernel-fabric/summarizer/core/internal/read"
 
 // A Format says how a text is written. In any format but Text, a sentence is what a person would read,
 // with no markup, timing or page furniture. docs/formats.md says what each one keeps.

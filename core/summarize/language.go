@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/lang"
+	"github.com/unikernel-fabric/summarizer/core/internal/lang"
 )
 
 // undetermined is BCP 47's tag for a language that is not known.

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
 	"github.com/unikernel-fabric/summarizer/core/summarize"
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/word"
 )
 
 // The guest takes bodies of 2 MiB and dies at about 40 MiB of heap.

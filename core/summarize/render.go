@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/read"
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/split"
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/word"
+	"github.com/unikernel-fabric/summarizer/core/internal/read"
+	"github.com/unikernel-fabric/summarizer/core/internal/split"
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
 // scoreSteps rounds a score to three decimals.

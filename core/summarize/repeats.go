@@ -4,9 +4,9 @@ import (
 	"hash/maphash"
 	"math/bits"
 
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/flat"
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/split"
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/word"
+	"github.com/unikernel-fabric/summarizer/core/internal/flat"
+	"github.com/unikernel-fabric/summarizer/core/internal/split"
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
 // spareSlots keeps a sentenceSet sparse, and so quick, while that is cheap.

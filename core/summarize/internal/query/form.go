@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/word"
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
 // Two words are taken for forms of one if they start alike for most of their length: "repairs" and "repaired".

@@ -5,8 +5,8 @@
 package query
 
 import (
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/lang"
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/word"
+	"github.com/unikernel-fabric/summarizer/core/internal/lang"
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
 // What a term weighs, next to a word of the same rarity.

@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/flat"
+	"github.com/unikernel-fabric/summarizer/core/internal/flat"
+	"github.com/unikernel-fabric/summarizer/core/internal/split"
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/rank"
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/split"
 )
 
 // A sentence gets a share of the terms that it lacks, if they stand near it.

@@ -1,6 +1,6 @@
 package query
 
-import "github.com/unikernel-fabric/summarizer/core/summarize/internal/word"
+import "github.com/unikernel-fabric/summarizer/core/internal/word"
 
 // Densest returns the stretch of a sentence, of at most width bytes, that holds the most of the query.
 // It is empty, and at the start, if the sentence holds none. [Search.Run] must have weighed the terms.

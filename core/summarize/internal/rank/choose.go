@@ -1,8 +1,8 @@
 package rank
 
 import (
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/flat"
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/split"
+	"github.com/unikernel-fabric/summarizer/core/internal/flat"
+	"github.com/unikernel-fabric/summarizer/core/internal/split"
 )
 
 const (

@@ -3,8 +3,8 @@ package rank
 import (
 	"math"
 
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/flat"
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/lang"
+	"github.com/unikernel-fabric/summarizer/core/internal/flat"
+	"github.com/unikernel-fabric/summarizer/core/internal/lang"
 )
 
 // A Bearing says how a sentence bears on a query. Each figure is from 0 to 1, which the best sentence has.

@@ -5,9 +5,9 @@ import (
 	"math/bits"
 	"math/rand/v2"
 
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/flat"
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/lang"
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/word"
+	"github.com/unikernel-fabric/summarizer/core/internal/flat"
+	"github.com/unikernel-fabric/summarizer/core/internal/lang"
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
 // A termID is a term's place in order of first appearance. The zero ID stands for no term.

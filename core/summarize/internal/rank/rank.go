@@ -9,9 +9,9 @@ import (
 	"iter"
 	"math"
 
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/flat"
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/lang"
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/split"
+	"github.com/unikernel-fabric/summarizer/core/internal/flat"
+	"github.com/unikernel-fabric/summarizer/core/internal/lang"
+	"github.com/unikernel-fabric/summarizer/core/internal/split"
 )
 
 // A text as long as a book is summarised in thirds, each with its own terms and its share of the budget.

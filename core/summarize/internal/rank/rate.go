@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/flat"
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/lang"
+	"github.com/unikernel-fabric/summarizer/core/internal/flat"
+	"github.com/unikernel-fabric/summarizer/core/internal/lang"
 )
 
 // Rate gives each sentence a score from 0 to 1: its worth next to the best one, before any is chosen.

@@ -4,9 +4,9 @@ import (
 	"math"
 	"strings"
 
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/lang"
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/split"
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/word"
+	"github.com/unikernel-fabric/summarizer/core/internal/lang"
+	"github.com/unikernel-fabric/summarizer/core/internal/split"
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
 // How often a term counts for each sentence that holds it. The usual is once.

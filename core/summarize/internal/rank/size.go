@@ -3,7 +3,7 @@ package rank
 import (
 	"math"
 
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/word"
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
 // A Size is how much some text takes, or may take, in each of the units that a budget can have.

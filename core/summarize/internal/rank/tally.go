@@ -1,8 +1,8 @@
 package rank
 
 import (
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/lang"
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/word"
+	"github.com/unikernel-fabric/summarizer/core/internal/lang"
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
 // A tally counts the kinds of token in one sentence.

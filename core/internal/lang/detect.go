@@ -1,0 +1,108 @@
+package lang
+
+import (
+	"slices"
+	"unicode/utf8"
+
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
+)
+
+const (
+	// A long text is judged on samples spread over it, so that the cost is fixed and a preamble cannot decide.
+	samples      = 8
+	sampleTokens = 32
+	// wholeBytes is the size up to which a text is read from its start instead.
+	wholeBytes = 4096
+)
+
+// A Guess is what a text's words say about its language.
+type Guess struct {
+	// Language is the likeliest language, or nil if the text gives no clear sign.
+	Language *Language
+	// Foreign is set when Language is nil but the text is plainly not in the fallback language.
+	Foreign bool
+
+	script *script
+	votes  [maxPerScript]int32
+}
+
+// RulesOut reports whether the text is clearly in g.Language rather than in l.
+func (g *Guess) RulesOut(l *Language) bool {
+	if g.Language == nil || g.Language == l {
+		return false
+	}
+	rival := slices.Index(g.script.languages, l)
+	if rival < 0 {
+		return true
+	}
+	best := g.votes[slices.Index(g.script.languages, g.Language)]
+	// Neighbours share many words, so a lead of a quarter is a clear one, if it is two words or more.
+	return best-g.votes[rival] >= max(best/4, 2*wordVotes)
+}
+
+// Detect guesses the language of text: first its script, then by common words and letters
+// one of the languages that use the script.
+func Detect(text string) Guess {
+	all := scripts()
+	var sizes [maxScripts + 1]int // in half words; the last is for unknown scripts
+	eachSample(text, func(sample string, limit int) { measureScripts(sample, limit, all, &sizes) })
+
+	latin, other := poll{script: all[0]}, 1
+	for i := 2; i < len(sizes); i++ {
+		if sizes[i] > sizes[other] {
+			other = i
+		}
+	}
+	if sizes[0] > sizes[other] {
+		eachSample(text, latin.read)
+		// Names and code are in Latin letters in any language, so these count only as far as they read as prose.
+		if prose := 3 * int(slices.Max(latin.votes[:])); sizes[other] <= max(prose, sizes[0]/3) {
+			return latin.result()
+		}
+	}
+	if sizes[other] == 0 || other == maxScripts {
+		return Guess{Foreign: sizes[other] > 0}
+	}
+	p := poll{script: all[other]}
+	eachSample(text, p.read)
+	guess := p.result()
+	if guess.Language == nil {
+		guess.Language, guess.Foreign = p.script.languages[0], false
+	}
+	return guess
+}
+
+// eachSample calls read with parts of text, and how many tokens to take from each.
+func eachSample(text string, read func(sample string, limit int)) {
+	if len(text) <= wholeBytes {
+		read(text, samples*sampleTokens)
+		return
+	}
+	for left := samples; left > 0; left-- {
+		end := len(text) / left
+		for end < len(text) && !utf8.RuneStart(text[end]) {
+			end++
+		}
+		read(text[:end], sampleTokens)
+		text = text[end:]
+	}
+}
+
+func measureScripts(sample string, limit int, all []*script, sizes *[maxScripts + 1]int) {
+	current := 0
+	for s := word.NewScanner(sample); limit > 0 && s.Scan(); limit-- {
+		if s.Class.Is(word.Digit) || s.Letters == 1 && s.Class.Is(word.Upper|word.Lower) {
+			continue // a lone letter, Greek above all, is as likely a variable
+		}
+		r, _ := utf8.DecodeRuneInString(sample[s.Start:])
+		if current == maxScripts || !all[current].has(r) {
+			if current = slices.IndexFunc(all, func(s *script) bool { return s.has(r) }); current < 0 {
+				current = maxScripts
+			}
+		}
+		sizes[current]++
+		if !s.Class.Is(word.Han) { // A word of another script says about as much as two Han characters.
+			sizes[current]++
+		}
+	}
+}

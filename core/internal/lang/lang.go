@@ -1,0 +1,189 @@
+// Package lang holds what the summariser knows about each language, and tells languages apart.
+//
+// The knowledge is in data/, one file per supported language; [parse] describes the format.
+// Nothing is built until it is first used.
+package lang
+
+import (
+	"embed"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
+)
+
+//go:embed data/*.txt
+var files embed.FS
+
+// othersFile lists the languages that are recognised but not supported.
+const othersFile = "others.txt"
+
+// A Role is a set of the word lists that a word is in.
+type Role uint32
+
+// The word lists of a language.
+const (
+	Stop         Role = 1 << iota // says little about the subject
+	Leaning                       // at the start of a sentence, refers to an earlier one
+	Genre                         // after a leaning word, refers to the text itself instead: "this paper"
+	Chatter                       // marks talk rather than report: "I", "you", "um"
+	Title                         // an abbreviation that never ends a sentence: "Dr.", "e.g."
+	Abbreviation                  // one that sometimes does: "Inc."
+	Closing                       // one that usually does: "etc."
+	Numbering                     // one only before a number: "No. 5"
+	Particle                      // may start a surname after an initial: "De", "Van"
+	Reporting                     // keeps a quotation and its speaker together: "said"
+	Caption                       // before a number, names a figure or table
+	Appendix                      // a heading after which the text proper is over
+	Credit                        // before a colon and a name, credits a picture
+	Promotion                     // starts a line that asks the reader to subscribe or to click
+	Pointing                      // points at something else in the text: "above", "the latter"
+	Defining                      // after a name, says what that is: "is", "provides"
+	Article                       // follows a defining word that is also a stop word: "is a"
+	Deciding                      // in talk, marks a decision or a promise
+
+	// OpensLeaning has no list of its own. It is for the first word of a leaning phrase: "for" of "for example".
+	OpensLeaning
+)
+
+// Is reports whether r includes any of roles.
+func (r Role) Is(roles Role) bool { return r&roles != 0 }
+
+// A Language is a language that can be recognised. It is safe for concurrent use.
+type Language struct {
+	Tag       string // lower-case base language, such as "en"
+	Name      string // in English
+	Supported bool   // it has rules of its own
+	Ordinals  bool   // it writes ordinal numbers with a full stop
+
+	// Clitics are the words, such as Arabic's "the" and "and", that it writes as the start of the next word.
+	Clitics []string
+
+	script  string // as written in the file
+	main    bool   // assumed for its script until the words say otherwise
+	letters []string
+	common  []string
+	lists   []list
+
+	once  sync.Once
+	roles roleTable
+}
+
+// A list is one line of words, still as text.
+type list struct {
+	role  Role
+	words string
+}
+
+// Role returns the lists that hold the word with the given key.
+func (l *Language) Role(key word.Key) Role {
+	l.once.Do(l.index)
+	return l.roles.slot(key).role
+}
+
+// StartsWithPhrase reports whether text starts with a phrase of two to four words that has the role.
+func (l *Language) StartsWithPhrase(text string, role Role) bool {
+	const maxWords = 4
+	s := word.NewScanner(text)
+	s.Scan()
+	phrase := s.Key
+	for words := 2; words <= maxWords && s.Scan(); words++ {
+		phrase = phrase.Append(word.Of(' '))
+		for _, r := range text[s.Start:s.End] {
+			phrase = phrase.Append(word.Of(r))
+		}
+		if l.Role(phrase).Is(role) {
+			return true
+		}
+	}
+	return false
+}
+
+func (l *Language) index() {
+	size := 0
+	for _, list := range l.lists {
+		size += strings.Count(list.words, " ") + strings.Count(list.words, "_") + 1
+	}
+	l.roles = newRoleTable(size)
+	for _, list := range l.lists {
+		for w := range strings.FieldsSeq(list.words) {
+			l.roles.add(word.KeyOf(strings.ReplaceAll(w, "_", " ")), list.role)
+			if first, _, isPhrase := strings.Cut(w, "_"); isPhrase && list.role == Leaning {
+				l.roles.add(word.KeyOf(first), OpensLeaning)
+			}
+		}
+	}
+}
+
+var registry struct {
+	sync.Once
+	languages []*Language
+}
+
+// all returns every language, the supported ones first and in order of tag.
+func all() []*Language {
+	registry.Do(func() {
+		var err error
+		if registry.languages, err = load(); err != nil {
+			panic(err) // the files are part of the program, and tested
+		}
+	})
+	return registry.languages
+}
+
+func load() ([]*Language, error) {
+	entries, err := files.ReadDir("data")
+	if err != nil {
+		return nil, err
+	}
+	var supported, others []*Language
+	for _, entry := range entries {
+		data, err := files.ReadFile("data/" + entry.Name())
+		if err != nil {
+			return nil, err
+		}
+		languages, err := parse(string(data))
+		if err != nil {
+			return nil, fmt.Errorf("language file %s: %w", entry.Name(), err)
+		}
+		if entry.Name() == othersFile {
+			others = languages
+			continue
+		}
+		for _, l := range languages {
+			l.Supported = true
+		}
+		supported = append(supported, languages...)
+	}
+	// A new file takes over from its line among the others.
+	others = slices.DeleteFunc(others, func(l *Language) bool { return find(supported, l.Tag) != nil })
+	return append(supported, others...), nil
+}
+
+func find(languages []*Language, tag string) *Language {
+	for _, l := range languages {
+		if strings.EqualFold(l.Tag, tag) {
+			return l
+		}
+	}
+	return nil
+}
+
+// Find returns the language with the given base tag, in any case, or nil.
+func Find(tag string) *Language { return find(all(), tag) }
+
+// Fallback returns the language whose rules apply when no others do: English.
+func Fallback() *Language { return Find("en") }
+
+// Supported returns the tags of the supported languages, sorted.
+func Supported() []string {
+	var tags []string
+	for _, l := range all() {
+		if l.Supported {
+			tags = append(tags, l.Tag)
+		}
+	}
+	return tags
+}

@@ -1,0 +1,138 @@
+package lang
+
+import (
+	"math/bits"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
+)
+
+const (
+	// A common word is stronger evidence than a letter, which borrowed words carry too.
+	wordVotes   = 2
+	letterVotes = 1
+
+	// In prose a third or more of the words are common ones. Under one in sparsest, the hits are chance.
+	sparsest = 9
+	// maxParticles is the longest run of small words inside a name: "de la" in "Juan de la Cruz".
+	maxParticles = 2
+)
+
+// A poll collects votes for the languages of one script.
+type poll struct {
+	script   *script
+	tokens   int
+	accented int                 // lower-case tokens with letters beyond ASCII
+	spelt    [maxPerScript]int32 // those of them that each language could have
+	votes    [maxPerScript]int32
+	first    [maxPerScript]word.Key // the first word to vote for each language and not for the main one
+	varied   languageSet            // languages that have had a second such word
+}
+
+// A ballot is one token's vote.
+type ballot struct {
+	key      word.Key
+	word     languageSet // those in which it is a common word
+	spelling languageSet // those that have its letters
+	isLong   bool        // more than one ASCII letter, which may be a variable
+	isPlain  bool        // its letters say nothing
+}
+
+func (p *poll) read(sample string, limit int) {
+	p.script.once.Do(p.script.index)
+	var held [maxParticles]ballot // votes since a capitalised word, which may be inside a name
+	holding, inName := 0, false
+	release := func(voters languageSet) {
+		for _, b := range held[:holding] {
+			p.count(b, voters)
+		}
+		holding = 0
+	}
+	for s := word.NewScanner(sample); limit > 0 && s.Scan(); limit-- {
+		b, ok := p.ballot(sample, &s)
+		switch {
+		case !ok:
+		case s.Class.Is(word.Upper):
+			release(p.nameVoters())
+			p.count(b, everyLanguage)
+			inName = b.word == 0
+		case inName && holding < maxParticles:
+			held[holding] = b
+			holding++
+		default:
+			release(everyLanguage)
+			p.count(b, everyLanguage)
+			inName = false
+		}
+	}
+	release(everyLanguage)
+}
+
+// nameVoters returns the languages that a word between two capitalised ones may vote for:
+// the main one, and any that the text has already shown signs of.
+func (p *poll) nameVoters() languageSet { return p.varied | 1 }
+
+// ballot returns the vote of s's token, unless it is a number, code or in another script.
+func (p *poll) ballot(sample string, s *word.Scanner) (ballot, bool) {
+	token := sample[s.Start:s.End]
+	r, _ := utf8.DecodeRuneInString(token)
+	if s.Class.Is(word.Digit) || !p.script.has(r) || !s.Class.Is(word.Han) && inCode(sample, s.Start, s.End) {
+		return ballot{}, false
+	}
+	b := ballot{key: s.Key, word: p.script.words[s.Key], isLong: len(token) > 1, isPlain: true}
+	// A capitalised word in Latin letters may be a foreign name.
+	if len(token) > s.Letters && (!s.Class.Is(word.Upper) || !p.script.isLatin()) {
+		b.spelling, b.isPlain = p.script.spelling(token), false
+	}
+	return b, true
+}
+
+// inCode reports whether text[start:end] is joined to its neighbours as in a path, an address or a call.
+func inCode(text string, start, end int) bool {
+	return start > 0 && strings.IndexByte(`./\_-@=<$`, text[start-1]) >= 0 ||
+		end < len(text) && strings.IndexByte(`/\_@=([`, text[end]) >= 0 ||
+		end+1 < len(text) && text[end] == '.' && word.Of(rune(text[end+1])).Is(word.Upper|word.Lower) && text[end+1] < utf8.RuneSelf
+}
+
+func (p *poll) count(b ballot, voters languageSet) {
+	p.tokens++
+	if !b.isPlain {
+		p.accented++
+	}
+	for set := (b.word | b.spelling) & voters; set != 0; set &= set - 1 {
+		i := bits.TrailingZeros64(uint64(set))
+		p.spelt[i] += int32(b.spelling >> i & 1)
+		p.votes[i] += wordVotes*int32(b.word>>i&1) + letterVotes*int32(b.spelling>>i&1)
+		switch {
+		case !b.isLong || i > 0 && b.word&1 != 0:
+		case p.first[i] == 0:
+			p.first[i] = b.key
+		case p.first[i] != b.key:
+			p.varied |= 1 << i
+		}
+	}
+}
+
+// result picks the language with most votes. A tie goes to the main one, then to a supported one.
+func (p *poll) result() Guess {
+	best := 0
+	for i := range p.script.languages {
+		if p.votes[i] > p.votes[best] && p.varied>>i&1 != 0 {
+			best = i
+		}
+	}
+	guess, l := Guess{script: p.script, votes: p.votes}, p.script.languages[best]
+	switch {
+	case p.varied>>best&1 == 0 || int(p.votes[best])*sparsest < wordVotes*p.tokens:
+		guess.Foreign = p.isMany(p.accented) && p.votes[0] < int32(p.accented)
+	case best > 0 && l.Supported && p.script.isLatin() && p.isMany(p.accented-int(p.spelt[best])):
+		guess.Foreign = true // an unlisted neighbour: the words are like l's, and the letters are not
+	default:
+		guess.Language = l
+	}
+	return guess
+}
+
+// isMany reports whether n of the tokens are too many to be chance.
+func (p *poll) isMany(n int) bool { return n > 2 && n*sparsest > p.tokens }

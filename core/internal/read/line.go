@@ -1,0 +1,131 @@
+package read
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
+)
+
+// A span is a part of a source, in bytes.
+type span struct{ start, end int }
+
+func (s span) of(source string) string { return source[s.start:s.end] }
+
+// A line is a line of a source without the whitespace around it, or what is left of one.
+type line struct {
+	text   string
+	start  int
+	indent int // the bytes of whitespace that came before it
+	next   int // where the following line starts
+}
+
+func (l line) span() span { return span{l.start, l.start + len(l.text)} }
+
+// withIndent returns the line's span, with the whitespace before it.
+func (l line) withIndent() span { return span{l.start - l.indent, l.start + len(l.text)} }
+
+// skip returns the line without its first n bytes and any whitespace after them.
+func (l line) skip(n int) line {
+	rest := word.TrimLeft(l.text[n:])
+	l.start, l.text = l.start+len(l.text)-len(rest), rest
+	return l
+}
+
+// first returns the line's first n bytes, without whitespace at their end.
+func (l line) first(n int) line {
+	l.text = word.TrimRight(l.text[:n])
+	return l
+}
+
+// lineAt returns the line that starts at an offset. Past the end of the source it is blank.
+func lineAt(source string, start int) line {
+	raw, next := source[start:], len(source)
+	if end := strings.IndexByte(raw, '\n'); end >= 0 {
+		raw, next = raw[:end], start+end+1
+	}
+	text := word.TrimLeft(raw)
+	indent := len(raw) - len(text)
+	return line{word.TrimRight(text), start + indent, indent, next}
+}
+
+// lines yields the lines of a source from an offset on, blank ones too.
+func lines(source string, start int) iter.Seq[line] {
+	return func(yield func(line) bool) {
+		for start < len(source) {
+			l := lineAt(source, start)
+			if !yield(l) {
+				return
+			}
+			start = l.next
+		}
+	}
+}
+
+// nextFilled returns the first line from an offset on that is not blank, or else a blank one.
+func nextFilled(source string, start int) line {
+	for l := range lines(source, start) {
+		if l.text != "" {
+			return l
+		}
+	}
+	return lineAt(source, len(source))
+}
+
+func isDigit(r rune) bool { return '0' <= r && r <= '9' }
+
+func isASCIILetter(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' }
+
+func startsWith(text string, class word.Char) bool {
+	first, _ := word.First(text)
+	return first.Is(class)
+}
+
+func endsWith(text string, class word.Char) bool {
+	last, _ := word.Last(text)
+	return last.Is(class)
+}
+
+// A phrases is a list of texts in lower case, parted by bars. Being one constant, it costs nothing at boot.
+type phrases string
+
+func (p phrases) all() iter.Seq[string] { return strings.SplitSeq(string(p), "|") }
+
+func (p phrases) contains(test func(phrase string) bool) bool {
+	for phrase := range p.all() {
+		if test(phrase) {
+			return true
+		}
+	}
+	return false
+}
+
+// has reports whether text is one of the phrases, in any case.
+func (p phrases) has(text string) bool {
+	return p.contains(func(phrase string) bool { return len(phrase) == len(text) && strings.EqualFold(phrase, text) })
+}
+
+// starts reports whether text starts with one of the phrases, in any case.
+func (p phrases) starts(text string) bool {
+	return p.contains(func(phrase string) bool {
+		return len(phrase) <= len(text) && strings.EqualFold(phrase, text[:len(phrase)])
+	})
+}
+
+// ends reports whether text ends with one of the phrases, in any case.
+func (p phrases) ends(text string) bool {
+	return p.contains(func(phrase string) bool {
+		return len(phrase) <= len(text) && strings.EqualFold(phrase, text[len(text)-len(phrase):])
+	})
+}
+
+// countIn returns how many of the phrases are in text, in any case.
+func (p phrases) countIn(text string) (count int) {
+	text = strings.ToLower(text)
+	for phrase := range p.all() {
+		if strings.Contains(text, phrase) {
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,182 @@
+package read
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/unikernel-fabric/summarizer/core/internal/split"
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
+)
+
+const (
+	// edgeLines is how many lines at the top and at the bottom of a page may be its furniture.
+	edgeLines = 3
+	// maxFurnitureBytes is longer than a running head, even one that is spread across a page.
+	maxFurnitureBytes = 200
+	// neighbours is how many pages on each side are compared. Left and right pages often have different heads.
+	neighbours = 2
+)
+
+// Pages reads text that was taken from a PDF or a man page. It drops running heads and
+// page numbers, and mends words that were broken at the end of a line.
+func Pages(source string) *Document {
+	r := pagesReader{out: newLines(source), source: source, hyphens: newHyphens(source)}
+	hasFeeds := strings.Contains(source, "\f")
+	// The page in hand is in the middle of this window.
+	var window [2*neighbours + 1]page
+	for next := 0; ; {
+		copy(window[:], window[1:])
+		window[len(window)-1] = readPageEdges(source, next, hasFeeds)
+		next = window[len(window)-1].end
+		r.readPage(&window[neighbours], window[:])
+		if window[neighbours].end == len(source) {
+			r.writePending(line{})
+			return r.out.document(nil)
+		}
+	}
+}
+
+// A page is a span of the source, and the lines at its edges.
+type page struct {
+	span
+	edges [2 * edgeLines]edge // the first lines, then the last ones with the very last at the end
+}
+
+type edge struct {
+	start int
+	key   word.Key // of the line without its numbers; it is 0 if there is no such line
+}
+
+// readPageEdges returns the page that starts at an offset. It ends at a form feed. Text that was copied
+// from a viewer has none, and there a page ends with a line such as "Page 2 of 9".
+func readPageEdges(source string, start int, hasFeeds bool) page {
+	p, count := page{span: span{start, len(source)}}, 0
+	if hasFeeds {
+		if feed := strings.IndexByte(source[start:], '\f'); feed >= 0 {
+			p.end = start + feed + 1
+		}
+	}
+	for l := range lines(source[:p.end], start) {
+		if l.text == "" {
+			continue
+		}
+		e := edge{l.start, keyWithoutNumbers(l.text)}
+		if count < edgeLines {
+			p.edges[count] = e
+		}
+		count++
+		copy(p.edges[edgeLines:], p.edges[edgeLines+1:])
+		p.edges[len(p.edges)-1] = e
+		if !hasFeeds && isPageLabel(l.text) {
+			p.end = l.next
+			break
+		}
+	}
+	return p
+}
+
+func keyWithoutNumbers(text string) (key word.Key) {
+	if len(text) > maxFurnitureBytes {
+		return 0
+	}
+	for s := word.NewScanner(text); s.Scan(); {
+		if !s.Class.Is(word.Digit) {
+			key = key.Pair(s.Key)
+		}
+	}
+	return key
+}
+
+type pagesReader struct {
+	out     *builder
+	source  string
+	hyphens *hyphens
+
+	pending    line // the last line, which is written once the next shows how it ends
+	afterBlank bool
+}
+
+func (r *pagesReader) readPage(p *page, window []page) {
+	atTop := true
+	for l := range lines(r.source[:p.end], p.start) {
+		switch {
+		case l.text == "":
+			r.afterBlank = true
+		case !isPageLabel(l.text) && !p.isFurniture(l, window):
+			// The blank lines around a page's end do not end a sentence that is still open.
+			if atTop {
+				r.afterBlank = split.Terminated(r.pending.text) || r.afterBlank && !startsWith(l.text, word.Lower) && len(r.pending.text) < minWrappedBytes
+			}
+			r.writePending(l)
+			atTop = false
+		}
+	}
+}
+
+// isFurniture reports whether a line is at the page's edge, and is a number or is repeated at the edge of a page nearby.
+func (p *page) isFurniture(l line, window []page) bool {
+	i := slices.IndexFunc(p.edges[:], func(e edge) bool { return e.start == l.start })
+	if i < 0 {
+		return false
+	}
+	isOutermost := l.start == p.edges[0].start || l.start == p.edges[len(p.edges)-1].start
+	if isOutermost && (isPageNumber(l.text) || isManPageHead(l.text)) {
+		return true
+	}
+	key := p.edges[i].key
+	for _, other := range window {
+		if key != 0 && other.span != p.span && slices.ContainsFunc(other.edges[:], func(e edge) bool { return e.key == key }) {
+			return true
+		}
+	}
+	return key == 0 && isPageNumber(l.text)
+}
+
+// isPageNumber reports whether a line is like "12", "- 12 -", "12 / 40" or "xiv".
+func isPageNumber(text string) bool {
+	const maxBytes = len("- 1234 / 1234 -")
+	isArabic := strings.Trim(text, "0123456789-–/[] ") == "" && strings.ContainsFunc(text, isDigit)
+	return len(text) <= maxBytes && (isArabic || strings.Trim(text, "ivx") == "")
+}
+
+// isPageLabel reports whether a line is like "Page 2 of 9", which is furniture wherever it is.
+func isPageLabel(text string) bool {
+	const pageWords, ofWords phrases = "page|seite|página|pagina|стр.|страница", "of|von|de|di|sur|van|из|/"
+	first, rest := word.Cut(text)
+	number, rest := word.Cut(rest)
+	of, total := word.Cut(rest)
+	return isNumber(number) && pageWords.has(first) && (of == "" || ofWords.has(of) && isNumber(total))
+}
+
+// isManPageHead reports whether a line ends like "User Commands      LS(1)".
+func isManPageHead(text string) bool {
+	gap := strings.LastIndex(text, "  ")
+	name, section, _ := strings.Cut(text[gap+1:], "(")
+	return gap > 0 && name != "" && startsWith(section, word.Digit) && strings.HasSuffix(section, ")")
+}
+
+// writePending writes the last line, now that the next is known. The end of a broken word is moved up to its start.
+func (r *pagesReader) writePending(next line) {
+	last := r.pending
+	head, hyphen := cutHyphen(last.text)
+	tail, _ := word.Cut(next.text)
+	join := apart
+	if hyphen != "" && next.text != "" {
+		join = r.hyphens.judge(head, hyphen, tail, r.afterBlank)
+	}
+	if join == mended {
+		last.text = head
+	}
+	r.out.copy(last.span())
+	if join != apart {
+		r.out.copy(next.first(len(tail)).span())
+		next = next.skip(len(tail))
+	}
+	if last.text != "" || r.afterBlank {
+		r.out.newline()
+	}
+	if r.afterBlank && join == apart {
+		r.out.newline()
+	}
+	r.pending, r.afterBlank = next, false
+}

@@ -1,0 +1,135 @@
+package read
+
+import (
+	"bytes"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
+)
+
+// Subtitles reads SRT or WebVTT. The cues are joined, so that a sentence can run through several.
+func Subtitles(source string) *Document {
+	r := cueReader{out: newBlocks(source)}
+	inCue, hasTimings := false, strings.Contains(source, "-->")
+	for l := range lines(source, 0) {
+		switch {
+		case isTiming(l.text):
+			inCue, r.cueStart = true, true
+		case l.text == "":
+			// A line of spaces does not end a cue: automatic captions start theirs with one.
+			inCue = inCue && strings.Trim(source[l.start-l.indent:l.start], "\r") != ""
+		case (inCue || !hasTimings) && !(isNumber(l.text) && isTiming(lineAt(source, l.next).text)):
+			r.readLine(l)
+		}
+	}
+	return r.out.document(nil)
+}
+
+// isTiming reports whether a line starts like "00:00:01,000 --> 00:00:03,500".
+func isTiming(text string) bool {
+	rest := strings.TrimLeft(text, "0123456789:,. ")
+	return strings.HasPrefix(rest, "-->") && strings.Contains(text[:len(text)-len(rest)], ":") && startsWith(word.TrimLeft(rest[len("-->"):]), word.Digit)
+}
+
+func isNumber(text string) bool { return text != "" && strings.TrimLeftFunc(text, isDigit) == "" }
+
+type cueReader struct {
+	out     *builder
+	speaker string
+	// Rolling captions show each line again in the next cue or two, or show it growing.
+	recent   [3][]byte // the last lines as they were shown, the newest first
+	shown    []byte    // the same for the line in hand
+	cueStart bool
+}
+
+func (r *cueReader) readLine(l line) {
+	name, l := cutVoice(l)
+	l = l.skip(len(l.text) - len(strings.TrimLeft(l.text, "->– ")))
+	if strings.HasPrefix(l.text, "&gt;&gt;") {
+		l = l.skip(len("&gt;&gt;"))
+	}
+	if label, speech, ok := cutLabel(l); ok && name.text == "" && r.cueStart && startsWith(speech.text, word.Alnum|word.Han) {
+		name, l = label, speech
+	}
+	r.cueStart = false
+	repeated := r.countRepeated(l)
+	if repeated == len(r.shown) {
+		return
+	}
+	if name.text != "" && name.text != r.speaker {
+		r.speaker = name.text
+		r.out.startTurn(name)
+	}
+	r.out.space()
+	for part := range spokenParts(l) {
+		skipped := min(repeated, part.end-part.start)
+		repeated -= skipped
+		r.out.copyDecoded(span{part.start + skipped, part.end})
+	}
+}
+
+// countRepeated returns how many bytes of a line's words have been shown before, and remembers the line.
+func (r *cueReader) countRepeated(l line) (repeated int) {
+	r.shown = r.shown[:0]
+	for part := range spokenParts(l) {
+		r.shown = append(r.shown, part.of(r.out.source)...)
+	}
+	if len(bytes.TrimSpace(r.shown)) == 0 || slices.ContainsFunc(r.recent[:], func(old []byte) bool { return bytes.Equal(old, r.shown) }) {
+		return len(r.shown)
+	}
+	if rest, grew := bytes.CutPrefix(r.shown, r.recent[0]); grew && bytes.HasPrefix(rest, []byte(" ")) {
+		repeated = len(r.recent[0])
+	}
+	r.recent = [...][]byte{append(r.recent[2][:0], r.shown...), r.recent[0], r.recent[1]}
+	return repeated
+}
+
+// cutVoice returns the name in a line that starts with <v Name>, and the rest of the line.
+func cutVoice(l line) (name, rest line) {
+	tag, _, closed := strings.Cut(l.text, ">")
+	space := strings.IndexByte(tag, ' ')
+	if !closed || space < 0 || !phrases("<v |<v.").starts(tag) {
+		return line{}, l
+	}
+	return l.first(len(tag)).skip(space), l.skip(len(tag) + len(">"))
+}
+
+// spokenParts yields the parts of a line that are not tags, styles, notes of music or [sounds].
+func spokenParts(l line) iter.Seq[span] {
+	return func(yield func(span) bool) {
+		text := l.text
+		if strings.HasPrefix(text, "(") && strings.IndexByte(text, ')') == len(text)-1 {
+			return
+		}
+		start := 0
+		for at := 0; at < len(text); {
+			size := unspokenLength(text[at:])
+			if size > 0 && !yield(span{l.start + start, l.start + at}) {
+				return
+			}
+			at += max(size, 1)
+			if size > 0 {
+				start = at
+			}
+		}
+		yield(span{l.start + start, l.start + len(text)})
+	}
+}
+
+// unspokenLength returns the length of the tag, style, note or sound that text starts with, or 0.
+func unspokenLength(text string) int {
+	const openers, closers = "<{[", ">}]"
+	if strings.HasPrefix(text, "♪") || strings.HasPrefix(text, "♫") {
+		return len("♪")
+	}
+	kind := strings.IndexByte(openers, text[0])
+	if kind < 0 || strings.HasPrefix(text, "< ") {
+		return 0
+	}
+	if end := 1 + strings.IndexAny(text[1:], openers+closers); end > 0 && text[end] == closers[kind] {
+		return end + 1
+	}
+	return 0
+}

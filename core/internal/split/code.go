@@ -1,0 +1,59 @@
+package split
+
+import (
+	"strings"
+
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
+)
+
+// minCodeIndent is how much deeper than the prose before it a block must be, to be taken for code by its look alone.
+const minCodeIndent = 2
+
+// indentedCode returns the last line of the code that starts at first, if that is what starts there.
+// It is a directive or a literal block of reStructuredText, or any indented block that looks like code.
+func (s *splitter) indentedCode(before block, first line) (last line, isCode bool) {
+	margin := before.first.indent
+	switch {
+	case isDirective(first.text):
+		margin = first.indent
+	case !first.afterBlank || before.first.text == "" || first.indent <= before.last.indent:
+		return line{}, false
+	case strings.HasSuffix(before.last.text, "::") && !strings.HasPrefix(before.first.text, ".. "):
+		margin = before.last.indent
+	case first.indent < margin+minCodeIndent || first.marker == bullet || !looksLikeCode(first.text):
+		return line{}, false
+	default:
+		margin = first.indent - 1
+	}
+	last = first
+	for l := s.readLine(last.next); l.text != "" && l.indent > margin; l = s.readLine(l.next) {
+		last = l
+	}
+	return last, true
+}
+
+// isDirective reports whether a line starts a directive or a comment, other than a note whose body is prose.
+func isDirective(text string) bool {
+	rest, found := strings.CutPrefix(text, ".. ")
+	name, _, _ := strings.Cut(clip(rest, maxWordBytes), "::")
+	switch name {
+	case "note", "warning", "important", "caution", "tip", "attention":
+		return false
+	}
+	return found
+}
+
+// looksLikeCode goes by the marks that programs and commands have, and sentences do not.
+func looksLikeCode(text string) bool {
+	if strings.HasPrefix(text, "$ ") || strings.HasPrefix(text, "# ") || strings.HasPrefix(text, "//") || strings.HasPrefix(text, ">>>") {
+		return true
+	}
+	s, tokens := word.NewScanner(clip(text, maxColumns)), 0
+	for s.Scan() {
+		tokens++
+	}
+	const maxCommandTokens = 5
+	endsAsCode := strings.ContainsAny(text[len(text)-1:], "{;(") || strings.HasSuffix(text, "):")
+	isCommand := startsLower(text) && tokens <= maxCommandTokens
+	return !Terminated(text) && (endsAsCode && startsLower(text) || isCommand || 4*s.Symbols > tokens || strings.Contains(text, " = "))
+}

@@ -1,0 +1,269 @@
+package split
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
+)
+
+const (
+	// maxAside is the longest bracket or code span, in characters, that is kept whole.
+	// It also keeps an unclosed one from swallowing its paragraph.
+	maxAside = 160
+	// maxFootnote is the length of "[citation needed]".
+	maxFootnote = 17
+)
+
+// notable has the first bytes of the characters that may end a sentence or open an aside,
+// so that nearly all others are passed over undecoded.
+var notable = [256]bool{
+	'.': true, '!': true, '?': true, ';': true, '(': true, '`': true,
+	0xD6: true, 0xD8: true, 0xDB: true, 0xE0: true, 0xE1: true, 0xE2: true, 0xE3: true, 0xEF: true,
+}
+
+// isTerminator reports whether r may end a sentence.
+func isTerminator(r rune) bool {
+	switch r {
+	case '.', '!', '?', '…', '‼', '⁉', '．':
+		return true
+	}
+	return isFullStop(r)
+}
+
+// isFullStop reports whether r has no other use than to end a sentence, and needs no space after it.
+func isFullStop(r rune) bool {
+	switch r {
+	case '。', '！', '？', '｡', '।', '॥', '؟', '۔', '։', '።', '။', '។':
+		return true
+	}
+	return false
+}
+
+// isCloser reports whether r, straight after a terminator, still belongs to its sentence.
+// Quotation marks face either way, depending on the language.
+func isCloser(r rune) bool {
+	switch r {
+	case '"', '\'', '”', '’', '“', '‘', '»', '«', '›', ')', ']', '*', '_', '」', '』', '）', '】', '》':
+		return true
+	}
+	return '⁰' <= r && r <= '⁹' || r == '¹' || r == '²' || r == '³' || r == '\u200E' || r == '\u200F'
+}
+
+// Terminated reports whether text ends as a sentence does.
+func Terminated(text string) bool {
+	if strings.HasSuffix(text, ".") {
+		return true // This is most sentences, and spares them the trimming below.
+	}
+	if bare := strings.TrimRight(text, footnoteMarks); len(bare) < len(text) && strings.HasSuffix(bare, ".") {
+		return takesFootnote(bare[:len(bare)-1]) && isNumber(text[len(bare):len(bare)+1])
+	}
+	for text != "" {
+		r, size := utf8.DecodeLastRuneInString(text)
+		if !isCloser(r) && !unicode.IsSpace(r) && !isEmoji(r) {
+			return isTerminator(r)
+		}
+		text = text[:len(text)-size]
+		if r == ']' && !strings.HasSuffix(text, ".") {
+			tail := max(0, len(text)-maxFootnote)
+			if open := strings.LastIndexByte(text[tail:], '['); open >= 0 {
+				text = text[:tail+open]
+			}
+		}
+	}
+	return false
+}
+
+// Asks reports whether text ends in a question mark.
+func Asks(text string) bool {
+	r, _ := utf8.DecodeLastRuneInString(text)
+	return r == '?' || r == '？' || r == '؟'
+}
+
+func isEmoji(r rune) bool {
+	return 0x2600 <= r && r <= 0x27BF || 0x1F300 <= r && r <= 0x1FAFF || r == 0xFE0F || r == 0x200D
+}
+
+// sentences records the sentences of text[start:end].
+func (s *splitter) sentences(start, end int, kind Kind) {
+	text := s.text[:end]
+	s.add(start, kind)
+	for i := nextNotable(text, start); i < len(text); i = nextNotable(text, i) {
+		r, size := utf8.DecodeRuneInString(text[i:])
+		switch {
+		case r == '(' || r == '（' || r == '`':
+			i = skipAside(text, i, size, i == start)
+		case isTerminator(r) || r == ';':
+			e := readEnding(text, start, i)
+			i = e.end
+			if e.after != "" && s.ends(&e) {
+				start = len(text) - len(e.after)
+				s.add(start, kind)
+			}
+		default:
+			i += size
+		}
+	}
+	s.cutSpeech(start, end, kind)
+}
+
+// nextNotable returns the offset of the first notable byte at or after i, or len(text).
+func nextNotable(text string, i int) int {
+	for ; i+4 <= len(text); i += 4 {
+		if b := text[i : i+4]; notable[b[0]] || notable[b[1]] || notable[b[2]] || notable[b[3]] {
+			break
+		}
+	}
+	for i < len(text) && !notable[text[i]] {
+		i++
+	}
+	return i
+}
+
+// skipAside returns where to go on from the bracket or backtick at text[i]: past the short
+// aside that it opens, if it does. A bracket that opens a sentence may hold several.
+func skipAside(text string, i, size int, opensSentence bool) int {
+	open, closer := text[i:i+size], "`"
+	switch open {
+	case "(":
+		closer = ")"
+	case "（":
+		closer = "）"
+	}
+	i += size
+	if opensSentence && open != closer {
+		return i
+	}
+	seen := 0
+	for at, r := range text[i:] {
+		switch rest := text[i+at:]; {
+		case strings.HasPrefix(rest, closer):
+			if open != closer && text[i+at-1] == '.' {
+				return i + at - 1 // the sentence may end with the bracket
+			}
+			return i + at + len(closer)
+		case seen > maxAside || strings.HasPrefix(rest, open):
+			return i
+		case !word.Of(r).Is(word.Mark | word.Space):
+			seen++
+		}
+	}
+	return i
+}
+
+// An ending is a place where a sentence may end.
+type ending struct {
+	before  string // the sentence so far
+	marks   string // its terminators
+	closers string // quotation marks, brackets and footnotes after them
+	after   string // the rest of the block, less leading whitespace
+	spaced  bool   // whitespace comes before after
+	end     int    // the offset after closers
+}
+
+// readEnding reads the ending at text[i], in a sentence that began at start.
+func readEnding(text string, start, i int) ending {
+	e := ending{before: text[start:i]}
+	rest := text[i+1:]
+	if text[i] != ';' {
+		rest = skipTerminators(text[i:])
+	}
+	e.marks = text[i : len(text)-len(rest)]
+	tail := skipClosers(e.marks, rest)
+	if e.marks == "." {
+		tail = skipFootnote(e.before, tail)
+	}
+	e.closers, e.end = rest[:len(rest)-len(tail)], len(text)-len(tail)
+	e.after = word.TrimLeft(tail)
+	e.spaced = len(e.after) < len(tail)
+	return e
+}
+
+// footnoteMarks make up the "12", "3,4" or "5–7" that text copied from a journal has after a full stop.
+const footnoteMarks = "0123456789,–-"
+
+// takesFootnote reports whether digits after the full stop that follows text are a footnote, and not decimals or a version.
+func takesFootnote(text string) bool {
+	const minLetters = 3
+	last := lastWord(text)
+	end, _ := word.Last(last)
+	return strings.HasSuffix(text, ")") || end.Is(word.Lower) && firstToken(last).letters >= minLetters && !strings.ContainsAny(last, ".0123456789")
+}
+
+// skipFootnote skips the digits that text starts with, if they are a footnote between two sentences.
+func skipFootnote(before, text string) string {
+	if text == "" || !isNumber(text[:1]) {
+		return text
+	}
+	marks := clip(text, maxFootnote)
+	rest := text[len(marks)-len(strings.TrimLeft(marks, footnoteMarks)):]
+	next, _ := word.First(word.TrimLeft(rest))
+	if startsWithSpace(rest) && next.Is(word.Upper) && isNumber(text[len(text)-len(rest)-1:len(text)-len(rest)]) && takesFootnote(before) {
+		return rest
+	}
+	return text
+}
+
+// skipTerminators skips a run of them, spaced ones too: "?!", ". . .".
+func skipTerminators(text string) string {
+	for {
+		text = strings.TrimLeftFunc(text, isTerminator)
+		next := word.TrimLeft(text)
+		r, size := utf8.DecodeRuneInString(next)
+		if following, _ := word.First(next[size:]); !isTerminator(r) || following.Is(word.Alnum) {
+			return text
+		}
+		text = next
+	}
+}
+
+// skipClosers skips what trails a sentence's terminators.
+func skipClosers(marks, text string) string {
+	last, _ := utf8.DecodeLastRuneInString(marks)
+	for {
+		r, size := utf8.DecodeRuneInString(text)
+		switch {
+		case isFullStop(last) && opensQuotation(r, text[size:]):
+			return text
+		case isCloser(r) || isEmoji(r):
+			text = text[size:]
+		case r == '[':
+			end := strings.IndexByte(text[:min(len(text), maxFootnote)], ']')
+			if end < 0 {
+				return text
+			}
+			text = text[end+1:]
+		default:
+			piece, ok := cutTrailer(word.TrimLeft(text))
+			if !ok {
+				return text
+			}
+			text = piece
+		}
+	}
+}
+
+// opensQuotation reports whether r starts the next sentence, in a script that leaves no space to tell by.
+func opensQuotation(r rune, rest string) bool {
+	next, _ := word.First(rest)
+	return (r == '“' || r == '‘' || r == '«' || r == '*') && next.Is(word.Han|word.Alnum)
+}
+
+// cutTrailer skips a closing mark or a smile that stands apart from its sentence: `»`, `”`, `:-)`.
+func cutTrailer(text string) (rest string, ok bool) {
+	if c, _ := word.First(text); c.Is(word.Alnum|word.Han) || text == "" {
+		return text, false
+	}
+	if r, _ := utf8.DecodeRuneInString(text); isEmoji(r) {
+		return strings.TrimLeftFunc(text, isEmoji), true
+	}
+	for _, trailer := range [...]string{"»", "”", "''", ")", ":)", ":-)", ";)", ";-)", ":(", ":-(", ":D", `"`} {
+		if rest, ok := strings.CutPrefix(text, trailer); ok {
+			next, size := word.First(rest)
+			// A straight quote between spaces faces either way, unless nothing follows.
+			return rest, size == 0 || next.Is(word.Space) && trailer != `"`
+		}
+	}
+	return text, false
+}

@@ -1,0 +1,48 @@
+package split
+
+import (
+	"strings"
+
+	"github.com/unikernel-fabric/summarizer/core/internal/lang"
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
+)
+
+const (
+	// minSpeechBytes is some fifty words, which no written sentence has without a mark.
+	minSpeechBytes = 250
+	// A piece of speech ends before a word such as "so" once it has minPiece words, before any
+	// small word once it has longPiece, and anywhere at maxPiece.
+	minPiece, longPiece, maxPiece = 8, 14, 24
+)
+
+// cutSpeech cuts text[start:end] into pieces about as long as sentences, if it is speech that was written down with no punctuation.
+func (s *splitter) cutSpeech(start, end int, kind Kind) {
+	text := s.text[start:end]
+	if len(text) < minSpeechBytes || Terminated(text) || !s.isSpeech(text) {
+		return
+	}
+	words, previous := 0, lang.Role(0)
+	for rest := text; len(rest) > minSpeechBytes/8; { // The last few words stay with the last piece.
+		piece, after := word.Cut(rest)
+		role := s.rules.Role(word.KeyOf(piece))
+		afterContent := !previous.Is(lang.Stop)
+		if words >= maxPiece || afterContent && (words >= minPiece && role.Is(lang.Leaning|lang.Chatter) || words >= longPiece && role.Is(lang.Stop)) {
+			s.add(end-len(rest), kind)
+			words = 0
+		}
+		words, previous, rest = words+word.Count(piece), role, after
+	}
+}
+
+// isSpeech tells speech from a list or a table, by its share of small words and its lack of commas.
+func (s *splitter) isSpeech(text string) bool {
+	const sampleBytes = 2000
+	sample, tokens, small := clip(text, sampleBytes), 0, 0
+	for t := word.NewScanner(sample); t.Scan(); tokens++ {
+		if s.rules.Role(t.Key).Is(lang.Stop) {
+			small++
+		}
+	}
+	const tokensPerComma = 40
+	return 5*small >= tokens && tokensPerComma*(strings.Count(sample, ",")+strings.Count(sample, "，")) < tokens
+}
