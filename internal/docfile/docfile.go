@@ -1,5 +1,5 @@
 // Package docfile turns a file as people have it into the text and the format that the summariser takes.
-// It is for the host only: it runs pdftotext, and knows every charset of the web.
+// It is for the host only: it runs pdftotext and pandoc, and knows every charset of the web.
 package docfile
 
 import (
@@ -9,8 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"os/exec"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -19,31 +17,50 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/unikernel-fabric/summarizer/core/summarize"
-	"github.com/unikernel-fabric/summarizer/internal/tool"
+	"github.com/unikernel-fabric/summarizer/internal/docfile/internal/doc"
+	"github.com/unikernel-fabric/summarizer/internal/docfile/internal/pandoc"
 )
 
 // MaxBytes keeps a wrong file from filling memory. It is some ten million words.
-const MaxBytes = 64 << 20
+const MaxBytes = doc.MaxBytes
 
 // Text returns the text in a file's data, and the format to read it in. That is the one asked for,
 // unless that is blank. Then it is the one that the file's name or kind says, or else Auto.
+// An office document, a book or a notebook is Markdown for Auto too.
 func Text(ctx context.Context, name string, data []byte, asked summarize.Format) (string, summarize.Format, error) {
 	kind, _, _ := strings.Cut(http.DetectContentType(data), ";")
+	var document doc.Document
+	var err error
 	switch {
-	case kind == "application/pdf":
+	case kind == "application/zip":
+		document, err = readArchive(ctx, data)
+	case bytes.HasPrefix(data, []byte(`{\rtf`)):
+		document, err = pandoc.RTF(ctx, data)
+	case isNotebook(name, data):
+		document, err = pandoc.Notebook(ctx, data)
+	case isPDF(name, data):
 		text, err := pdfText(ctx, data)
 		return text, cmp.Or(asked, summarize.Pages), err
-	case kind == "application/zip":
-		text, err := docxMarkdown(data)
-		return text, summarize.Markdown, err
 	case isBinary(kind, data):
-		return "", "", fmt.Errorf("it is %s, not a document with text to read", describeBinary(kind, data))
+		err = fmt.Errorf("it is %s, not a document with text to read", describeBinary(kind, data))
+	default:
+		format := cmp.Or(asked, formatOf(name))
+		text, err := decode(data, kind, format)
+		return withoutTerminalCodes(text), format, err
 	}
-	format := cmp.Or(asked, formatOf(name))
+	if err != nil {
+		return "", "", err
+	}
+	return write(document, asked)
+}
+
+// decode returns a text file's data as UTF-8.
+func decode(data []byte, kind string, format summarize.Format) (string, error) {
 	var err error
 	switch {
 	// A page or a mail that is valid UTF-8 is taken to be so, since saving one often leaves its old declaration.
 	case utf8.Valid(data) && !bytes.Contains(data, []byte(shiftToJIS)):
+		return string(data), nil
 	case format == summarize.HTML || format == summarize.Auto && kind == "text/html":
 		encoding, _, _ := charset.DetermineEncoding(data, "")
 		data, err = encoding.NewDecoder().Bytes(data)
@@ -55,7 +72,15 @@ func Text(ctx context.Context, name string, data []byte, asked summarize.Format)
 	if err == nil && !utf8.Valid(data) {
 		err = errors.New("it is not valid UTF-8: save it as UTF-8 text")
 	}
-	return terminalCodes.ReplaceAllString(string(data), ""), format, err
+	return string(data), err
+}
+
+// withoutTerminalCodes looks for the two bytes first, since that is hundreds of times as fast as the regexp.
+func withoutTerminalCodes(text string) string {
+	if !strings.Contains(text, "\x1b") && !strings.Contains(text, "\b") {
+		return text
+	}
+	return terminalCodes.ReplaceAllString(text, "")
 }
 
 // shiftToJIS starts Japanese in ISO-2022-JP, whose bytes are all valid UTF-8 too.
@@ -66,61 +91,6 @@ var (
 	// terminalCodes are colours and other escape sequences, and the overstriking by which man makes bold letters.
 	terminalCodes = regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(\x07|\x1b\\)|[ -/]*[0-~])?|.\x08`)
 )
-
-func formatOf(name string) summarize.Format {
-	switch strings.ToLower(filepath.Ext(name)) {
-	case ".md", ".markdown", ".mdx":
-		return summarize.Markdown
-	case ".html", ".htm", ".xhtml":
-		return summarize.HTML
-	case ".eml":
-		return summarize.Email
-	case ".srt", ".vtt":
-		return summarize.Subtitles
-	}
-	return summarize.Auto
-}
-
-// isBinary does not go by the kind alone, since a text may start with "BM" as a bitmap does.
-func isBinary(kind string, data []byte) bool {
-	return bytes.Contains(data[:min(len(data), 1024)], []byte{0}) || !strings.HasPrefix(kind, "text/") && kind != unknownKind && !utf8.Valid(data)
-}
-
-const unknownKind = "application/octet-stream"
-
-func describeBinary(kind string, data []byte) string {
-	family, subtype, _ := strings.Cut(kind, "/")
-	switch {
-	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
-		return "an old Office file (save it as .docx or .eml)"
-	case bytes.HasPrefix(data, []byte("\x7fELF")):
-		return "a program"
-	case kind == unknownKind || family == "text":
-		return "binary data, or UTF-16 with no BOM"
-	case family == "application":
-		return "a " + strings.TrimPrefix(subtype, "x-") + " file"
-	}
-	return "a file of " + strings.ToUpper(strings.TrimPrefix(subtype, "x-")) + " " + family + " data"
-}
-
-func pdfText(ctx context.Context, data []byte) (string, error) {
-	program, err := tool.PDFToText.Find()
-	if err != nil {
-		return "", err
-	}
-	// Without -raw, pdftotext drops every hyphen at the end of a line, real ones too.
-	cmd := exec.CommandContext(ctx, program, "-raw", "-enc", "UTF-8", "-", "-")
-	var complaint bytes.Buffer
-	cmd.Stdin, cmd.Stderr = bytes.NewReader(data), &complaint
-	text, err := cmd.Output()
-	switch {
-	case err != nil:
-		return "", fmt.Errorf("pdftotext cannot read it (%w): %.200s", err, bytes.TrimSpace(complaint.Bytes()))
-	case len(bytes.TrimSpace(text)) == 0:
-		return "", errors.New("it is a PDF with no text, such as a scan: run OCR on it first")
-	}
-	return strings.ToValidUTF8(string(text), "\ufffd"), nil
-}
 
 // Charsets is the [summarize.Decoder] that knows every charset of the web.
 type Charsets struct{}

@@ -27,6 +27,7 @@ var (
 	Traefik   = Tool{"Traefik", "traefik", "micromamba install -c conda-forge traefik", "brew install traefik"}
 	Systemd   = Tool{"systemd", "systemd-analyze", "sudo apt-get install systemd", "nothing, since it runs only on Linux"}
 	PDFToText = Tool{"pdftotext", "pdftotext", "sudo apt-get install poppler-utils", "brew install poppler"}
+	Pandoc    = Tool{"pandoc", "pandoc", "sudo apt-get install pandoc", "brew install pandoc"}
 	Chromium  = Tool{"Chromium", "chromium", "sudo apt-get install chromium", "brew install chromium"}
 )
 
