@@ -24,24 +24,17 @@ type assignment struct {
 
 func (a assignment) isQuoted() bool { return isQuote(rune(a.operator[len(a.operator)-1])) }
 
-// isEmpty reports whether what follows is not its value, but the next line or the next assignment.
+// isEmpty reports whether what follows is not its value, but the next assignment.
 func (a assignment) isEmpty(text string) bool {
 	onNextLine := strings.Contains(a.operator, "\n")
 	if !onNextLine && a.operator != "= " {
 		return false
 	}
 	value := text[a.valueStart:min(len(text), a.valueStart+maxReferenceLen)]
-	if strings.HasSuffix(a.operator, "\n") && strings.Contains(a.operator, "=") {
-		// A value does not go on at the margin, unless a long one was wrapped when it was pasted.
-		line, _, _ := strings.Cut(value, "\n")
-		if !hasRandomRun(line) {
-			return true
-		}
-	}
 	name := value[:span(value, urlSafe|dot)]
 	next := strings.TrimLeft(value[len(name):], `"' `)
-	// Base64 ends in = too, but is not made of words.
-	return (strings.HasPrefix(next, "=") || onNextLine && strings.HasPrefix(next, ":")) && isWordy(name)
+	// Base64 ends in = too.
+	return (strings.HasPrefix(next, "=") || onNextLine && strings.HasPrefix(next, ":")) && !looksRandom(name)
 }
 
 // assignments yields the assignments in text whose name has at least minLen characters.
@@ -113,16 +106,13 @@ func findAWSSecret(text string) hit {
 func findAssignment(text string) hit {
 	var word word // shared by the assignments inside it, as in a=b=c
 	for a := range assignments(text, len("token")) {
-		if !namesSecret(a.name) || isWorkingFolder(a, text) || a.operator == ":" && isInARN(text[:a.nameStart]) {
+		if !namesSecret(a.name) || isWorkingFolder(a, text) || isInARN(a, text) {
 			continue
 		}
 		if a.valueStart >= word.end {
 			word = readWord(text, a.valueStart)
 		}
-		if !word.isSecret(text, a.valueStart) {
-			continue
-		}
-		if !a.isReference(text[a.valueStart:word.end]) || text[word.end-1] == '(' && startsWithSecretArgument(text[word.end:]) {
+		if word.isSecret(text, a.valueStart) && !a.isReference(text[a.valueStart:word.end], text[word.end:]) {
 			return hit{"secret_assignment", a.nameStart}
 		}
 	}
@@ -194,12 +184,8 @@ func (w word) isSecret(text string, start int) bool {
 	if min(w.lastLetter, w.lastDigit) < start || !longerThan(value, minSecretLen-1) {
 		return false
 	}
-	if span(value, secretChars) >= minSecretLen {
-		return true
-	}
-	// A password may hold any symbol, but so do the ways of referring to one.
 	isPlaceholder := start+placeholderLen(value) > max(w.lastLetter, w.lastDigit)
-	return !isPlaceholder && !isURL(value) && !isCall(value)
+	return !isPlaceholder
 }
 
 // placeholderLen returns the length of the ${name}, {{name}}, ${{name}} or
@@ -228,5 +214,5 @@ func isURL(value string) bool {
 // isCall reports whether value reads as code, such as sha256(user.password).
 func isCall(value string) bool {
 	n := span(value, alnum|underscore|dot)
-	return 0 < n && n < len(value) && strings.Contains("([", value[n:n+1]) && strings.Contains(")],;", value[len(value)-1:])
+	return 0 < n && n < len(value) && strings.Contains("([", value[n:n+1]) && strings.Contains("([)],;", value[len(value)-1:])
 }

@@ -11,6 +11,9 @@ import (
 // maxConnectionGap is how far from a password another of its string's keys may be.
 const maxConnectionGap = 120
 
+// minConnectionPasswordLen spares the likes of ? and $1.
+const minConnectionPasswordLen = 3
+
 func findConnectionPassword(text string) hit {
 	var waiting hit // a password that counts if another key follows it
 	lastKey := -1
@@ -112,29 +115,37 @@ func cutPassword(s string, quoted, bySemicolons bool) (value, after string) {
 	return s, ""
 }
 
-// isNoPassword reports whether a value is empty, masked, or stands for a password that is filled in later.
+// isNoPassword reports whether a value is empty, is code, or stands for a password that is filled in later.
 func isNoPassword(value string) bool {
-	const minLen = 3
-	if len(value) < minLen || strings.Trim(value, "*xX.…•") == "" || isCall(value) || strings.HasSuffix(value, "(") {
+	if len(value) < minConnectionPasswordLen || isCall(value) || strings.HasSuffix(value, "(") || isStandIn(value) {
 		return true
 	}
 	// In a quoted string that ends at the equals sign, what follows is the code that adds the password.
 	if value[0] == ' ' || value[0] == '+' || value[0] == ';' {
 		return true
 	}
+	letters := strings.ReplaceAll(strings.ReplaceAll(strings.Trim(value, enclosingMarks), "_", ""), "-", "")
+	return isOneOf(letters, "password", "mypassword", "yourpassword", "yourpasswordhere", "pwd", "redacted", "null", "none", "true", "false")
+}
+
+// enclosingMarks are those that templates and shells put around the name of a variable.
+const enclosingMarks = "$%#@:{}<>[]()"
+
+// isStandIn reports whether a value that is not empty is a mask, or a placeholder in the marks of some template or shell.
+func isStandIn(value string) bool {
+	if strings.Trim(value, "*xX.…•") == "" {
+		return true
+	}
 	if placeholderLen(value) == len(value) || strings.HasPrefix(value, "$(") || strings.HasPrefix(value, "${") || strings.HasPrefix(value, "{{") {
 		return true
 	}
-	name := strings.Trim(value, "$%#@:{}<>[]()")
-	isEnclosed := strings.Contains("%#{<[", value[:1]) && strings.Contains("%}>]s", value[len(value)-1:])
+	name := strings.Trim(value, enclosingMarks)
+	isEnclosed := strings.Contains("%#{<[", value[:1]) && strings.Contains("%}>]", value[len(value)-1:]) ||
+		strings.HasPrefix(value, "%(") && strings.HasSuffix(value, ")s") || value == "%s"
 	// ODBC puts real passwords in braces too, but those seldom lack a digit.
-	if isEnclosed && (!strings.ContainsFunc(name, unicode.IsDigit) || len(name) < minLen) {
+	if isEnclosed && (!strings.ContainsFunc(name, unicode.IsDigit) || len(name) < minConnectionPasswordLen) {
 		return true
 	}
 	// A real password may start with a dollar sign too, so the variable must be named like one.
-	if value[0] == '$' && (endsInPart("_"+name, "pass", "password", "pw", "pwd", "secret") || strings.HasPrefix(name, "env:")) {
-		return true
-	}
-	letters := strings.ReplaceAll(strings.ReplaceAll(name, "_", ""), "-", "")
-	return isOneOf(letters, "password", "mypassword", "yourpassword", "yourpasswordhere", "pwd", "redacted", "null", "none", "true", "false")
+	return value[0] == '$' && (endsInPart(name, "pass", "password", "pw", "pwd", "secret") || strings.HasPrefix(name, "env:"))
 }

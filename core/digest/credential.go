@@ -49,7 +49,8 @@ func findCredential(text string) hit {
 	for i := range tokenShapes {
 		first = first.or(tokenShapes[i].find(text))
 	}
-	return first.or(findPrivateKey(text)).or(findURLPassword(text)).or(findAssignment(text)).or(findConnectionPassword(text)).or(findBearer(text))
+	first = first.or(findPrivateKey(text)).or(findURLPassword(text)).or(findAssignment(text)).or(findConnectionPassword(text))
+	return first.or(findBearer(text)).or(findBasicHeader(text)).or(findCurlUser(text))
 }
 
 // search calls try at each occurrence of mark in text until it finds a hit.

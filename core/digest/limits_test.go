@@ -47,6 +47,7 @@ func hostileRequests() map[string]Request {
 		"a", "\r", " ", "`", "é", "/", "-", ":", "=", "/root ", "/home/", "-home-a", `C:\Users\`, "\x1b[0m/",
 		"sk-", "sk-ant-", "ghp_ ", "xoxb-é", "AIza-é", "AKIA", "eyJ-", "SG.", "-----BEGIN ", "a://", "://:@", "Bearer ",
 		"token=", "token= ", "token=${a}", "aA", "aAaAaA=", "a_p_t_=", "aws_secret_access_key= ",
+		"curl", "curl -u ", "curl -u a:$A ", "curl\n", "Authorization: Basic ", "Basic", "token=a1( ", "secret:",
 	} {
 		requests[fmt.Sprintf("%+q", unit)] = withPrompt(fill(unit))
 	}
