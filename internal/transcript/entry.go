@@ -24,6 +24,20 @@ type entry struct {
 	Content           content // of a system entry
 	Summary, LeafUUID string  // a title, and the message that it was made for
 	AITitle           string
+	CustomTitle       string // the title that the user gave
+
+	Attachment struct {
+		Type, CommandMode string
+		Prompt            content
+		IsMeta            bool
+	}
+}
+
+// isQueuedRequest reports whether the entry is a request that the user typed while the assistant was working.
+// The program queues its own notices in the same way, with another mode.
+func (e *entry) isQueuedRequest() bool {
+	a := &e.Attachment
+	return e.Type == "attachment" && a.Type == "queued_command" && !a.IsMeta && (a.CommandMode == "prompt" || a.CommandMode == "")
 }
 
 // A content is a message's blocks. A plain string stands for one block of text.

@@ -59,6 +59,9 @@ func Read(r io.Reader) (Transcript, error) {
 		return Transcript{}, ErrNoConversation
 	}
 	c.session.AITitle = cmp.Or(c.session.AITitle, c.titles.own)
+	if c.customTitle != "" { // A generated title would head the page in place of the user's own.
+		c.session.Title, c.session.AITitle = c.customTitle, ""
+	}
 	c.session.LastTurnAt = cmp.Or(c.session.LastTurnAt, c.session.LastPromptAt)
 	return Transcript{c.session, c.verdict(), longLines}, nil
 }
@@ -78,9 +81,10 @@ func readLine(r *bufio.Reader, buffer []byte) ([]byte, error) {
 
 // A conversation is what is known after the entries so far.
 type conversation struct {
-	session digest.Session
-	titles  titles
-	replyID string // One reply may take several entries, which share its ID.
+	session     digest.Session
+	titles      titles
+	customTitle string
+	replyID     string // One reply may take several entries, which share its ID.
 	// unfinished says what has happened since the last reply, if that is not how the session ends.
 	unfinished string
 	// A slash command counts as a request only if the assistant answers it. Most, such as /exit, are for the program.
@@ -89,6 +93,9 @@ type conversation struct {
 
 func (c *conversation) add(e *entry) {
 	s := &c.session
+	if e.isQueuedRequest() {
+		e.Type, e.Message.Content = "user", e.Attachment.Prompt
+	}
 	switch e.Type {
 	case "user":
 		c.addUser(e)
@@ -98,6 +105,8 @@ func (c *conversation) add(e *entry) {
 		c.titles.addTitle(e.LeafUUID, asTitle(e.Summary))
 	case "ai-title":
 		s.AITitle = asTitle(e.AITitle)
+	case "custom-title":
+		c.customTitle = asTitle(e.CustomTitle)
 	case "system":
 		if e.Subtype == "away_summary" {
 			s.Recap, s.RecapAt = strings.TrimSuffix(e.Content.text(), recapHint), e.Timestamp

@@ -3,6 +3,7 @@ package transcript
 import (
 	"errors"
 	"io"
+	"os"
 	"reflect"
 	"runtime"
 	"strings"
@@ -59,9 +60,33 @@ func TestRead(t *testing.T) {
 	}
 }
 
+func queued(fields string) string {
+	return `{"type":"attachment","attachment":{"type":"queued_command",` + fields + "}}\n"
+}
+
+func TestQueuedRequestAndOwnTitle(t *testing.T) {
+	file, err := os.ReadFile("testdata/session-queued.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	notices := queued(`"prompt":"A task ended.","commandMode":"task-notification"`) + queued(`"prompt":"Go on.","isMeta":true`) +
+		`{"type":"attachment","attachment":{"type":"other","prompt":"A hook's words"}}` + "\n" + `{"type":"ai-title","aiTitle":"Later"}`
+	want := digest.Session{
+		Key: "s1", Title: "Table rename", CWD: "/srv/shop", Project: "shop", Model: "claude-x", TurnCount: 2,
+		StartedAt: "2026-03-01T10:01:00Z", EndedAt: "2026-03-01T10:05:00Z",
+		LastUserPrompt: "Stop, drop the cache and rename the table instead", LastPromptAt: "2026-03-01T10:04:00Z",
+		LastAssistantText: "The table is renamed. All done.", LastTurnAt: "2026-03-01T10:05:00Z",
+	}
+	got, err := Read(strings.NewReader(string(file) + notices))
+	if err != nil || !reflect.DeepEqual(got.Session, want) || got.Verdict.State != digest.Archive {
+		t.Errorf("got %+v (error %v)\nwant %+v", got, err, want)
+	}
+}
+
 func TestWhatFollowsTheLastReplyKeepsItOpen(t *testing.T) {
 	finished := user("Mend it.", "") + assistant("a", "All done.", "")
 	for after, wantRequest := range map[string]string{
+		queued(`"prompt":[{"type":"text","text":"And this."},{"type":"image"}]`): "And this.",
 		user("And the docs.", ""):                                                                "And the docs.",
 		user(interruptionStart+"]", ""):                                                          "Mend it.",
 		user("<command-palette> is broken.", ""):                                                 "<command-palette> is broken.",
