@@ -1,12 +1,14 @@
 package compose_test
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"os"
 	"reflect"
 	"strings"
 	"testing"
+	"unicode"
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
@@ -60,24 +62,79 @@ func TestNormalizeMatchesItsDefinition(t *testing.T) {
 	})
 }
 
-// isCutOf reports whether summary is the plain cut of a paragraph, or for one that is too long, a start of that.
-// A first link that is too long is replaced by its label.
-func isCutOf(summary, plain, paragraph string) bool {
-	isTooLong := plain != compose.CollapseWhitespace(paragraph)
-	return summary == plain || isTooLong && summary != "" && strings.HasPrefix(plain, summary) || isTooLong && strings.HasPrefix(strings.TrimPrefix(plain, "!"), "[")
+// linkAt returns the size and the label of the link that text starts with, or 0.
+func linkAt(text []rune) (size int, label string) {
+	closing := func(at int, marks string) int { // the index after the bracket that closes the one at that index, or 0
+		for i, depth := at, 0; i < len(text) && text[at] == rune(marks[0]); i++ {
+			depth += strings.Count(string(text[i]), marks[:1]) - strings.Count(string(text[i]), marks[1:])
+			if depth == 0 {
+				return i + 1
+			}
+		}
+		return 0
+	}
+	start := 0
+	if text[0] == '!' {
+		start = 1
+	}
+	end := closing(start, "[]")
+	if end == 0 {
+		return 0, ""
+	}
+	label = string(text[start+1 : end-1])
+	if !strings.HasPrefix(label, "[") || !strings.HasSuffix(label, "]") {
+		return max(closing(end, "()"), closing(end, "[]")), label
+	}
+	if inner := label[1 : len(label)-1]; start == 0 && !strings.Contains(inner, "[[") && !strings.Contains(inner, "]]") {
+		target, shown, _ := strings.Cut(inner, "|")
+		label = cmp.Or(strings.TrimSpace(shown), strings.TrimSuffix(strings.TrimSpace(target[strings.LastIndex(target, "/")+1:]), ".md"))
+	}
+	return end, label
+}
+
+// summaryOf is the rule of docs/compose.md for a text of any length: the most whole words and links that fit.
+func summaryOf(paragraph string) string {
+	const seen = 5 * compose.MaxSummaryLen // A link that ends after this many characters is not seen as a link.
+	text := []rune(compose.CollapseWhitespace(paragraph))
+	if text = text[:min(len(text), seen)]; len(text) <= compose.MaxSummaryLen {
+		return string(text)
+	}
+	best := ""
+	for i := 0; i <= compose.MaxSummaryLen; {
+		if text[i] == ' ' || unicode.In(text[i], unicode.Han, unicode.Hiragana, unicode.Katakana) {
+			best = strings.TrimSpace(string(text[:i]))
+		}
+		size, _ := linkAt(text[i:])
+		i += max(size, 1)
+	}
+	if size, label := linkAt(text); best == "" && size > 0 {
+		return summaryOf(label + string(text[size:]))
+	}
+	return cmp.Or(best, compose.Normalize(string(text)))
+}
+
+// linkedProse draws a paragraph of words and links, any of which may be longer than a summary.
+func linkedProse() *rapid.Generator[string] {
+	long := strings.Repeat("x", compose.MaxSummaryLen)
+	piece := rapid.SampledFrom([]string{
+		"word ", "é", "雨", " ", long, strings.Repeat("some words ", 8),
+		"[two words](a) ", "[[a/b|two words]]", "[two words][a]", "[no link] ",
+		"[the label](" + long + ") ", "![a picture](" + long + ")", "[[" + long + "/name.md]] ", "[[" + long + "|the label]]", "[" + strings.Repeat("long label ", 20) + "](a)",
+	})
+	return rapid.Map(rapid.SliceOfN(piece, 1, 12), func(pieces []string) string { return strings.Join(pieces, "") })
 }
 
 func TestComposeKeepsItsContract(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		body := markdown().Draw(t, "body")
+		body := rapid.OneOf(markdown(), linkedProse()).Draw(t, "body")
 		req := compose.Request{Document: "---\ntype: t\na: [x, '[[y|z]]']\n---\n" + body, DBMD: store(markdown().Draw(t, "template"))}
 		got, err := compose.Compose(req)
 		if err != nil {
 			t.Fatal(err)
 		}
 		checkContract(t, got.Summary)
-		if want := compose.Normalize(compose.FromBody(body)); got.Source == compose.SourceBody && !isCutOf(got.Summary, want, compose.FromBody(body)) {
-			t.Fatalf("summary = %q, want %q or its first words", got.Summary, want)
+		if want := summaryOf(compose.FromBody(body)); got.Source == compose.SourceBody && got.Summary != want {
+			t.Fatalf("summary = %q, want %q", got.Summary, want)
 		}
 		windows := compose.Request{Document: savedOnWindows(req.Document), DBMD: new(savedOnWindows(*req.DBMD))}
 		for _, same := range []compose.Request{req, windows} {
