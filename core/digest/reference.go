@@ -75,8 +75,9 @@ func endsInPart(name string, endings ...string) bool {
 	})
 }
 
-// isInARN reports whether an assignment is a part of an Amazon Resource Name, such as "secretsmanager:".
+// isInARN reports whether an assignment is only two parts of a secret's Amazon Resource Name, which has colons between them.
 func isInARN(a assignment, text string) bool {
 	before := text[max(a.nameStart-maxReferenceLen, 0):a.nameStart]
-	return strings.HasPrefix(a.name, "secret") && a.operator == ":" && strings.Contains(before[strings.LastIndexAny(before, " \t\n\"',;&")+1:], "arn:aws")
+	return a.operator == ":" && (a.name == "secretsmanager" && strings.HasSuffix(before, ":") ||
+		a.name == "secret" && strings.Contains(before[strings.LastIndexAny(before, " \t\n\"',;&")+1:], ":secretsmanager:"))
 }
