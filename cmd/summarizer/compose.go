@@ -125,7 +125,7 @@ func (c *composer) file(path string) error {
 		c.report(fmt.Errorf("%s: skipped, since its %s is unusable", name, composestore.SchemasFile))
 	case c.write:
 		c.checked++
-		return c.writeSummary(path, record, c.compose(*schemas, record))
+		return c.writeSummary(path, *schemas, record)
 	default:
 		return c.printSummary(name, c.compose(*schemas, record))
 	}

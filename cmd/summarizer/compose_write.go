@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,7 +13,7 @@ import (
 
 // writeSummary adds a summary to the record at path if it lacks one, and prints what it added.
 // A record that would still fail a check is reported, so a clean run means a clean check.
-func (c *composer) writeSummary(path string, record compose.Record, result compose.Result) error {
+func (c *composer) writeSummary(path string, schemas compose.Schemas, record compose.Record) error {
 	if !compose.Lacks(record) {
 		for _, issue := range compose.Check(record) {
 			if issue.Severity == compose.SeverityError {
@@ -26,7 +25,8 @@ func (c *composer) writeSummary(path string, record compose.Record, result compo
 		}
 		return nil
 	}
-	if err := insertSummary(path, result.Summary); err != nil {
+	result, err := c.insertSummary(path, schemas)
+	if err != nil {
 		c.report(fmt.Errorf("%s: no summary added: %w", path, err))
 		return nil
 	}
@@ -35,18 +35,33 @@ func (c *composer) writeSummary(path string, record compose.Record, result compo
 	return c.printSummary(path, result)
 }
 
-// insertSummary reads the file's own bytes, since the record was read without its BOM.
-func insertSummary(path, summary string) error {
-	if !slices.Contains([]string{".md", ".markdown", ".mdx"}, strings.ToLower(filepath.Ext(path))) {
-		return errors.New("its name does not end in .md, so it may not be Markdown")
+// insertSummary adds a summary to the record at path, and returns the summary. It composes from the very bytes
+// that it replaces, since the file may have been saved since it was first read.
+func (c *composer) insertSummary(path string, schemas compose.Schemas) (result compose.Result, err error) {
+	target, err := filepath.EvalSymlinks(path)
+	switch {
+	case err != nil:
+		return result, err
+	case !isNamedAsMarkdown(path):
+		return result, errors.New("its name does not end in .md, so it may not be Markdown")
+	case !isNamedAsMarkdown(target):
+		return result, fmt.Errorf("it is a link to %s, which may not be Markdown", target)
 	}
-	file, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	edited, err := compose.Insert(string(file), summary)
-	if err != nil {
-		return err
-	}
-	return atomicfile.Rewrite(path, []byte(edited))
+	err = atomicfile.Edit(target, func(file []byte) ([]byte, error) {
+		record, err := compose.ParseRecord(string(file))
+		if err != nil {
+			return nil, err
+		}
+		if !compose.Lacks(record) {
+			return nil, atomicfile.ErrChanged
+		}
+		result = c.compose(schemas, record)
+		edited, err := compose.Insert(string(file), result.Summary)
+		return []byte(edited), err
+	})
+	return result, err
+}
+
+func isNamedAsMarkdown(path string) bool {
+	return slices.Contains([]string{".md", ".markdown", ".mdx"}, strings.ToLower(filepath.Ext(path)))
 }

@@ -180,10 +180,11 @@ func (d *digester) make(request digest.Request) (digest.Digest, error) {
 	if err != nil || d.store == nil {
 		return page, err
 	}
-	if d.store.Has(page) {
+	written, err := d.store.Put(page)
+	if err == nil && !written {
 		d.unchanged++
 	}
-	return page, d.store.Put(page)
+	return page, err
 }
 
 func (d *digester) print(page digest.Digest, warning string) error {

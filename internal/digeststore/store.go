@@ -3,14 +3,15 @@ package digeststore
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
+	"syscall"
 
 	"github.com/unikernel-fabric/summarizer/core/digest"
+	"github.com/unikernel-fabric/summarizer/internal/atomicfile"
 )
 
 // A Store is a folder of pages. Neither a key nor a symbolic link can lead it
@@ -34,51 +35,61 @@ func Open(dir string) (*Store, error) {
 // Close releases the folder.
 func (s *Store) Close() error { return s.root.Close() }
 
-// Put writes d to its key unless it is already there, then removes the session's page under the other
-// state. A reader sees a whole page or none, and a failed write leaves the old one.
-func (s *Store) Put(d digest.Digest) error {
-	if err := s.write(d.Key, d.Text); err != nil {
-		return fmt.Errorf("write %s: %w", d.Key, err)
-	}
-	for _, state := range []digest.State{digest.Open, digest.Archive} {
-		key := digest.Key(d.Source, state, d.SessionKey)
-		if err := s.removeUnlessSame(key, d.Key); err != nil {
-			return fmt.Errorf("remove the old page %s: %w", key, err)
-		}
-	}
-	return nil
-}
-
-// Has reports whether the store already holds exactly this page.
-func (s *Store) Has(d digest.Digest) bool { return s.holds(d.Key, d.Text) }
-
-func (s *Store) holds(key, text string) bool {
-	info, err := s.root.Lstat(key)
-	if err != nil || !info.Mode().IsRegular() || info.Size() != int64(len(text)) {
-		return false
-	}
-	old, err := s.root.ReadFile(key)
-	return err == nil && string(old) == text
-}
-
-func (s *Store) write(key, text string) error {
-	if s.holds(key, text) {
-		return nil
-	}
-	if err := s.root.MkdirAll(path.Dir(key), 0o777); err != nil {
-		return err
-	}
-	temp := path.Join(path.Dir(key), "."+rand.Text()+".tmp")
-	file, err := s.root.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+// Put makes d the session's one page, and reports whether it had to write. The page takes the place of the session's
+// earlier page under either state, as [atomicfile.Replace] does. A failed write leaves the earlier page.
+func (s *Store) Put(d digest.Digest) (written bool, err error) {
+	unlock, err := s.lock()
 	if err != nil {
-		return err
+		return false, fmt.Errorf("lock the folder: %w", err)
 	}
-	defer s.root.Remove(temp) // there is nothing to remove once it is renamed
-	_, err = file.WriteString(text)
-	if err := cmp.Or(err, file.Sync(), file.Close()); err != nil {
-		return err
+	defer unlock()
+	otherKey := digest.Key(d.Source, digest.Open, d.SessionKey)
+	if d.State == digest.Open {
+		otherKey = digest.Key(d.Source, digest.Archive, d.SessionKey)
 	}
-	return s.root.Rename(temp, key)
+	if written, err = s.write(d, otherKey); err != nil {
+		return false, fmt.Errorf("write %s: %w", d.Key, err)
+	}
+	// Someone may have copied a page to the other state.
+	if err := s.removeUnlessSame(otherKey, d.Key); err != nil {
+		return written, fmt.Errorf("remove the old page %s: %w", otherKey, err)
+	}
+	return written, nil
+}
+
+// lock waits until no other run is putting a page in the store. The lock is on the folder itself, so it leaves no file.
+func (s *Store) lock() (unlock func() error, err error) {
+	folder, err := s.root.Open(".")
+	if err != nil {
+		return nil, err
+	}
+	if err := syscall.Flock(int(folder.Fd()), syscall.LOCK_EX); err != nil {
+		folder.Close()
+		return nil, err
+	}
+	return folder.Close, nil
+}
+
+func (s *Store) write(d digest.Digest, otherKey string) (written bool, err error) {
+	var old *atomicfile.Original
+	switch {
+	case s.isPage(d.Key):
+		if old, err = atomicfile.Read(s.root, d.Key); err == nil && string(old.Data) == d.Text {
+			return false, nil
+		}
+	case s.isPage(otherKey):
+		old, err = atomicfile.Read(s.root, otherKey)
+	}
+	if err := cmp.Or(err, s.root.MkdirAll(path.Dir(d.Key), 0o777)); err != nil {
+		return false, err
+	}
+	return true, atomicfile.Replace(s.root, old, d.Key, []byte(d.Text))
+}
+
+// isPage is false for a symbolic link, which is replaced and never followed.
+func (s *Store) isPage(key string) bool {
+	info, err := s.root.Lstat(key)
+	return err == nil && info.Mode().IsRegular()
 }
 
 // removeUnlessSame compares files and not names, since one state's folder may

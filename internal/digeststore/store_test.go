@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/unikernel-fabric/summarizer/core/digest"
@@ -21,7 +22,8 @@ func put(dir string, state digest.State) error {
 		return err
 	}
 	defer store.Close()
-	return store.Put(digest.Digest{Key: digest.Key("box", state, "k"), Text: "page", Source: "box", SessionKey: "k", State: state})
+	_, err = store.Put(digest.Digest{Key: digest.Key("box", state, "k"), Text: string(state), Source: "box", SessionKey: "k", State: state})
+	return err
 }
 
 // files lists the regular files below dir.
@@ -95,5 +97,49 @@ func TestFailedWriteKeepsTheOldPage(t *testing.T) {
 	err := put(dir, digest.Archive)
 	if got, want := files(dir), []string{"box/open/k.md"}; err == nil || !slices.Equal(got, want) {
 		t.Errorf("Put = %v and left %q, want an error and %q", err, got, want)
+	}
+}
+
+func TestOppositeVerdictsAtOnceLeaveOnePage(t *testing.T) {
+	dir := t.TempDir()
+	for range 100 {
+		var runs sync.WaitGroup
+		for _, state := range []digest.State{digest.Open, digest.Archive} {
+			runs.Go(func() {
+				if err := put(dir, state); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		runs.Wait()
+		pages := files(dir)
+		if len(pages) != 1 {
+			t.Fatalf("files = %q, want one", pages)
+		}
+		if text, _ := os.ReadFile(filepath.Join(dir, pages[0])); pages[0] != "box/"+string(text)+"/k.md" {
+			t.Fatalf("%s holds the page for %q", pages[0], text)
+		}
+	}
+}
+
+func TestAPageKeepsItsMode(t *testing.T) {
+	for _, state := range []digest.State{digest.Open, digest.Archive} {
+		t.Chdir(t.TempDir())
+		if err := cmp.Or(os.MkdirAll("box/open", 0o777), os.WriteFile("box/open/k.md", []byte("old"), 0o600), put(".", state)); err != nil {
+			t.Fatal(err)
+		}
+		if info, err := os.Stat(digest.Key("box", state, "k")); err != nil || info.Mode() != 0o600 {
+			t.Errorf("under %s the page is %v (error %v), want mode 0600", state, info, err)
+		}
+	}
+}
+
+func TestASecondPageIsRemoved(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := cmp.Or(put(".", digest.Open), os.CopyFS("box/archive", os.DirFS("box/open")), put(".", digest.Open)); err != nil {
+		t.Fatal(err)
+	}
+	if got, want := files("."), []string{"box/open/k.md"}; !slices.Equal(got, want) {
+		t.Errorf("files = %q, want %q", got, want)
 	}
 }

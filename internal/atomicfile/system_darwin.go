@@ -1,0 +1,15 @@
+package atomicfile
+
+import (
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+// exchange swaps two files of a folder in one step.
+func exchange(folder int, a, b string) error {
+	return unix.RenameatxNp(folder, a, folder, b, unix.RENAME_SWAP)
+}
+
+// isOpenForWriting is false, since macOS has no call that tells.
+func isOpenForWriting(*os.File) bool { return false }
