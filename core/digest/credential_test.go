@@ -116,6 +116,7 @@ func TestFindCredential(t *testing.T) {
 		{"‸DB_PASSWORD=MySecret/" + "Garden2024x", "secret_assignment"},
 		{"‸password: Winter2024" + "(Berlin)", "secret_assignment"},
 		{`‸password = "my_garden_2024` + `(berlin)"`, "secret_assignment"},
+		{"‸token=a" + secret + "(expired)", "secret_assignment"},
 		{"‸password: /My/Garden2024" + "/Roses", "secret_assignment"},
 		{"‸password: arn:my_dog." + "rex_2019", "secret_assignment"},
 		{"warn:‸password:my_dog." + "rex_born_2019", "secret_assignment"},

@@ -22,7 +22,7 @@ func (a assignment) isReference(value, after string) bool {
 	case strings.Contains(others, "=") && (first == "" || isStandIn(first)), isEnvironmentVariable(bare), isRootedPath(bare):
 		return true
 	case isCall(value):
-		return a.mayBeCode(value) && !looksRandom(firstArgument(after))
+		return a.mayBeCode(value) && !looksRandom(value) && !looksRandom(firstArgument(after))
 	case endsInPart(a.name, "password", "passwd", "pwd"):
 		return false
 	}
