@@ -83,6 +83,9 @@ func TestFilesThatOtherProgramsMakeKeepTheirWords(t *testing.T) {
 	const picture = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
 	for _, tc := range []struct{ name, data, want string }{
 		{"RTF code pages", `{\rtf1\ansi\ansicpg1251{\fonttbl{\f0\fcharset1 A;}{\f1\fcharset128 B;}{\f2\fcharset0 C;}}\b\'cc\'e8\'f0 {\f1\'89J\'95\\} \f2 caf\'e9\par}`, "Мир 雨表 café"},
+		{"RTF as WordPad ends it", "{\\rtf1\\ansi a\\par\r\n}\r\n\x00", "a"},
+		{"RTF as TextEdit breaks lines", "{\\rtf1\\ansi a\\\nb\\\r\nc}", "a b c"},
+		{"RTF breaks and spaces", `{\rtf1\ansi a\enspace b\sect c\page d\column e}`, "a b c d e"},
 		{"RTF Unicode", `{\rtf1\ansi \u8220?a \u8220\'93b {\uc0\u8220 c} {\uc2\u-10179??\u-8704??} \{d\}\par}`, "“a “b “c 😀 {d}"},
 		{"RTF hidden and struck", `{\rtf1\ansi a \v x\v0 {\strike x}{\deleted x}b{\*\bkmkstart x} {\field{\*\fldinst DATE}{\fldrslt May}}{\*\shppict{\pict\bin2 }{}}\par}`, "a b May"},
 		{"RTF text box", `{\rtf1\ansi a {\shp{\*\shpinst\shptop1{\sp{\sn x}{\sv 1}}{\shptxt Boxed\par}}{\shprslt Boxed}}b\par}`, "a b 1. Boxed"},

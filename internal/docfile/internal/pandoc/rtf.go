@@ -96,9 +96,12 @@ func (r *rtf) control(data []byte) int {
 		return escapeSize
 	}
 	symbol := data[:min(len(data), 2)]
-	if bytes.ContainsAny(symbol[1:], `\{}`) {
+	switch {
+	case bytes.ContainsAny(symbol[1:], `\{}`):
 		r.character(symbol[1])
-	} else {
+	case bytes.ContainsAny(symbol[1:], "\r\n"): // pandoc stops reading at a backslash before a CR.
+		r.markup(`\par `)
+	default:
 		r.markup(string(symbol))
 	}
 	return len(symbol)
@@ -125,8 +128,10 @@ func (r *rtf) word(name string, n int, written string) {
 		r.flush()
 		r.out.Truncate(len(bytes.TrimSuffix(r.out.Bytes(), []byte(`\*`))))
 		return
-	case "nestcell":
+	case "nestcell", "sect", "page", "column": // pandoc would join the words on either side of these.
 		written = `\par `
+	case "enspace", "emspace", "qmspace":
+		written = " "
 	case "shptxt":
 		written = `\footnote `
 	}
