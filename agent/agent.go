@@ -1,4 +1,4 @@
-// Package agent is the summariser as an agent: one table of three operations, served by package
+// Package agent is the summariser as an agent: one table of operations, served by package
 // server. spec.md describes them to clients, and the tests hold the two to each other.
 package agent
 
@@ -38,6 +38,7 @@ func Table() *server.Agent {
 		Name: "summarizer",
 		Operations: []server.Operation{
 			{Name: "summarize", Path: "/summarize", Run: runSummarize},
+			{Name: "ask", Path: "/ask", Run: runAsk},
 			{Name: "compose", Path: "/compose", Run: runCompose},
 			{Name: "digest", Path: "/digest", Run: runDigest},
 		},

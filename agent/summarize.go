@@ -36,7 +36,7 @@ func ReadSummarize(r *server.Request, input server.Field) (summarize.Options, er
 		server.String("format", &options.Format),
 		server.Bool("explain", &options.Scores),
 	)
-	options.Format = summarize.Format(strings.ToLower(strings.TrimSpace(string(options.Format))))
+	options.Format = normalFormat(options.Format)
 	if !hasWords && !hasChars && !hasSentences && !hasRatio {
 		options.MaxWords = summarize.DefaultMaxWords
 	}
@@ -45,6 +45,11 @@ func ReadSummarize(r *server.Request, input server.Field) (summarize.Options, er
 	markZero(&options.MaxSentences, hasSentences)
 	markZero(&options.Ratio, hasRatio)
 	return options, err
+}
+
+// normalFormat lets a format be named in any case, and with spaces around it.
+func normalFormat(format summarize.Format) summarize.Format {
+	return summarize.Format(strings.ToLower(strings.TrimSpace(string(format))))
 }
 
 // markZero turns a budget that was given as zero into one that is too small, since to the library zero means none.

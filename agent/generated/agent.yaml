@@ -56,7 +56,7 @@ outputs:
     description: The summary's words over the text's, to six decimals.
   - name: warning
     type: string
-    description: Present when other language rules were used than expected, the summary is only part of a sentence, the query shares nothing with the text, or part of the request was ignored.
+    description: Present when other language rules were used than expected, the summary is only part of a sentence, the query shares nothing with the text, auto left over a third of the text out, or part of the request was ignored.
     required: false
   - name: language
     type: string
@@ -97,6 +97,112 @@ runtime:
   health: /healthz
   ready: /readyz
 operations:
+  - name: ask
+    description: Finds the passages of some documents that answer a question, best first, each with its document, headings and line. It finds the question's words and their forms, but not synonyms.
+    path: /ask
+    inputs:
+      - name: query
+        type: string
+        description: A question or keywords, of up to 2,000 characters and in the documents' language.
+        required: true
+      - name: documents
+        type: array
+        description: 'The documents to search: 1 to 1,000.'
+        required: true
+        items:
+          type: object
+          fields:
+            - name: text
+              type: string
+              description: The document's text.
+              required: true
+            - name: name
+              type: string
+              description: What its passages call the document. The default is its index, from 0.
+            - name: format
+              type: string
+              description: How the text is written. auto finds all but markdown.
+              default: auto
+              enum: [auto, text, markdown, html, email, subtitles, transcript, pages]
+      - name: max_words
+        type: integer
+        description: The most words that all the passages may have together. Less than 5 counts as 5. The default applies only when no budget is given.
+        default: 150
+      - name: max_chars
+        type: integer
+        description: 'The most characters (code points) that all the passages may have together: 20 or more.'
+      - name: max_passages
+        type: integer
+        description: 'The most passages: 1 or more.'
+      - name: language
+        type: string
+        description: BCP-47 tag of the documents' language, such as en or pt-BR. Detected for each when absent or und.
+    outputs:
+      - name: found
+        type: boolean
+        description: False when the best passages hold too little of the question. It is a hint, so they are returned all the same.
+      - name: passages
+        type: array
+        description: Best first. Empty if nothing matches.
+        items:
+          type: object
+          fields:
+            - name: text
+              type: string
+              description: One run of one document that can be read alone. Items, rows and code keep their line breaks, and cells are parted by tabs.
+            - name: document
+              type: string
+              description: The document's name.
+            - name: headings
+              type: array
+              description: The headings above the passage, outermost first.
+              items:
+                type: string
+            - name: start
+              type: integer
+              description: Where its source starts in the document's text, in code points.
+            - name: end
+              type: integer
+              description: Where it ends, exclusive.
+            - name: line
+              type: integer
+              description: The line that it starts in, from 1.
+            - name: page
+              type: integer
+              description: For pages, the page that it starts on, from 1.
+              required: false
+            - name: time
+              type: string
+              description: For subtitles, the time of the cue that it starts in.
+              required: false
+            - name: score
+              type: number
+              description: From 0 to 1, on one scale for all documents and questions.
+      - name: missing
+        type: array
+        description: The question's words, small ones aside, that are in no document.
+        items:
+          type: string
+      - name: word_count
+        type: integer
+        description: How many words the passages have.
+      - name: warning
+        type: string
+        description: Present when a document could not be read, other language rules were used than expected, the best match was cut, or part of the request was ignored.
+        required: false
+    examples:
+      - request:
+          documents:
+            - format: markdown
+              name: ferry.md
+              text: "# Ferry\n\nThe ferry runs from six until midnight."
+            - name: bridge.txt
+              text: The bridge is closed.
+          query: When does the ferry run?
+        response:
+          found: true
+          missing: []
+          word_count: 7
   - name: compose
     description: Composes the one-line summary of a Markdown record, from its type's template or else its first paragraph.
     path: /compose

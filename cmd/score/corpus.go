@@ -55,7 +55,7 @@ func readCorpus(dir string) (*corpus, error) {
 		name, ok := strings.CutSuffix(entry.Name(), ".jsonl")
 		family, lang, _ := strings.Cut(name, "-")
 		switch {
-		case !ok || family == "tech" || family == "web":
+		case !ok || family == "tech" || family == "web" || family == "passages":
 		case family == "sentences":
 			c.sentences, err = appendSet(c.sentences, lang, path)
 		case family == "ask":

@@ -1,4 +1,4 @@
-// Summarizer is the host command: it runs the three operations, and builds, boots and deploys the unikernel.
+// Summarizer is the host command: it runs the operations, and builds, boots and deploys the unikernel.
 package main
 
 import (
@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	exitFailure = 1
-	exitUsage   = 2
+	exitFailure  = 1
+	exitUsage    = 2
+	exitNotFound = 3
 )
 
 // errReported is a failure that the command has already explained.
@@ -48,6 +49,8 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	switch {
 	case err == nil:
 		return 0
+	case errors.Is(err, errNotFound):
+		return exitNotFound
 	case misused || !parsed:
 		fmt.Fprintf(stderr, "summarizer: %v\nRun '%s --help' for usage.\n", err, cmd.CommandPath())
 		return exitUsage
@@ -63,7 +66,8 @@ func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "summarizer",
 		Short: "Condense text with no model and no network, here or in a unikernel",
-		Example: `  summarizer summarize report.txt --max-words 60
+		Example: `  summarizer ask "How long is the warranty?" manuals/
+  summarizer summarize report.txt --max-words 60
   summarizer image && summarizer boot`,
 		Version:       "from the manifest",
 		SilenceErrors: true,
@@ -74,6 +78,7 @@ func rootCommand() *cobra.Command {
 	root.SetVersionTemplate("summarizer {{release}} (Nanos " + manifest.NanosVersion + ")\n")
 	root.AddCommand(
 		summarizeCommand(),
+		askCommand(),
 		composeCommand(),
 		digestCommand(),
 		manifestCommand(),

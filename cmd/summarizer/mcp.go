@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
@@ -18,8 +19,8 @@ func mcpCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "mcp [--root DIR...]",
 		Short: "Offer the operations as MCP tools, on standard input and output",
-		Long: `Offer summarize, compose and digest as MCP tools. With --root, also offer
-summarize_file, which reads the files inside those folders and no others.`,
+		Long: `Offer summarize, ask, compose and digest as MCP tools. With --root, also offer
+summarize_file and ask_files, which read the files inside those folders and no others.`,
 		Example: `  {"mcpServers": {"summarizer": {"command": "summarizer", "args": ["mcp", "--root", "/srv/documents"]}}}`,
 		RunE: func(cmd *cobra.Command, moreDirs []string) error {
 			if len(moreDirs) > 0 && len(dirs) == 0 {
@@ -33,7 +34,7 @@ summarize_file, which reads the files inside those folders and no others.`,
 			return mcpServer(allowed).Run(cmd.Context(), &mcp.StdioTransport{})
 		},
 	}
-	cmd.Flags().StringArrayVar(&dirs, "root", nil, "a `folder` whose files summarize_file may read; it may be repeated")
+	cmd.Flags().StringArrayVar(&dirs, "root", nil, "a `folder` whose files summarize_file and ask_files may read; it may be repeated")
 	return cmd
 }
 
@@ -46,6 +47,8 @@ func mcpServer(allowed roots.Roots) *mcp.Server {
 	}
 	if len(allowed) > 0 {
 		addTool(tools, describeFileTool(operations[0], allowed), func(ctx context.Context) *server.Agent { return fileAgent(ctx, allowed) })
+		askOperation := operations[slices.IndexFunc(operations, func(op manifest.Operation) bool { return op.Name == "ask" })]
+		addTool(tools, describeAskFiles(askOperation, allowed), func(ctx context.Context) *server.Agent { return askFilesAgent(ctx, allowed) })
 	}
 	return tools
 }
@@ -63,7 +66,7 @@ func addTool(tools *mcp.Server, op manifest.Operation, agentFor func(context.Con
 		OutputSchema: op.OutputSchema(),
 		Annotations:  &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, OpenWorldHint: new(false)},
 	}
-	if input.Properties["query"] != nil {
+	if input.Properties["query"] != nil && !slices.Contains(input.Required, "query") {
 		tool.Description += " Give a query when you have a question about the text, and leave it out for an overview."
 	}
 	tools.AddTool(tool, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {

@@ -17,7 +17,7 @@ const fileTool = "summarize_file"
 // describeFileTool returns the summarize operation, with a path in place of its text.
 func describeFileTool(op manifest.Operation, allowed roots.Roots) manifest.Operation {
 	op.Name = fileTool
-	op.Description = "Summarises a file without your having to read it: text, Markdown, HTML, mail, subtitles, PDF or Word. " +
+	op.Description = "Summarises a file without your having to read it: text, Markdown, HTML, mail, subtitles, PDF, Word, EPUB, ODT, RTF or a notebook. " +
 		"Prefer it to summarize, and to reading a long document whole."
 	op.Inputs = slices.Clone(op.Inputs)
 	for i := range op.Inputs {
@@ -43,11 +43,7 @@ func fileAgent(ctx context.Context, allowed roots.Roots) *server.Agent {
 		if options.Format == summarize.Auto {
 			options.Format = "" // That lets the extension name it.
 		}
-		file, err := allowed.OpenFile(path)
-		if err != nil {
-			return server.Answer{}, err
-		}
-		data, err := newInput(file, path).readAll()
+		data, err := readInside(allowed, path)
 		if err != nil {
 			return server.Answer{}, err
 		}
@@ -55,4 +51,13 @@ func fileAgent(ctx context.Context, allowed roots.Roots) *server.Agent {
 		return agent.SummarizeAnswer(result, options.Scores), err
 	}
 	return &server.Agent{Operations: []server.Operation{{Name: fileTool, Run: run}}}
+}
+
+// readInside returns the contents of a file that is inside the roots.
+func readInside(allowed roots.Roots, path string) ([]byte, error) {
+	file, err := allowed.OpenFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return newInput(file, path).readAll()
 }

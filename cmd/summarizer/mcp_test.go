@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -48,6 +49,7 @@ func TestMCP(t *testing.T) {
 
 	requests := map[string]string{
 		"summarize": `{"max_words":20,"explain":true,"text":` + testkit.JSON(testkit.Story) + "}",
+		"ask":       `{"query":"ferry","documents":[{"text":` + testkit.JSON(testkit.Story) + "}]}",
 		"compose":   `{"document":""}`,
 		"digest":    `{"source":"box","session":{"key":"k"}}`,
 	}
@@ -136,5 +138,56 @@ func TestMCPReadsFilesInsideItsRootsOnly(t *testing.T) {
 		if err != nil || strings.HasPrefix(tool.Name, "summarize") && (!strings.Contains(tool.Description, "query") || strings.Contains(schema, `"default":100`)) {
 			t.Errorf("got the tool %+v (error %v)", tool, err)
 		}
+	}
+}
+
+func TestMCPAsksInsideItsRootsOnly(t *testing.T) {
+	top := t.TempDir()
+	at := func(path string) string { return filepath.Join(top, path) }
+	var long strings.Builder
+	for i := range 3000 {
+		fmt.Fprintf(&long, "The ferry of berth %d leaves on the hour.\n\n", i)
+	}
+	err := errors.Join(
+		os.MkdirAll(at("docs/sub"), 0o755), os.MkdirAll(at("docs/.git"), 0o755), os.Mkdir(at("private"), 0o755),
+		os.WriteFile(at("docs/sub/a.md"), []byte("# Fares\n\nThe **ferry** is free."), 0o644),
+		os.WriteFile(at("docs/long.txt"), []byte(long.String()), 0o644),
+		os.WriteFile(at("docs/.git/s.txt"), []byte("The ferry is free, in secret."), 0o644),
+		os.WriteFile(at("private/s.txt"), []byte("The ferry is free, in secret."), 0o644),
+		os.Symlink("../private/s.txt", at("docs/outside.txt")),
+		os.Symlink("../private", at("docs/folder")),
+		syscall.Mkfifo(at("docs/pipe.txt"), 0o644),
+	)
+	if err != nil {
+		t.Fatal(err)
+	}
+	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil)
+	session, err := client.Connect(t.Context(), &mcp.CommandTransport{Command: exec.Command("summarizer", "mcp", "--root", at("docs"))}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer session.Close()
+	call := func(arguments string) (text string, failed bool) {
+		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "ask_files", Arguments: json.RawMessage(arguments)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return result.Content[0].(*mcp.TextContent).Text, result.IsError
+	}
+
+	for _, paths := range []string{"null", `["sub"]`, `[".","missing.txt"]`, testkit.JSON([]string{at("docs/sub/a.md")})} {
+		got, _ := call(`{"query":"Is the ferry free?","paths":` + paths + `}`)
+		if best := gjson.Get(got, "passages.0"); best.Get("text").Str != "The ferry is free." || best.Get("document").Str != at("docs/sub/a.md") || strings.Contains(got, "secret") {
+			t.Errorf("%s gives %s", paths, got)
+		}
+	}
+	for _, path := range []string{"..", "../private", at("private"), top, "folder", "folder/s.txt", "outside.txt", "pipe.txt", ""} {
+		if got, failed := call(`{"query":"ferry","paths":[` + testkit.JSON(path) + `]}`); !failed || strings.Contains(got, "secret") {
+			t.Errorf("%q gives %s, want an error", path, got)
+		}
+	}
+	got, _ := call(`{"query":"ferry","max_words":1000000}`)
+	if words := gjson.Get(got, "word_count").Int(); len(got) > 2*maxToolChars || words < 1000 || !strings.Contains(gjson.Get(got, "warning").Str, "outside.txt") {
+		t.Errorf("a boundless budget gives %d words in %d bytes, and the warning %q", words, len(got), gjson.Get(got, "warning").Str)
 	}
 }

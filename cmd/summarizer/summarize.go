@@ -14,6 +14,8 @@ import (
 	"github.com/unikernel-fabric/summarizer/internal/docfile"
 )
 
+const formatUsage = "auto, text, markdown, html, email, subtitles, transcript or pages (default: by the file's extension, else auto)"
+
 func summarizeCommand() *cobra.Command {
 	var options summarize.Options
 	var style summaryStyle
@@ -51,7 +53,7 @@ below it that is not hidden. Every budget that is given holds.`,
 	flags.IntVar(&options.MaxSentences, "max-sentences", 0, "the most sentences")
 	flags.Float64Var(&options.Ratio, "ratio", 0, "the share of the text's words: over 0 and up to 1")
 	flags.StringVar(&options.Language, "language", "", "BCP-47 `tag` of the text's language (default: detected)")
-	flags.StringVar((*string)(&options.Format), "format", "", "auto, text, markdown, html, email, subtitles, transcript or pages (default: by the file's extension, else auto)")
+	flags.StringVar((*string)(&options.Format), "format", "", formatUsage)
 	flags.BoolVar(&style.asJSON, "json", false, "print the response of POST /summarize, with its file if there are several")
 	flags.BoolVar(&style.explain, "explain", false, "also print the language and format, and each sentence's score and place")
 	flags.BoolVar(&style.lines, "lines", false, "print a sentence a line")
@@ -67,23 +69,32 @@ func settleOptions(cmd *cobra.Command, options *summarize.Options) error {
 	if !slices.ContainsFunc(budgets, cmd.Flags().Changed) {
 		options.MaxWords = summarize.DefaultMaxWords
 	}
-	for _, name := range budgets {
-		// To the library zero means no budget, so one that was given becomes a budget that is too small.
-		if flag := cmd.Flag(name); flag.Changed && strings.TrimPrefix(flag.Value.String(), "-") == "0" {
-			flag.Value.Set("-1")
-		}
-	}
+	markZeroBudgets(cmd, budgets...)
 	options.Format = summarize.Format(strings.ToLower(strings.TrimSpace(string(options.Format))))
 
 	// With good options, the only fault of an empty text is that it is too short.
 	_, err := summarize.Summarize("", *options)
+	if !errors.Is(err, summarize.ErrTooShort) {
+		return optionError(err)
+	}
+	return nil
+}
+
+// markZeroBudgets turns a budget that was given as zero into one that is too small, since to the library zero means none.
+func markZeroBudgets(cmd *cobra.Command, names ...string) {
+	for _, name := range names {
+		if flag := cmd.Flag(name); flag.Changed && strings.TrimPrefix(flag.Value.String(), "-") == "0" {
+			flag.Value.Set("-1")
+		}
+	}
+}
+
+// optionError restates the library's refusal of an option as a mistake in the command line.
+func optionError(err error) error {
 	if bad, ok := errors.AsType[*summarize.OptionError](err); ok {
 		return usagef("invalid --%s: %w", strings.ReplaceAll(bad.Field, "_", "-"), err)
 	}
-	if !errors.Is(err, summarize.ErrTooShort) {
-		return usageError{err}
-	}
-	return nil
+	return usageError{err}
 }
 
 func isFolder(path string) bool {

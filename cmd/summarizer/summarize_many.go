@@ -1,10 +1,8 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"iter"
-	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -12,18 +10,18 @@ import (
 	"github.com/unikernel-fabric/summarizer/internal/folder"
 )
 
-// aheadPerCore is how many summaries may wait for a slow file before them, for each core.
-const aheadPerCore = 16
-
 // summarizeMany prints a named summary of each file, in order. It reports a bad file and goes on.
 func summarizeMany(cmd *cobra.Command, paths []string, options summarize.Options, style summaryStyle) error {
-	ctx, stop := context.WithCancel(cmd.Context())
-	defer stop()
+	work := func(path string, err error) fileSummary {
+		if err != nil {
+			return fileSummary{err: err}
+		}
+		return summarizePath(cmd, path, options)
+	}
 	progress := newProgress(cmd.ErrOrStderr())
 	defer progress.clear()
 	done, failed := 0, 0
-	for pending := range startSummaries(ctx, cmd, filesIn(paths), options) {
-		summary := <-pending
+	for summary := range folder.InParallel(filesIn(paths), work) {
 		progress.clear()
 		done++
 		if summary.err != nil {
@@ -38,35 +36,6 @@ func summarizeMany(cmd *cobra.Command, paths []string, options summarize.Options
 		return fmt.Errorf("%d of %d files could not be summarised", failed, done)
 	}
 	return nil
-}
-
-// startSummaries works on one file for each core at a time. For each file in order, it sends the
-// channel on which that file's summary will come. It keeps only so far ahead, which bounds memory.
-func startSummaries(ctx context.Context, cmd *cobra.Command, files iter.Seq2[string, error], options summarize.Options) <-chan chan fileSummary {
-	cores := runtime.GOMAXPROCS(0)
-	queue := make(chan chan fileSummary, aheadPerCore*cores)
-	working := make(chan struct{}, cores)
-	go func() {
-		defer close(queue)
-		for path, err := range files {
-			pending := make(chan fileSummary, 1)
-			select {
-			case queue <- pending:
-			case <-ctx.Done():
-				return
-			}
-			if err != nil {
-				pending <- fileSummary{err: err}
-				continue
-			}
-			working <- struct{}{}
-			go func() {
-				pending <- summarizePath(cmd, path, options)
-				<-working
-			}()
-		}
-	}()
-	return queue
 }
 
 // filesIn yields each path that is not a folder, and the files below each that is.

@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/unikernel-fabric/summarizer/core/internal/markdown"
 )
 
 const summaryKey = "summary"
@@ -30,7 +32,7 @@ func Insert(file, summary string) (string, error) {
 	if summary == "" {
 		return "", errors.New("there is no text to make a summary of")
 	}
-	if before.block.mark == "" && hasStrayMark(file) {
+	if before.block.Mark == "" && hasStrayMark(file) {
 		return "", errors.New("it seems to have front matter that is not read as such: start the file with --- or +++ alone on a line, and close the block")
 	}
 	edited := withEntry(file, before, quote(summary))
@@ -53,7 +55,7 @@ func hasStrayMark(file string) bool {
 	for range maxLines {
 		var line string
 		line, rest, _ = strings.Cut(strings.TrimSpace(rest), "\n")
-		if strings.HasPrefix(line, tomlMark) || strings.HasPrefix(line, yamlMark) && startsWithKey(rest) {
+		if strings.HasPrefix(line, markdown.TOMLMark) || strings.HasPrefix(line, markdown.YAMLMark) && markdown.StartsWithKey(rest) {
 			return true
 		}
 	}
@@ -70,15 +72,15 @@ func withEntry(file string, record Record, value string) string {
 	if blank, found := record.front.fields[summaryKey]; found {
 		return fillBlank(file, record.front.source.fileLine(blank.line), value)
 	}
-	switch b.mark {
-	case yamlMark:
-		return file[:b.end] + indentOf(file[b.start:b.end]) + summaryKey + ": " + value + newline + file[b.end:]
-	case tomlMark:
+	switch b.Mark {
+	case markdown.YAMLMark:
+		return file[:b.End] + indentOf(file[b.Start:b.End]) + summaryKey + ": " + value + newline + file[b.End:]
+	case markdown.TOMLMark:
 		// At the end it would be part of the last table.
-		return file[:b.start] + summaryKey + " = " + value + newline + file[b.start:]
+		return file[:b.Start] + summaryKey + " = " + value + newline + file[b.Start:]
 	}
 	body := strings.TrimPrefix(file, byteOrderMark)
-	return file[:len(file)-len(body)] + yamlMark + newline + summaryKey + ": " + value + newline + yamlMark + newline + body
+	return file[:len(file)-len(body)] + markdown.YAMLMark + newline + summaryKey + ": " + value + newline + markdown.YAMLMark + newline + body
 }
 
 // indentOf returns the indentation of the first key in a block of YAML.
@@ -122,4 +124,9 @@ func quote(text string) string {
 		}
 	}
 	return `"` + quoted.String() + `"`
+}
+
+func firstLineOf(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return line
 }

@@ -5,19 +5,14 @@ import (
 	"iter"
 	"strings"
 	"unicode"
-)
 
-const (
-	maxHeadingLevel = 6
-	minFenceLen     = 3
-	minRuleLen      = 3
+	"github.com/unikernel-fabric/summarizer/core/internal/markdown"
 )
 
 // FromBody returns the first paragraph of body that is not a heading, its
 // lines trimmed and joined by one space, or "" if there is none. Code fences,
-// rules, HTML comments, rows of badges and a greeting are skipped, and other
-// markup is kept as typed. The result is not
-// cut to length; [Normalize] does that.
+// rules, comments, tables, MDX imports, rows of badges and a greeting are skipped, and other
+// markup is kept as typed. The result is not cut to length; [Normalize] does that.
 func FromBody(body string) string {
 	paragraph := firstParagraph(body)
 	var joined strings.Builder
@@ -57,29 +52,33 @@ func cutParagraph(body string) (paragraph, rest string) {
 // it returns only where that ends. One that starts after lastCommentEnd is never closed, and so is prose.
 func paragraphOrComment(body string, lastCommentEnd int) (paragraph string, end int) {
 	var start, lines int
-	var inContainer bool
+	var inContainer, isProse bool
 	for offset, raw := range unfencedLines(body) {
 		line := strings.TrimSpace(raw)
 		isComment := strings.HasPrefix(line, commentStart) && offset < lastCommentEnd
 		switch {
 		case isComment && lines == 0:
 			return "", len(body) - len(skipComments(body[offset:]))
-		case line == "" || headingLevel(line) > 0 || isComment:
-			if lines > 0 {
+		case line == "" || markdown.HeadingLevel(line) > 0 || isComment:
+			if lines > 0 && isProse {
 				return body[start:end], end
 			}
-		case lines > 0 && isUnderline(line) && (lines == 1 || !inContainer):
+			lines = 0
+		case lines > 0 && markdown.IsUnderline(line) && (lines == 1 || !inContainer):
 			lines = 0 // what looked like a paragraph was a setext heading
-		case lines == 0 && (isRule(line) || isDecoration(line)):
+		case lines == 0 && (markdown.IsRule(line) || isDecoration(line)):
 		default:
 			if lines == 0 {
-				start, inContainer = offset, opensContainer(line)
+				start, inContainer, isProse = offset, opensContainer(line), !markdown.IsModuleCode(line)
+			}
+			if lines == 1 && markdown.IsTableRule(line) {
+				isProse = false
 			}
 			end = offset + len(raw)
 			lines++
 		}
 	}
-	if lines == 0 {
+	if lines == 0 || !isProse {
 		return "", 0
 	}
 	return body[start:end], end
@@ -110,12 +109,12 @@ func unfencedLines(text string) iter.Seq2[int, string] {
 			start, line := offset, strings.TrimSpace(raw)
 			offset += len(raw)
 			if fence != "" {
-				if strings.HasPrefix(line, fence) && leadingRun(line) == line {
+				if markdown.ClosesFence(line, fence) {
 					fence = ""
 				}
 				continue
 			}
-			if fence = openingFence(line); fence != "" {
+			if fence = markdown.OpeningFence(line); fence != "" {
 				raw = ""
 			}
 			if !yield(start, raw) {
@@ -125,54 +124,6 @@ func unfencedLines(text string) iter.Seq2[int, string] {
 	}
 }
 
-// openingFence returns the run of backticks or tildes with which a trimmed
-// line opens a code block, or "". More backticks after the run make it inline code.
-func openingFence(line string) string {
-	run := leadingRun(line)
-	if len(run) >= minFenceLen && (run[0] == '~' || run[0] == '`' && !strings.Contains(line[len(run):], "`")) {
-		return run
-	}
-	return ""
-}
-
-// headingLevel returns the level of a trimmed line that is an ATX heading, or 0.
-func headingLevel(line string) int {
-	rest := strings.TrimLeft(line, "#")
-	level := len(line) - len(rest)
-	if level <= maxHeadingLevel && (rest == "" || rest[0] == ' ' || rest[0] == '\t') {
-		return level
-	}
-	return 0
-}
-
-// isUnderline reports whether a trimmed, non-empty line can end a setext heading.
-func isUnderline(line string) bool {
-	return (line[0] == '=' || line[0] == '-') && leadingRun(line) == line
-}
-
-// isRule reports whether a trimmed, non-empty line is a thematic break.
-func isRule(line string) bool {
-	mark := line[:1]
-	return strings.Contains("-*_", mark) && strings.Trim(line, mark+" \t") == "" && strings.Count(line, mark) >= minRuleLen
-}
-
 // opensContainer reports whether a trimmed, non-empty line starts a list or a
 // quote, which dashes further down do not turn into a heading.
-func opensContainer(line string) bool {
-	afterNumber := strings.TrimLeft(line, decimalDigits)
-	numbered := afterNumber != line && (strings.HasPrefix(afterNumber, ". ") || strings.HasPrefix(afterNumber, ") "))
-	return numbered || isBullet(line) || line[0] == '>'
-}
-
-func isBullet(line string) bool {
-	return len(line) > 1 && line[1] == ' ' && strings.Contains("-*+", line[:1])
-}
-
-// leadingRun returns the first byte of s with its repeats.
-func leadingRun(s string) string {
-	n := 0
-	for n < len(s) && s[n] == s[0] {
-		n++
-	}
-	return s[:n]
-}
+func opensContainer(line string) bool { return markdown.ItemMarker(line) != "" || line[0] == '>' }

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/unikernel-fabric/summarizer/core/internal/markdown"
 )
 
 // These functions know what comes before a record's first real paragraph.
@@ -70,11 +72,14 @@ func withoutGreeting(paragraph string) string {
 }
 
 // isDecoration reports whether a trimmed, non-empty line has only badges, other pictures and HTML tags,
-// or is a heading in HTML, or defines a link.
+// or is a heading in HTML, a comment of MDX, or the definition of a link.
 func isDecoration(line string) bool {
-	if label := bracketedLen(line, '[', ']'); label > 0 && strings.HasPrefix(line[label:], ": ") {
-		target := strings.TrimSpace(line[label+1:])
-		return strings.Contains(target, "/") && !strings.Contains(target, " ")
+	if label, ok := markdown.Definition(line); ok {
+		// CommonMark takes "[Status]: done" for a link too, but a record's author would not.
+		return strings.ContainsAny(line[len(label)+len("[]:"):], "/#<")
+	}
+	if strings.HasPrefix(line, "{/*") && strings.HasSuffix(line, "*/}") {
+		return true
 	}
 	if strings.HasPrefix(line, "<h") && strings.HasSuffix(strings.TrimRight(line, "123456>"), "</h") {
 		return true

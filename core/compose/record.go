@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/unikernel-fabric/summarizer/core/internal/markdown"
 )
 
 const byteOrderMark = "\uFEFF"
@@ -33,7 +35,7 @@ func parseErrorf(line int, cause error, format string, args ...any) error {
 
 // A Record is a parsed Markdown file. The zero Record is an empty file.
 type Record struct {
-	block block
+	block markdown.FrontMatter
 	front frontMatter
 	body  string
 }
@@ -48,22 +50,22 @@ func parseFile(file string, maxWeight int) (Record, error) {
 	if err := checkEncoding(file); err != nil {
 		return Record{}, err
 	}
-	b, err := findBlock(file)
+	b, err := markdown.FindFrontMatter(file)
 	if err != nil {
-		return Record{}, err
+		return Record{}, parseErrorf(1, ErrNoFrontMatter, "%v", err)
 	}
-	if b.mark == "" {
+	if b.Mark == "" {
 		return Record{body: file}, nil
 	}
-	text := file[b.start:b.end]
+	text := file[b.Start:b.End]
 	if len(text) > maxFrontMatterBytes {
 		return Record{}, parseErrorf(1, ErrTooLarge, "%d bytes, over the limit of %d", len(text), maxFrontMatterBytes)
 	}
-	record := Record{block: b, body: file[b.bodyStart:]}
-	if b.mark == tomlMark {
-		record.front, err = parseTOML(text, b.firstLine)
+	record := Record{block: b, body: file[b.BodyStart:]}
+	if b.Mark == markdown.TOMLMark {
+		record.front, err = parseTOML(text, b.FirstLine)
 	} else {
-		record.front, err = parseYAML(text, b.firstLine, maxWeight)
+		record.front, err = parseYAML(text, b.FirstLine, maxWeight)
 	}
 	if err != nil {
 		return Record{}, err

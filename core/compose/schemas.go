@@ -1,6 +1,10 @@
 package compose
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/unikernel-fabric/summarizer/core/internal/markdown"
+)
 
 // maxHeadingIndent is CommonMark's: a line indented further is code.
 const maxHeadingIndent = 3
@@ -20,7 +24,7 @@ func ParseSchemas(file string) (Schemas, error) {
 	if err != nil {
 		return Schemas{}, err
 	}
-	if record.block.mark == "" {
+	if record.block.Mark == "" {
 		return Schemas{}, parseErrorf(1, ErrNoFrontMatter, "a DB.md starts with a --- line")
 	}
 	return Schemas{body: plainSpaces(record.body)}, nil
@@ -63,20 +67,16 @@ func parseHeading(raw string) (level int, name string) {
 		return 0, ""
 	}
 	line = strings.TrimSpace(line)
-	if level = headingLevel(line); level == 0 {
+	if level = markdown.HeadingLevel(line); level == 0 {
 		return 0, ""
 	}
-	name = line[level:]
-	if open := strings.TrimRight(name, "#"); strings.HasSuffix(open, " ") || strings.HasSuffix(open, "\t") {
-		name = open
-	}
-	return level, strings.TrimSpace(name)
+	return level, strings.TrimSpace(markdown.WithoutClosingMarks(line[level:]))
 }
 
 // templateBullet returns the template that a line declares, or "".
 func templateBullet(line string) string {
 	line = strings.TrimSpace(line)
-	if !isBullet(line) {
+	if len(markdown.ItemMarker(line)) != len("-") {
 		return ""
 	}
 	directive, template, _ := strings.Cut(line[1:], ":")

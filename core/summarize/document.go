@@ -1,14 +1,16 @@
 package summarize
 
 import (
+	"slices"
 	"sync"
 
+	"github.com/unikernel-fabric/summarizer/core/internal/budget"
 	"github.com/unikernel-fabric/summarizer/core/internal/flat"
-	"github.com/unikernel-fabric/summarizer/core/internal/lang"
+	"github.com/unikernel-fabric/summarizer/core/internal/match"
+	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 	"github.com/unikernel-fabric/summarizer/core/internal/read"
 	"github.com/unikernel-fabric/summarizer/core/internal/split"
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/query"
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/rank"
 )
 
@@ -22,156 +24,199 @@ const (
 	bytesPerRanked = 28
 )
 
-// A document is a text being summarised, and the workspace for that.
+// A document is a text being summarised.
 type document struct {
-	source string         // as it was given
-	prose  *read.Document // nil if the source is read as it is
-	text   string         // as it is read
-	rules  *lang.Language
+	read.Document
+	workspace
 
+	countsAll   bool // Asides, tables and code count as part of the text.
 	countsChars bool // The budget limits characters. Otherwise counting them would only cost time.
+	hasSpeakers bool
 
-	layout    split.Layout
-	words     int       // of the text
-	distinct  rank.Size // of its sentences, less repeats
-	kept      flat.Set  // the starts of the sentences in the summary
-	hasLabels bool
-	unranked  int // the offset from which sentences were not offered to the ranker
-	seen      sentenceSet
-	ranker    rank.Ranker
-	query     *query.Query // nil unless there is one, and the text has some of it
-	search    query.Search
-	cut       cut
-	keptWords int // or more, if some of the sentences share a label
+	words       int         // of the text
+	distinct    budget.Size // of its sentences, less repeats
+	unranked    int         // the offset from which sentences were not offered to the ranker
+	isShortened bool
+	query       *match.Query // nil unless there is a query, and the text has some of it
+	cut         cut
+}
+
+// A workspace is the memory that is reused from one document to the next.
+type workspace struct {
+	kept       flat.Set // the starts of the sentences in the summary
+	seen       sentenceSet
+	candidates []rank.Candidate
+	relevance  []rank.Relevance
+	ranker     rank.Ranker
+	search     search
 }
 
 var documents sync.Pool
 
-func newDocument(source string, prose *read.Document) *document {
+func readDocument(text string, opts read.Options) (*document, error) {
 	d, ok := documents.Get().(*document)
 	if !ok {
 		d = new(document)
 	}
-	d.source, d.prose, d.text = source, prose, source
-	if prose != nil {
-		d.text = prose.Text
-	}
-	return d
+	var err error
+	d.Document, err = read.Read(text, opts, d.Document)
+	d.hasSpeakers = slices.ContainsFunc(d.Blocks, func(b outline.Block) bool { return b.Role == outline.Speaker })
+	return d, err
 }
 
 func (d *document) release() {
-	small := len(d.text) <= maxPooledBytes
-	d.source, d.prose, d.text, d.query, d.cut = "", nil, "", nil, cut{}
-	if small {
+	if len(d.Text) <= maxPooledBytes {
+		d.search.Document = d.search.Memory()
+		*d = document{Document: d.Memory(), workspace: d.workspace}
 		documents.Put(d)
 	}
 }
 
-// split finds the sentences.
-func (d *document) split() error {
-	if d.prose == nil {
-		d.layout.Split(d.text, nil, d.rules)
-		return nil
-	}
-	d.layout.Split(d.text, d.prose.Blocks, d.rules)
-	if max(d.layout.Len(), len(d.prose.Blocks)) > read.MaxParts(len(d.source)) {
-		return read.ErrTooDense
-	}
-	return nil
+// counts reports whether a block is part of the text whose words are counted, and which comes back whole if it fits.
+func (d *document) counts(b *outline.Block) bool {
+	return d.countsAll || b.Role.IsProse() && b.Standing != outline.Aside
 }
 
-// read keeps the distinct sentences, and returns the budget, which may depend on the text's length.
-func (d *document) read(opts Options) (budget rank.Size) {
-	d.keepDistinct()
-	budget = opts.budget(d.words)
-	if d.words <= budget.Words && d.distinct.Words > budget.Words {
+// findDistinct keeps the distinct sentences, and returns the budget, which may depend on the text's length.
+func (d *document) findDistinct(opts Options) (limit budget.Size, err error) {
+	d.countsChars, d.countsAll = opts.MaxChars > 0, d.Format == read.Text || !d.hasEnoughProse()
+	sentences := d.countSentences()
+	if d.Format != read.Text && sentences > d.MaxParts {
+		return limit, read.ErrTooDense
+	}
+	d.keepDistinct(sentences)
+	if d.words < minTextWords {
+		return limit, ErrTooShort
+	}
+	limit = opts.limit(d.words)
+	if d.words <= limit.Words && d.distinct.Words > limit.Words {
 		// The text fits, and must not stop fitting because spaces were put between its sentences.
-		d.layout.Rejoin(d.text)
-		d.keepDistinct()
+		d.rejoinWords()
+		d.keepDistinct(sentences)
 	}
-	d.keptWords = d.distinct.Words
-	return budget
+	return limit, nil
 }
 
-// shorten keeps only the chosen sentences of a text that does not fit.
-func (d *document) shorten(budget rank.Size) {
-	choice := d.ranker.Choose(d.text, d.rules, budget)
-	used := choice.Used.Plus(d.fill(budget.Minus(choice.Used)))
-	for start := range d.kept.From(0) {
-		if start < d.unranked {
-			d.kept.Remove(start)
+// hasEnoughProse reports whether the text can be summarised without its asides, tables and code.
+func (d *document) hasEnoughProse() bool {
+	words := 0
+	for i := 0; i < len(d.Blocks) && words < minTextWords; i++ {
+		if b := &d.Blocks[i]; b.Role.IsProse() && b.Standing != outline.Aside {
+			words += word.Count(d.TextOf(outline.BlockID(i)))
 		}
 	}
-	for start := range d.ranker.Chosen() {
-		d.kept.Add(start)
+	return words >= minTextWords
+}
+
+func (d *document) countSentences() (n int) {
+	if d.countsAll {
+		return d.Starts.Len()
 	}
-	d.keptWords = used.Words
-	if choice.MustCut && used == choice.Used {
-		d.keepCut(choice.CutStart, budget.Minus(used))
+	for s := range d.Sentences() {
+		if d.counts(&d.Blocks[s.Block]) {
+			n++
+		}
+	}
+	return n
+}
+
+// rejoinWords removes each boundary inside a word. The sentences then have as many words as the text.
+func (d *document) rejoinWords() {
+	var previous outline.Span
+	for s := range d.Sentences() {
+		if split.CutsWord(d.Text, previous, s.Span) && s.Start != int(d.Blocks[s.Block].Start) {
+			d.Starts.Remove(s.Start)
+		}
+		previous = s.Span
 	}
 }
 
-// measure returns the size of a sentence, and whether its only whitespace is single spaces.
-func (d *document) measure(s split.Sentence) (size rank.Size, tidy bool) {
-	sentence := d.text[s.Start:s.End]
-	size.Words, tidy = word.Measure(sentence)
-	if d.countsChars {
-		size.Chars = rank.Chars(sentence)
-	}
-	if s.Kind != split.Label {
-		size.Sentences = 1
-	}
-	return size, tidy
-}
-
-// maxRanked returns how many sentences the ranker may be offered.
-func (d *document) maxRanked() int { return min(d.layout.Len(), minRanked+len(d.text)/bytesPerRanked) }
-
-// keepDistinct keeps the first of each repeated sentence, offers these to the ranker, and counts words.
-func (d *document) keepDistinct() {
-	ranked := d.maxRanked()
-	d.ranker.Reset(ranked)
-	d.kept.Reset(len(d.text))
-	d.seen.reset(d.layout.Len())
-	d.words, d.distinct, d.hasLabels, d.unranked = 0, rank.Size{}, false, len(d.text)
+// keepDistinct keeps the first of each repeated sentence, makes candidates of these, and counts words. The text has so many sentences.
+func (d *document) keepDistinct(sentences int) {
+	ranked := min(sentences, d.maxRanked())
+	d.candidates, d.relevance = flat.Empty(d.candidates, ranked), d.relevance[:0]
+	d.kept.Reset(len(d.Text))
+	d.seen.reset(sentences)
+	d.words, d.distinct, d.unranked = 0, budget.Size{}, len(d.Text)
 
 	addsUp := true // The sentences' words add up to the text's, unless a boundary cuts a word.
-	var previous split.Sentence
-	var label rank.Size
-	labelCounted := true
-	for s := range d.layout.All(d.text) {
-		size, tidy := d.measure(s)
-		d.words += size.Words
-		addsUp = addsUp && !split.CutsWord(d.text, previous, s)
-		previous = s
-		if s.Kind == split.Label {
-			d.hasLabels, label, labelCounted = true, size, false
+	var previous outline.Span
+	var labels labelWalk
+	for s := range d.Sentences() {
+		block := &d.Blocks[s.Block]
+		if !d.counts(block) {
 			continue
 		}
-		if isNew := d.seen.add(d.text, &d.layout, s, tidy); !isNew {
+		size, tidy := d.measure(s)
+		d.words += size.Words
+		addsUp = addsUp && !split.CutsWord(d.Text, previous, s.Span)
+		previous = s.Span
+		if block.Role == outline.Speaker || !d.seen.add(&d.Outline, s.Span, tidy) && !d.introducesList(s) {
 			continue
 		}
 		d.kept.Add(s.Start)
-		d.distinct = d.distinct.Plus(size)
-		if !labelCounted {
-			d.distinct, labelCounted = d.distinct.Plus(label), true
-		}
-		if d.ranker.Len() < ranked {
-			d.ranker.Add(s, size, label)
+		d.distinct = d.distinct.Plus(size).Plus(d.labelSize(labels.next(d, s.Block)))
+		if len(d.candidates) < ranked {
+			d.candidates = append(d.candidates, rank.NewCandidate(s, size, d.labelSize(d.labelOf(s.Block))))
 		} else {
 			d.unranked = min(d.unranked, s.Start)
 		}
 	}
 	if !addsUp {
-		d.words = word.Count(d.text)
+		d.words = 0
+		for i := range d.Blocks {
+			if d.counts(&d.Blocks[i]) {
+				d.words += word.Count(d.TextOf(outline.BlockID(i)))
+			}
+		}
+	}
+}
+
+// introducesList reports whether a list stands right under a sentence. Such a sentence is kept even if it is
+// a repeat, like a changelog's "Fixed:". Without it, the list would seem to go on from the list before.
+func (d *document) introducesList(s outline.Sentence) bool {
+	next := s.Block + 1
+	return int(next) < len(d.Blocks) && d.Blocks[next].Role == outline.Item && d.Blocks[s.Block].Role != outline.Item &&
+		d.Introduction(next) == s.Block && s.End == d.SpanOf(s.Block).End
+}
+
+// maxRanked returns how many sentences the ranker may be offered.
+func (d *document) maxRanked() int { return minRanked + len(d.Text)/bytesPerRanked }
+
+func (d *document) offered() rank.Text {
+	return rank.Text{Outline: &d.Outline, Rules: d.Language, IsVerbatim: d.Format == read.Text, Candidates: d.candidates, Relevance: d.relevance}
+}
+
+// measure returns the size of a sentence, and whether its only whitespace is single spaces.
+func (d *document) measure(s outline.Sentence) (size budget.Size, tidy bool) {
+	size.Words, tidy = word.Measure(s.Of(d.Text))
+	size.Sentences = 1
+	if d.countsChars {
+		size.Chars = budget.Chars(s.Of(d.Text)) + word.Runes(d.closingMark(s))
+	}
+	return size, tidy
+}
+
+// shorten keeps only the chosen sentences of a text that does not fit.
+func (d *document) shorten(limit budget.Size) {
+	d.isShortened = true
+	for start := range d.kept.From(0) {
+		if start < d.unranked {
+			d.kept.Remove(start)
+		}
+	}
+	choice := d.ranker.Choose(d.offered(), limit, d.kept)
+	used := choice.Used.Plus(d.fill(limit.Minus(choice.Used)))
+	if choice.MustCut && used == choice.Used {
+		d.keepCut(choice.CutStart, limit.Minus(used))
 	}
 }
 
 // fill keeps those unranked sentences that fit in the room, and returns what they take.
-func (d *document) fill(room rank.Size) (used rank.Size) {
+func (d *document) fill(room budget.Size) (used budget.Size) {
 	for start := range d.kept.From(d.unranked) {
-		s := d.layout.At(d.text, start)
-		if size, _ := d.measure(s); used.Plus(size).Within(room) && s.Kind != split.Markup && !d.hasLabels {
+		s := d.SentenceAt(start)
+		if size, _ := d.measure(s); used.Plus(size).Within(room) && d.Blocks[s.Block].Role.IsProse() && !d.hasSpeakers {
 			used = used.Plus(size)
 		} else {
 			d.kept.Remove(start)

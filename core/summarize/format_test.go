@@ -54,7 +54,7 @@ func TestFormats(t *testing.T) {
 				for _, budget := range []int{5, 12, 30, math.MaxInt} {
 					checkFormatContract(t, text, summarize.Options{MaxWords: budget, Format: s.format})
 				}
-				if !strings.Contains(text, "base64") {
+				if !strings.Contains(text, "Content-Transfer-Encoding") { // The source of a sentence in an encoded part is the whole part.
 					checkSources(t, text, got)
 				}
 			})

@@ -4,7 +4,8 @@ import (
 	"math"
 	"unicode/utf8"
 
-	"github.com/unikernel-fabric/summarizer/core/summarize/internal/rank"
+	"github.com/unikernel-fabric/summarizer/core/internal/budget"
+	"github.com/unikernel-fabric/summarizer/core/internal/match"
 )
 
 const (
@@ -12,11 +13,6 @@ const (
 	DefaultMaxWords = 100
 	// MinMaxWords is the smallest budget. Less would not hold a clause.
 	MinMaxWords = 5
-
-	// minMaxChars is room for a few words between two ellipses.
-	minMaxChars = 20
-	// maxQueryChars is a long paragraph. It bounds the terms that each word is looked up among.
-	maxQueryChars = 2000
 )
 
 // Options say what a summary is for, how long it may be, and whose rules apply.
@@ -66,7 +62,7 @@ func (e *OptionError) Error() string { return e.Field + " must be " + e.Want }
 // check returns an error for the first budget or query that cannot be used.
 func (o Options) check() error {
 	switch {
-	case o.MaxChars != 0 && o.MaxChars < minMaxChars:
+	case o.MaxChars != 0 && o.MaxChars < budget.MinChars:
 		return &OptionError{"max_chars", "at least 20"}
 	case o.MaxSentences < 0:
 		return &OptionError{"max_sentences", "at least 1"}
@@ -74,29 +70,29 @@ func (o Options) check() error {
 		return &OptionError{"ratio", "over 0 and at most 1"}
 	case !utf8.ValidString(o.Query):
 		return &OptionError{"query", "valid UTF-8"}
-	case utf8.RuneCountInString(o.Query) > maxQueryChars:
+	case utf8.RuneCountInString(o.Query) > match.MaxQueryChars:
 		return &OptionError{"query", "at most 2,000 characters"}
 	}
 	return nil
 }
 
-// budget returns the most that the summary of a text with so many words may take.
-func (o Options) budget(textWords int) rank.Size {
-	budget := rank.Size{Words: rank.Unlimited, Chars: rank.Unlimited, Sentences: rank.Unlimited}
+// limit returns the most that the summary of a text with so many words may take.
+func (o Options) limit(textWords int) budget.Size {
+	limit := budget.Size{Words: budget.Unlimited, Chars: budget.Unlimited, Sentences: budget.Unlimited}
 	if o.MaxChars > 0 {
-		budget.Chars = min(o.MaxChars, rank.Unlimited) + len(" ") // The last sentence is charged for a space that it does not get.
+		limit.Chars = min(o.MaxChars, budget.Unlimited) + len(" ") // The last sentence is charged for a space that it does not get.
 	}
 	if o.MaxSentences > 0 {
-		budget.Sentences = min(o.MaxSentences, rank.Unlimited)
+		limit.Sentences = min(o.MaxSentences, budget.Unlimited)
 	}
 	if o.Ratio > 0 {
 		// 0.29 of 100 words is 29, though in binary it comes to a hair less.
 		const hair = 1e-9
-		budget.Words = int(float64(o.Ratio*float64(textWords)) + hair)
+		limit.Words = int(float64(o.Ratio*float64(textWords)) + hair)
 	}
 	if hasOther := o.MaxChars > 0 || o.MaxSentences > 0 || o.Ratio > 0; o.MaxWords != 0 || !hasOther {
-		budget.Words = min(budget.Words, o.MaxWords)
+		limit.Words = min(limit.Words, o.MaxWords)
 	}
-	budget.Words = max(budget.Words, MinMaxWords)
-	return budget
+	limit.Words = max(limit.Words, MinMaxWords)
+	return limit
 }

@@ -80,6 +80,9 @@ func TestQueryReadsWhatStandsAroundASentence(t *testing.T) {
 	}{
 		{summarize.Markdown, "# Tool\n\nIt sorts your photographs by date.\n\n## Installation\n\nRun the setup program and then restart.\n\n## Licence\n\nIt is free for any use.",
 			"How do I install it?", "Run the setup program and then restart."},
+		{summarize.Markdown, "The pumps below are all made by hand in the village works.\n\n| Otter | 12 m |\n|---|---|\n| Heron | 30 m |", "Heron", "Heron 30 m"},
+		{summarize.Markdown, "The pumps below are all made by hand in the village works.\n\n    pump --drain", "drain", "pump --drain"},
+		{summarize.Text, "The school may close early in a hard winter. The exams are held in May.", "What happens in May?", "The exams are held in May."},
 		{summarize.Transcript, "Ada: The budget is too small for this.\nBen: The budget is fine as it stands.\nAda: We will see about that.\nBen: Yes, we will.",
 			"What does Ben say about the budget?", "Ben: The budget is fine as it stands."},
 	} {

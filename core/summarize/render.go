@@ -4,11 +4,11 @@ import (
 	"encoding/binary"
 	"math"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 	"github.com/unikernel-fabric/summarizer/core/internal/read"
-	"github.com/unikernel-fabric/summarizer/core/internal/split"
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
+	"github.com/unikernel-fabric/summarizer/core/summarize/internal/rank"
 )
 
 // scoreSteps rounds a score to three decimals.
@@ -17,132 +17,94 @@ const scoreSteps = 1000
 // A builder assembles a Result from sentences of a document, copying them.
 type builder struct {
 	doc     *document
-	locator *read.Locator // nil if the document's text is its source
-	end     int           // of the last sentence, in the source
+	scores  rank.Scores
+	locator read.Locator
+	labels  labelWalk
+	end     int // of the last sentence, in code points of the input
 	summary strings.Builder
 	spans   []byte
 }
 
-func (d *document) newBuilder() builder {
-	b := builder{doc: d}
-	if d.prose != nil {
-		b.locator = &d.prose.Locator
+// render returns the kept sentences.
+func (d *document) render(scores rank.Scores) Result {
+	size, count, last := 0, 0, 0
+	var labels labelWalk
+	for start := range d.kept.From(0) {
+		s := d.SentenceAt(start)
+		if d.cut.made && d.cut.sentence == start {
+			size += d.cut.end - d.cut.start + 2*len(ellipsis) + len(" ")
+		} else {
+			size += s.End - s.Start + len(d.closingMark(s)) + len(" ")
+		}
+		if label := labels.next(d, s.Block); label != outline.None {
+			size += len(d.TextOf(label)) + len(": ")
+		}
+		count, last = count+1, start
 	}
-	return b
+	b := builder{doc: d, scores: scores, locator: d.Locator()}
+	b.summary.Grow(size)
+	// A varint takes one byte, and at most one more for each 64 that it counts. A score may take two.
+	spanBytes := 4*count + len(d.candidates) + 2*d.SourceBytes()/64
+	if d.Format == read.Email {
+		spanBytes += 4 * count // The source of each sentence may be a whole encoded part.
+	}
+	b.spans = make([]byte, 0, min(4*count*binary.MaxVarintLen32, spanBytes))
+	for start := range d.kept.From(0) {
+		b.add(d.SentenceAt(start), start == last)
+	}
+	return Result{Summary: b.summary.String(), WordCount: word.Count(b.summary.String()), spans: b.spans}
 }
 
-// add appends a sentence, after its speaker's label if that is not empty.
-func (b *builder) add(label, s split.Sentence) {
-	text, score := b.doc.text, b.doc.ranker.Score(s.Start)
+// add appends a sentence, after its label if that has changed.
+func (b *builder) add(s outline.Sentence, isLast bool) {
+	d, score := b.doc, b.scores.Of(s.Start)
 	var before, after string
-	if cut := b.doc.cut; cut.made && cut.sentence == s.Start {
-		if cut.start > s.Start && !strings.HasPrefix(text[cut.start:], ellipsis) {
+	if !isLast && (d.isShortened || d.Blocks[s.Block].Role == outline.Heading) {
+		after = d.closingMark(s)
+	}
+	isCut := d.cut.made && d.cut.sentence == s.Start
+	if isCut {
+		if d.cut.start > s.Start && !strings.HasPrefix(d.Text[d.cut.start:], ellipsis) {
 			before = ellipsis
 		}
-		if cut.end < s.End && !strings.HasSuffix(text[:cut.end], ellipsis) {
+		if after = ""; d.cut.end < s.End && !strings.HasSuffix(d.Text[:d.cut.end], ellipsis) {
 			after = ellipsis
 		}
-		s.Start, s.End = cut.start, cut.end
+		s.Start, s.End = d.cut.start, d.cut.end
 	}
 	if b.summary.Len() > 0 {
 		b.summary.WriteByte(' ')
 	}
-	from := b.summary.Len()
-	if label.End > 0 {
-		b.writeCollapsed(text[label.Start:label.End])
-		b.summary.WriteByte(' ')
+	from, source := b.summary.Len(), s.Span
+	if !isCut || !d.cut.unlabelled {
+		source.Start = b.writeLabel(s)
 	}
 	b.summary.WriteString(before)
-	b.writeCollapsed(text[s.Start:s.End])
+	word.WriteCollapsed(&b.summary, s.Of(d.Text))
 	b.summary.WriteString(after)
 
-	start, end := s.Start, s.End
-	if label.End > 0 && word.TrimLeft(text[label.End:s.Start]) == "" {
-		start = label.Start // Nothing stands between them, so the label is part of the source.
-	}
-	if b.locator != nil {
-		start, end = b.locator.Locate(start, end)
-	}
-	source := b.doc.source
-	start, end = runeStart(source, start), max(runeEnd(source, end), b.end)
-	gap := word.Runes(source[b.end:max(start, b.end)]) - word.Runes(source[min(start, b.end):b.end])
+	source = b.locator.CodePoints(source)
 	b.spans = binary.AppendVarint(b.spans, int64(b.summary.Len()-from))
-	b.spans = binary.AppendVarint(b.spans, int64(gap))
-	b.spans = binary.AppendVarint(b.spans, int64(word.Runes(source[start:end])))
+	b.spans = binary.AppendVarint(b.spans, int64(source.Start-b.end))
+	b.spans = binary.AppendVarint(b.spans, int64(source.End-source.Start))
 	b.spans = binary.AppendVarint(b.spans, int64(math.Round(float64(score)*scoreSteps)))
-	b.end = end
+	b.end = source.End
 }
 
-func runeStart(text string, i int) int {
-	for i < len(text) && !utf8.RuneStart(text[i]) {
-		i--
+// writeLabel writes a sentence's label if that is due. It returns where the sentence's source starts,
+// which is at the label if nothing stands between the two.
+func (b *builder) writeLabel(s outline.Sentence) (start int) {
+	d := b.doc
+	label := b.labels.next(d, s.Block)
+	if label == outline.None {
+		return s.Start
 	}
-	return i
-}
-
-func runeEnd(text string, i int) int {
-	for i < len(text) && !utf8.RuneStart(text[i]) {
-		i++
+	text, mark := d.labelText(label)
+	word.WriteCollapsed(&b.summary, text)
+	b.summary.WriteString(mark)
+	b.summary.WriteByte(' ')
+	if label == s.Block-1 && int(d.Blocks[s.Block].Start) == s.Start {
+		return int(d.Blocks[label].Start)
 	}
-	return i
-}
-
-func (b *builder) writeCollapsed(text string) {
-	for text != "" {
-		var run string
-		run, text = word.CutRun(text)
-		b.summary.WriteString(run)
-		if text != "" {
-			b.summary.WriteByte(' ')
-		}
-	}
-}
-
-// eachKept visits the kept sentences in order. A sentence comes with its speaker's label if the one before it had another speaker.
-func (d *document) eachKept(visit func(label, s split.Sentence)) {
-	if !d.hasLabels {
-		for start := range d.kept.From(0) {
-			visit(split.Sentence{}, d.layout.At(d.text, start))
-		}
-		return
-	}
-	var label split.Sentence
-	shown := ""
-	for s := range d.layout.All(d.text) {
-		switch name := d.text[label.Start:label.End]; {
-		case s.Kind == split.Label:
-			label = s
-		case !d.kept.Has(s.Start):
-		case name == shown || d.cut.unlabelled && d.cut.sentence == s.Start:
-			visit(split.Sentence{}, s)
-		default:
-			visit(label, s)
-			shown = name
-		}
-	}
-}
-
-// render returns the kept sentences.
-func (d *document) render() Result {
-	size, count := 0, 0
-	d.eachKept(func(label, s split.Sentence) {
-		if d.cut.made && d.cut.sentence == s.Start {
-			s.Start, s.End = d.cut.start, d.cut.end+2*len(ellipsis)
-		}
-		size += s.End - s.Start + len(" ")
-		if label.End > 0 {
-			size += label.End - label.Start + len(" ")
-		}
-		count++
-	})
-	b := d.newBuilder()
-	b.summary.Grow(size)
-	// A varint takes one byte, and at most one more for each 64 that it counts. A score may take two.
-	b.spans = make([]byte, 0, min(4*count*binary.MaxVarintLen32, 4*count+d.ranker.Len()+2*len(d.source)/64))
-	d.eachKept(b.add)
-	words := d.keptWords
-	if d.hasLabels || d.cut.made {
-		words = word.Count(b.summary.String())
-	}
-	return Result{Summary: b.summary.String(), WordCount: words, spans: b.spans}
+	return s.Start
 }

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/flat"
-	"github.com/unikernel-fabric/summarizer/core/internal/split"
+	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
@@ -26,14 +26,15 @@ func (set *sentenceSet) reset(n int) {
 }
 
 // add reports whether s is new. If s is tidy, its only whitespace is single spaces.
-func (set *sentenceSet) add(text string, layout *split.Layout, s split.Sentence, tidy bool) (isNew bool) {
+func (set *sentenceSet) add(o *outline.Outline, s outline.Span, tidy bool) (isNew bool) {
+	text := o.Text
 	sentence := text[s.Start:s.End]
 	// The high half of this product spreads the hash over the slots, faster than a remainder would.
 	slot, _ := bits.Mul64(hashCollapsed(set.seed, sentence, tidy), uint64(len(set.slots)))
 	for set.slots[slot] != 0 {
 		// Most sentences in the way differ in their first byte, which saves finding their end.
 		start := int(set.slots[slot] - 1)
-		if text[start] == sentence[0] && equalCollapsed(text[start:layout.At(text, start).End], sentence) {
+		if text[start] == sentence[0] && equalCollapsed(text[start:o.SentenceEnd(start)], sentence) {
 			return false
 		}
 		slot++

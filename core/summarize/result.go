@@ -19,14 +19,13 @@ type Result struct {
 	// Format is the format that the text was read in. It is never [Auto].
 	Format Format
 	// Warning is empty, or says that another language's rules were used, that the summary
-	// is only part of a sentence, or that the query shares nothing with the text.
+	// is only part of a sentence, that the query shares nothing with the text, or that [Auto] left much of the text out.
 	Warning string
 
 	// spans has four varints for each sentence, as there may be half a million: its bytes in
 	// Summary, then in the input the code points since the last sentence and those of its own, then its score.
 	// The second is signed, since two sentences of an encoded mail can share some of their source.
-	spans  []byte
-	origin int // code points of the input that spans leave out: a byte order mark
+	spans []byte
 }
 
 // A Sentence is one sentence of a summary.
@@ -52,7 +51,7 @@ func (r Result) Sentences() iter.Seq[Sentence] {
 // A score is from 0 to 1: the sentence's worth next to the text's best, or with a query how well it matches.
 func (r Result) Scored() iter.Seq2[Sentence, float64] {
 	return func(yield func(Sentence, float64) bool) {
-		summary, spans, end := r.Summary, r.spans, r.origin
+		summary, spans, end := r.Summary, r.spans, 0
 		for len(spans) > 0 {
 			var size, gap, length, score int
 			size, spans = cutVarint(spans)

@@ -6,41 +6,33 @@
 package summarize
 
 import (
-	"cmp"
 	"errors"
+	"fmt"
 	"math"
-	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/lang"
+	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 	"github.com/unikernel-fabric/summarizer/core/internal/read"
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
+	"github.com/unikernel-fabric/summarizer/core/summarize/internal/rank"
 )
 
-const (
-	// minTextWords is the shortest text worth summarising.
-	minTextWords = 10
-	// maxTextBytes lets offsets be kept in 32 bits.
-	maxTextBytes = math.MaxInt32 / 2
-
-	byteOrderMark = "\uFEFF"
-)
+// minTextWords is the shortest text worth summarising.
+const minTextWords = 10
 
 // The errors that [Summarize] returns.
 var (
 	ErrTooShort    = errors.New("text too short to summarise")
-	ErrInvalidText = errors.New("text is not valid UTF-8")
-	ErrLanguageTag = errors.New(`language is not a BCP-47 tag such as "en" or "pt-BR"`)
-
-	ErrFormat = errors.New("format is not one of auto, text, markdown, html, email, subtitles, transcript and pages")
-
-	errTooLong = errors.New("text too long to summarise: the limit is 1 GiB")
+	ErrInvalidText = read.ErrInvalidText
+	ErrLanguageTag = read.ErrLanguageTag
+	ErrFormat      = read.ErrFormat
 )
 
 // Languages returns the tags of the supported languages, sorted.
 func Languages() []string { return lang.Supported() }
 
-// Summarize returns whole sentences of text, in their order and none twice, within the budget.
+// Summarize returns whole sentences of text, in their order, within the budget. None comes twice, unless it introduces a second list.
 // A text that fits comes back whole, less repeats. If no sentence fits, the best one is cut at a
 // word and ends in "…". Code, table rows and rules are taken only from a text that has nothing else.
 //
@@ -55,62 +47,65 @@ func Summarize(text string, opts Options) (Result, error) {
 	if err := opts.check(); err != nil {
 		return Result{}, err
 	}
-	switch {
-	case len(text) > maxTextBytes:
-		return Result{}, errTooLong
-	case !utf8.ValidString(text):
-		return Result{}, ErrInvalidText
-	}
-	if opts.Format != Auto {
-		return summarizeAs(cmp.Or(opts.Format, Text), text, opts)
-	}
-	result, err := summarizeAs(detectFormat(strings.TrimPrefix(text, byteOrderMark)), text, opts)
-	if errors.Is(err, read.ErrTooDense) {
+	result, err := summarizeAs(opts.Format, text, opts)
+	if errors.Is(err, read.ErrTooDense) && opts.Format == Auto {
 		return summarizeAs(Text, text, opts) // Nobody writes a document like that, so the sign was wrong.
 	}
 	return result, err
 }
 
 func summarizeAs(format Format, text string, opts Options) (Result, error) {
-	body := strings.TrimPrefix(text, byteOrderMark)
-	prose, err := readAs(format, body, opts.Decoder)
+	d, err := readDocument(text, read.Options{Format: read.Format(format), Language: opts.Language, Decoder: opts.Decoder})
 	if err != nil {
 		return Result{}, err
 	}
-	doc := newDocument(body, prose)
-	defer doc.release()
-	rules, warning, err := chooseLanguage(doc.text, opts.Language)
+	defer d.release()
+	limit, err := d.findDistinct(opts)
 	if err != nil {
 		return Result{}, err
 	}
-
-	doc.rules, doc.countsChars = rules, opts.MaxChars > 0
-	if err := doc.split(); err != nil {
-		return Result{}, err
+	warning := d.Warning
+	if format == Auto {
+		warning = joinWarnings(warning, d.guessWarning())
 	}
-	budget := doc.read(opts)
-	if doc.words < minTextWords {
-		return Result{}, ErrTooShort
-	}
-	if strings.TrimSpace(opts.Query) != "" && !doc.focus(opts.Query, budget) {
+	if strings.TrimSpace(opts.Query) != "" && !d.focus(opts.Query, limit) {
 		warning = joinWarnings(warning, "the query shares nothing with the text, so this is the ordinary summary")
 	}
-	if !doc.distinct.Within(budget) {
-		doc.shorten(budget)
+	if d.isShortened || !d.distinct.Within(limit) {
+		d.shorten(limit)
 	}
+	var scores rank.Scores
 	if opts.Scores {
-		doc.ranker.Rate(doc.text, rules)
+		scores = d.ranker.Rate(d.offered())
 	}
-	result := doc.render()
-	if doc.cut.made && doc.kept.Len() == 1 {
-		warning = joinWarnings(warning, cutWarning(doc.query != nil, budget))
+	result := d.render(scores)
+	if d.cut.made && d.kept.Len() == 1 {
+		warning = joinWarnings(warning, cutWarning(d.query != nil, limit))
 	}
-	result.origin = utf8.RuneCountInString(text[:len(text)-len(body)])
-	result.CompressionRatio = math.Round(float64(result.WordCount)*1e6/float64(doc.words)) / 1e6
-	result.Language = rules.Tag
-	result.Format = Formats()[slices.Index(Formats(), format)] // The caller's string is not kept.
-	result.Warning = warning
+	if d.query != nil && !d.countsAll {
+		d.words = max(d.words, result.WordCount) // The matches may be in tables that are longer than all the prose.
+	}
+	result.CompressionRatio = math.Round(float64(result.WordCount)*1e6/float64(d.words)) / 1e6
+	result.Language, result.Format, result.Warning = d.Language.Tag, Format(d.Format), warning
 	return result, nil
+}
+
+// guessWarning tells the caller if reading a text as mail or as a transcript, which nobody asked for, has left much of it out.
+func (d *document) guessWarning() string {
+	if d.Format != read.Email && d.Format != read.Transcript {
+		return ""
+	}
+	leftOut := 0
+	for i, block := range d.Blocks {
+		if !d.counts(&block) && block.Role != outline.Heading && (block.Role.IsProse() || block.Standing != outline.Aside) { // A mail's headers are no loss.
+			leftOut += word.Count(d.TextOf(outline.BlockID(i)))
+		}
+	}
+	if 2*leftOut <= d.words {
+		return ""
+	}
+	return fmt.Sprintf("the text was read as %s, so %d of its %d words were left out as quotations, signatures or notices: set format to text to keep them",
+		d.Format, leftOut, leftOut+d.words)
 }
 
 func joinWarnings(a, b string) string {

@@ -3,8 +3,11 @@ package summarize_test
 import (
 	"encoding/json"
 	"errors"
-	"hash/crc32"
+	"flag"
+	"fmt"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -242,13 +245,81 @@ func TestConcurrentCallsAgree(t *testing.T) {
 	group.Wait()
 }
 
-// The choice rests on floating point, which must give the same result on every processor.
-// After a deliberate change to scoring, put the new digests here.
+var update = flag.Bool("update", false, "rewrite the expected summaries in testdata/pinned")
+
+// TestSameBytesEverywhere pins whole summaries. The choice rests on floating point, which must give the same result on every processor.
+// Each file in testdata/pinned is a document, a line "== FORMAT WORDS", and then its summary, a sentence a line.
+// After a deliberate change to scoring, run the test with -update and read the difference.
 func TestSameBytesEverywhere(t *testing.T) {
-	for tag, want := range map[string]uint32{"en": 0x5ec31ef2, "ru": 0xe6137355, "zh": 0x9780abd1} {
-		summary := mustSummarize(t, prose(tag, 10_000), summarize.Options{MaxWords: 3000}).Summary
-		if got := crc32.ChecksumIEEE([]byte(summary)); got != want {
-			t.Errorf("%s: the summary's digest is %#x, want %#x", tag, got, want)
+	paths, _ := filepath.Glob("testdata/pinned/*")
+	if len(paths) == 0 {
+		t.Fatal("there are no documents")
+	}
+	for _, path := range paths {
+		text, rest, _ := strings.Cut(readFile(t, "pinned/"+filepath.Base(path)), "\n== ")
+		settings, want, _ := strings.Cut(rest, "\n")
+		var opts summarize.Options
+		fmt.Sscan(settings, &opts.Format, &opts.MaxWords)
+		got := strings.Join(sentencesOf(mustSummarize(t, text, opts)), "\n") + "\n"
+		if *update {
+			os.WriteFile(path, []byte(text+"\n== "+settings+"\n"+got), 0o644)
+		} else if got != want {
+			t.Errorf("%s gives:\n%s", path, got)
+		}
+	}
+}
+
+func TestAutoWarnsOfWhatItLeavesOut(t *testing.T) {
+	const reply, intro = "Yes, the hall is free on Friday, and I have booked it for you.\n\n", "On 2 March 2026 at 09:14, Ben wrote:\n"
+	long := reply + intro + "Is the hall free on any evening next week, or has it been taken by the choir?"
+	for _, tc := range []struct {
+		text   string
+		format summarize.Format
+		want   string
+	}{
+		{long, summarize.Auto, "the text was read as email, so 25 of its 39 words were left out as quotations, signatures or notices: set format to text to keep them"},
+		{long, summarize.Email, ""},
+		{"From: Ada Hale <ada@example.com>\nTo: Ben Ross <ben@example.com>\nSubject: The hall on Friday\n\n" + reply, summarize.Auto, ""},
+	} {
+		if got := mustSummarize(t, tc.text, summarize.Options{MaxWords: 100, Format: tc.format}); got.Warning != tc.want || got.Summary != strings.TrimSpace(reply) {
+			t.Errorf("%q as %s gives %q with the warning %q", tc.text, tc.format, got.Summary, got.Warning)
+		}
+	}
+}
+
+func TestAsidesCountWhenThereIsLittleElse(t *testing.T) {
+	got := mustSummarize(t, "Yes.\n\n> Is the hall free on any evening next week?", summarize.Options{MaxWords: 100, Format: summarize.Email})
+	if want := "Yes. > Is the hall free on any evening next week?"; got.Summary != want {
+		t.Errorf("got %q, want %q", got.Summary, want)
+	}
+}
+
+// TestNoSplice summarises lists to every budget. A lead-in must be followed by an item of its own, and an item must stand under its own lead-in.
+func TestNoSplice(t *testing.T) {
+	var text strings.Builder
+	leadInOf := map[string]string{}
+	for i, sentence := range sentencesOf(mustSummarize(t, prose("en", 700), summarize.Options{MaxWords: math.MaxInt})) {
+		leadIn := []string{"Breaking changes:", "Fixes:", "Notes on the upgrade:"}[i/3%3]
+		switch {
+		case i%9 == 6:
+			fmt.Fprintf(&text, "\n## %s\n\n", strings.TrimSuffix(leadIn, ":"))
+		case i%3 == 0:
+			fmt.Fprintf(&text, "\n%s\n\n", leadIn)
+		}
+		fmt.Fprintf(&text, "- %s\n", sentence)
+		leadInOf[sentence] = leadIn
+	}
+	for words := 45; words < 800; words += 7 {
+		got := sentencesOf(mustSummarize(t, "# Tool\n"+text.String(), summarize.Options{MaxWords: words, Format: summarize.Markdown}))
+		shown := ""
+		for i, sentence := range got {
+			want, isItem := leadInOf[sentence]
+			if !isItem {
+				shown = sentence
+			}
+			if isItem && want != shown || !isItem && sentence != "Tool:" && (i+1 == len(got) || leadInOf[got[i+1]] == "") {
+				t.Fatalf("in %d words, %q stands under %q:\n%s", words, sentence, shown, strings.Join(got, "\n"))
+			}
 		}
 	}
 }

@@ -53,7 +53,7 @@ func TestFilesAsPeopleHaveThem(t *testing.T) {
 		{"a.eml", mail + "koi8-r\n\n\xed\xc9\xd2" + nine, "Мир"},
 		{"a.eml", mail + "iso-2022-jp\n\n\x1b$B1+\x1b(B" + nine, "雨"},
 		{"a.eml", mail + "gb2312\nContent-Transfer-Encoding: quoted-printable\n\n=D3=EA" + nine, "雨"},
-		{"a.docx", zipped("word/document.xml", wordDocument), "1. Costs *All* <b>"},
+		{"a.docx", zipped("word/document.xml", wordDocument), "1. Costs: *All* <b>"},
 		{"a.txt", "See %PDF-1.4" + nine, "See %PDF-1.4"},
 		{"cars", "BMW" + nine, "BMW"},
 	} {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"strings"
@@ -111,4 +112,31 @@ func (r root) openRegular(path string) (*os.File, error) {
 		return nil, fmt.Errorf("%q is not a file: it may be a folder", path)
 	}
 	return file, nil
+}
+
+// Files yields the absolute paths of the files below a folder, or returns nil if the path is no folder inside the roots.
+// It passes over what is hidden, and follows no link to a folder. [Roots.OpenFile] still has to allow each file.
+func (all Roots) Files(path string) iter.Seq2[string, error] {
+	for _, r := range all {
+		inside, ok := r.relative(path)
+		if info, err := r.Stat(inside); ok && err == nil && info.IsDir() {
+			return r.files(filepath.Clean(inside))
+		}
+	}
+	return nil
+}
+
+func (r root) files(dir string) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		fs.WalkDir(r.FS(), dir, func(path string, entry fs.DirEntry, err error) error {
+			switch isHidden := path != dir && strings.HasPrefix(filepath.Base(path), "."); {
+			case err == nil && isHidden && entry.IsDir():
+				return fs.SkipDir
+			case err == nil && (isHidden || entry.IsDir()):
+			case !yield(filepath.Join(r.names[0], path), err):
+				return fs.SkipAll
+			}
+			return nil
+		})
+	}
 }

@@ -17,6 +17,7 @@ type Worst struct {
 const (
 	tenWords   = "one two three four five six seven eight nine ten "
 	everything = `{"max_words":1e18,"explain":true,"text":"`
+	askAll     = `{"query":"go a1 b2","max_words":1e18,"documents":[`
 	session    = `{"source":"s","session":{"key":"k",`
 )
 
@@ -38,16 +39,34 @@ var WorstRequests = []Worst{
 	{"html: tiny blocks", "/summarize", 422, fill(inFormat("html"), func(i int) string { return "<p>" + distinct(i) + "." }, `"}`)},
 	{"html: short sentences", "/summarize", 200, fill(inFormat("html"), func(i int) string { return "<p>" + shortest(i) }, `"}`)},
 	{"html: deep and stray tags", "/summarize", 200, fill(inFormat("html"), repeat("<b class=a>x&lt;</i>"), `"}`)},
+	{"html: one tag", "/summarize", 200, fill(inFormat("html")+"<a ", func(i int) string { return distinct(i) + " " }, `>"}`)},
+	{"html: tiny rows", "/summarize", 200, fill(inFormat("html")+"<table>", func(i int) string { return "<tr><td>a<td>" + distinct(i) }, `"}`)},
+	{"markdown: comments", "/summarize", 200, fill(inFormat("markdown"), repeat("<!-- x -->"), `"}`)},
+	{"markdown: emphasis", "/summarize", 200, fill(inFormat("markdown"), repeat("*a* "), `"}`)},
 	{"markdown: short sentences", "/summarize", 200, fill(inFormat("markdown"), func(i int) string { return "*" + shortest(i) }, `"}`)},
 	{"markdown: unclosed marks", "/summarize", 200, fill(inFormat("markdown"), repeat("[a](<!-- ![*b"), `"}`)},
 	{"email: encoded twice", "/summarize", 200, fill(`{"text":"To: a\nContent-Type: multipart/mixed; boundary=b\n\n--b\nContent-Type: text/html; charset=latin1\n`+
 		`Content-Transfer-Encoding: quoted-printable\n\n`+strings.Repeat("<p>=E9a b=E9", 43_000)+`\n--b--\n`, repeat(`\n`), `"}`)},
 	{"email: near disclaimers", "/summarize", 200, fill(inFormat("email"), repeat(`Thanks\nOn this email, the twelve of us wrote a long and careful line\n\n`), `"}`)},
+	{"email: endless signature", "/summarize", 200, fill(inFormat("email")+`Regards,\n`, repeat(`a\n`), `"}`)},
+	{"email: many encoded parts", "/summarize", 200, fill(`{"text":"To: a\nContent-Type: multipart/mixed; boundary=b\n`, func(i int) string {
+		return `\n--b\nContent-Type: text/plain; charset=latin1\nContent-Transfer-Encoding: quoted-printable\n\n` + strings.Repeat(shortest(i)+`=E9\n`, 40)
+	}, `"}`)},
+	{"email: tiny messages", "/summarize", 422, fill(`{"format":"email","text":"`, repeat(`From a 1:1\nFrom: a\nTo: b\nA: a\nB: b\n\nc\n`), `"}`)},
 	{"subtitles: one cue", "/summarize", 200, fill(inFormat("subtitles")+`\n0:0 --> 0:1\n`, func(i int) string { return "<i>" + shortest(i) + `\n` }, `"}`)},
 	{"transcript: short turns", "/summarize", 200, fill(inFormat("transcript"), func(i int) string {
 		return `\n` + distinct(i%7) + ": " + shortest(i) + shortest(i+1<<20) + shortest(i+1<<21) + "             "
 	}, `"}`)},
 	{"pages: tiny pages", "/summarize", 200, fill(inFormat("pages"), func(i int) string { return "x" + distinct(i) + `-\n\f` }, `"}`)},
+
+	{"ask: tiny sentences", "/ask", 200, fill(askAll+`{"text":"`, func(i int) string { return "Go " + shout(i) }, `"}]}`)},
+	{"ask: tiny lines", "/ask", 200, fill(askAll+`{"text":"`, repeat(`go\n`), `"}]}`)},
+	{"ask: one sentence", "/ask", 200, fill(`{"query":"`+longestQuery()+`","documents":[{"text":"`, func(i int) string { return "con" + distinct(i%400) + " " }, `"}]}`)},
+	{"ask: one table", "/ask", 200, fill(askAll+`{"format":"markdown","text":"|go|\n|-|\n`, func(i int) string { return `|go|` + distinct(i) + `\n` }, `"}]}`)},
+	{"ask: 1,000 lists", "/ask", 200, thousand("markdown", func(i int) string { return `# Go\n- *go* ` + shortest(i) + shortest(i+1<<20) + `\n` })},
+	{"ask: 1,000 pages", "/ask", 200, thousand("html", func(i int) string { return "<p>" + shortest(i) })},
+	{"ask: 1,000 of tiny lines", "/ask", 200, thousand("text", repeat(`go\n`))},
+	{"ask: too many documents", "/ask", 422, fill(askAll+`{"text":""}`, repeat(`,{"text":""}`), `]}`)},
 
 	{"compose: blank lines", "/compose", 200, fill(`{"document":"`, repeat(`\n`), `x"}`)},
 	{"compose: many types", "/compose", 200, fill(`{"document":"---\ntype: t\na: [`+strings.Repeat("a,", 3600)+`]\n---\n","db_md":"---\n---\n## Schemas\n`,
@@ -63,6 +82,22 @@ var WorstRequests = []Worst{
 // inFormat starts a request in that format. Its budget has the text ranked, and then much of it returned.
 func inFormat(format string) string {
 	return `{"format":"` + format + `","max_words":200000,"explain":true,"text":"` + tenWords + `\n\n`
+}
+
+// thousand asks about as many documents as a request may have, which share its body and are made of those pieces.
+func thousand(format string, piece func(i int) string) func() string {
+	return func() string {
+		const count = 1000
+		documents, pieces := make([]string, count), 0
+		for i := range documents {
+			text := `{"format":"` + format + `","text":"`
+			for ; len(text)+len(piece(pieces))+len(`"},`) < (capacity.MaxBodyBytes-len(askAll))/count; pieces++ {
+				text += piece(pieces)
+			}
+			documents[i] = text + `"}`
+		}
+		return askAll + strings.Join(documents, ",") + "]}"
+	}
 }
 
 // shortest returns the ith of some sentences that are as short as a format allows them to be on average.

@@ -29,6 +29,7 @@ var (
 	PDFToText = Tool{"pdftotext", "pdftotext", "sudo apt-get install poppler-utils", "brew install poppler"}
 	Pandoc    = Tool{"pandoc", "pandoc", "sudo apt-get install pandoc", "brew install pandoc"}
 	Chromium  = Tool{"Chromium", "chromium", "sudo apt-get install chromium", "brew install chromium"}
+	SQLite    = Tool{"SQLite", "sqlite3", "sudo apt-get install sqlite3", "brew install sqlite"}
 )
 
 // Install returns the command that installs the tool on this system.

@@ -36,17 +36,27 @@ const (
 	Particle                      // may start a surname after an initial: "De", "Van"
 	Reporting                     // keeps a quotation and its speaker together: "said"
 	Caption                       // before a number, names a figure or table
-	Appendix                      // a heading after which the text proper is over
+	Appendix                      // a heading over matter that is beside the subject: "References"
 	Credit                        // before a colon and a name, credits a picture
 	Promotion                     // starts a line that asks the reader to subscribe or to click
 	Pointing                      // points at something else in the text: "above", "the latter"
 	Defining                      // after a name, says what that is: "is", "provides"
 	Article                       // follows a defining word that is also a stop word: "is a"
 	Deciding                      // in talk, marks a decision or a promise
+	Decided                       // in a meeting, reports a decision that has been made
+	Abstract                      // a heading over the author's own summary
+	Conclusion                    // a heading over what was found or decided
+	Annex                         // before a letter or a number, starts the heading of an appendix: "Exhibit A"
+	Meeting                       // in a title, says that the text is minutes
+	Quantity                      // in a question, asks for a number or a date: "many", "when"
+	Asking                        // frames a question, and is not expected in its answer: "happens", "explain"
 
 	// OpensLeaning has no list of its own. It is for the first word of a leaning phrase: "for" of "for example".
 	OpensLeaning
 )
+
+// SectionNames are the lists of headings.
+const SectionNames = Appendix | Abstract | Conclusion
 
 // Is reports whether r includes any of roles.
 func (r Role) Is(roles Role) bool { return r&roles != 0 }

@@ -81,7 +81,8 @@ func (l *Language) set(key, values string) (err error) {
 
 // roleKeys are the keys of the word lists, in the order of their roles' bits.
 var roleKeys = [...]string{"stop", "leaning", "genre", "chatter", "title", "abbreviation", "closing", "numbering",
-	"particle", "reporting", "caption", "appendix", "credit", "promotion", "pointing", "defining", "article", "deciding"}
+	"particle", "reporting", "caption", "appendix", "credit", "promotion", "pointing", "defining", "article", "deciding",
+	"decided", "abstract", "conclusion", "annex", "meeting", "quantity", "asking"}
 
 func roleNamed(key string) Role {
 	if i := slices.Index(roleKeys[:], key); i >= 0 {

@@ -1,8 +1,7 @@
 package read
 
 import (
-	"bytes"
-
+	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 	"github.com/unikernel-fabric/summarizer/core/internal/split"
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
@@ -43,10 +42,10 @@ func (t blockTally) isMostlyLinks() bool {
 
 // A candidate is an element that may hold the article.
 type candidate struct {
-	depth                int
-	furnitureDepth       int // the depth of the nearest element of furniture around or at this one, or 0
-	firstBlock, endBlock int
-	score                int
+	depth          int
+	furnitureDepth int  // the depth of the nearest element of furniture around or at this one, or 0
+	text           span // its part of the draft
+	score          int
 }
 
 // absorb adds the score of a child that has closed. Furniture can only count against its parent.
@@ -57,40 +56,51 @@ func (c *candidate) absorb(child candidate) {
 	c.score += child.score
 }
 
+// child returns the candidate of an element inside this one, whose text starts at that offset.
+func (c *candidate) child(depth int, isFurniture bool, start int) candidate {
+	child := candidate{depth: depth, furnitureDepth: c.furnitureDepth, text: span{Start: start}}
+	if isFurniture {
+		child.furnitureDepth = depth
+	}
+	return child
+}
+
 // An article finds the element with the best score.
 type article struct {
-	blocks []uint8 // for each block, the depth of the nearest furniture around it, or mostlyLinks
-	best   candidate
+	furniture []furnitureBlock
+	best      candidate
+}
+
+// A furnitureBlock is a block that is no part of any article that starts above a certain depth.
+type furnitureBlock struct {
+	start uint32
+	depth uint8
 }
 
 // mostlyLinks is deeper than any element, so such a block is furniture to all of them.
 const mostlyLinks = maxNesting + 1
 
-func (a *article) child(parent candidate, depth int, isFurniture bool) candidate {
-	c := candidate{depth: depth, furnitureDepth: parent.furnitureDepth, firstBlock: len(a.blocks)}
-	if isFurniture {
-		c.furnitureDepth = depth
-	}
-	return c
-}
-
-func (a *article) addBlock(in *candidate, t blockTally, kind split.Block) {
+// addBlock scores a block that has ended inside an element.
+func (a *article) addBlock(in *candidate, t blockTally, m mark) {
 	depth := uint8(in.furnitureDepth)
 	switch {
+	case t.bytes == 0:
 	case t.isMostlyLinks():
 		depth = mostlyLinks
 		in.score -= linkCost * t.linkBytes
 	case t.endsSentence:
 		in.score += t.bytes - t.linkBytes
-	case kind != split.Title:
+	case m.Role != outline.Heading:
 		in.score += (t.bytes - t.linkBytes - blockCost) / 2
 	}
-	a.blocks = append(withRoom(a.blocks, 1), depth)
+	if depth > 0 {
+		a.furniture = append(withRoom(a.furniture, 1), furnitureBlock{m.start, depth})
+	}
 }
 
-// consider is called as an element closes. Of two with the same score, the inner one wins.
-func (a *article) consider(c candidate) {
-	c.endBlock = len(a.blocks)
+// consider is called as an element closes at an offset. Of two with the same score, the inner one wins.
+func (a *article) consider(c candidate, end int) {
+	c.text.End = end
 	if c.furnitureDepth > 0 {
 		c.score /= furnitureDiscount
 	}
@@ -100,16 +110,22 @@ func (a *article) consider(c candidate) {
 	}
 }
 
-// keepOnlyBest blanks every block that is outside the best element, or is furniture inside it.
-// Blanking moves nothing, so the map back to the source stays true.
-func (a *article) keepOnlyBest(out *builder) {
-	i := 0
-	for block := range bytes.SplitSeq(out.text, []byte(split.BlockBreak)) {
-		if len(block) > 0 && (i < a.best.firstBlock || i >= a.best.endBlock || int(a.blocks[i]) > a.best.depth) {
-			for j := range block {
-				block[j] = ' '
-			}
+// labelAsides labels every block that is outside the best element, or is furniture inside it.
+func (a *article) labelAsides(marks []mark) {
+	furniture := a.furniture
+	for i := range marks {
+		m := &marks[i]
+		for len(furniture) > 0 && furniture[0].start < m.start {
+			furniture = furniture[1:]
 		}
-		i++
+		isFurniture := len(furniture) > 0 && furniture[0].start == m.start && int(furniture[0].depth) > a.best.depth
+		if !isFurniture && a.best.text.Start <= int(m.start) && int(m.start) < a.best.text.End {
+			continue
+		}
+		m.Standing = outline.Aside
+		// A page's title is often in a header outside the article, and still stands over it.
+		if m.Role == outline.Heading && m.Level > 1 && isFurniture {
+			m.Level = outline.UnknownLevel
+		}
 	}
 }

@@ -1,105 +1,101 @@
 package read
 
 import (
-	"encoding/binary"
 	"html"
 	"strings"
 	"unsafe"
 
-	"github.com/unikernel-fabric/summarizer/core/internal/split"
+	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// A builder makes a Document of parts of a source, which it must be given in order.
+// blockBreak parts the blocks of a draft's text.
+const blockBreak = "\n\n"
+
+// A builder makes a draft of parts of a source, which it must be given in order.
 type builder struct {
 	source string
-	text   []byte
-	blocks []split.Block // nil for a document of plain lines
+	// enclosing is empty, unless source was decoded from a part of the input. Then all text is traced to that whole part.
+	enclosing span
 
-	pieces        [][]byte // in chunks, since one slice would leave garbage as it grew
-	open, written piece    // the piece that may still grow, and the last one in pieces
+	text     []byte
+	marks    []mark
+	maxMarks int
+	pieces   outline.SourceMap
 
-	next     split.Block // the block that the next text starts, if hasNext
-	hasNext  bool
+	current  mark // of the block that text is added to
+	isNew    bool // The current block has no text yet, and so is not in marks.
 	spaceDue bool
 }
 
-// newLines returns a builder of plain text.
-func newLines(source string) *builder { return newLinesFor(source, len(source)) }
-
-// newLinesFor is newLines for a text of about that size.
-func newLinesFor(source string, size int) *builder {
-	return &builder{source: source, text: make([]byte, 0, size)}
-}
-
-// newBlocks returns a builder of blocks, in which a line break is only a space.
-func newBlocks(source string) *builder {
-	b := newLinesFor(source, len(source)+len(source)/16) // A break between blocks can be longer than what it stands for.
-	b.blocks = []split.Block{}
-	b.start(split.Paragraph)
-	return b
+func newBuilder(source string, maxMarks int) *builder {
+	// A break between blocks can be longer than what it stands for.
+	text := make([]byte, 0, len(source)+len(source)/16)
+	return &builder{source: source, text: text, marks: []mark{}, maxMarks: maxMarks, isNew: true}
 }
 
 // start has the next text begin a block. A block that gets no text is never made.
-func (b *builder) start(block split.Block) { b.next, b.hasNext = block, true }
+func (b *builder) start(kind outline.Kind) { b.current, b.isNew = mark{Kind: kind}, true }
+
+// startLines has the next text begin some plain text, whose line breaks are kept.
+func (b *builder) startLines(standing outline.Standing) {
+	b.current, b.isNew = mark{Kind: outline.Kind{Standing: standing}, isLines: true}, true
+}
 
 // space has a space come before the next text, unless that begins a block.
 func (b *builder) space() { b.spaceDue = true }
 
-// newline ends a line of plain text.
-func (b *builder) newline() { b.text = append(b.text, '\n') }
+// separate adds a line break or a tab.
+func (b *builder) separate(whitespace byte) { b.text, b.spaceDue = append(b.text, whitespace), false }
+
+// joinLines turns the line breaks from an offset on into spaces.
+func (b *builder) joinLines(from int) {
+	for i, c := range b.text[from:] {
+		if c == '\n' {
+			b.text[from+i] = ' '
+		}
+	}
+}
+
+// isFull reports whether there are too many blocks, so that the document will be refused.
+func (b *builder) isFull() bool { return len(b.marks) > b.maxMarks }
 
 // copy adds a part of the source as it is.
-func (b *builder) copy(s span) { b.put(s, s.of(b.source)) }
+func (b *builder) copy(s span) { b.put(s, s.Of(b.source)) }
 
 // put adds text that stands for a part of the source.
-func (b *builder) put(s span, text string) {
-	if text == "" || b.hasNext && word.TrimLeft(text) == "" {
+func (b *builder) put(source span, text string) {
+	if text == "" || b.isFull() {
 		return
 	}
-	if len(b.blocks) > MaxParts(len(b.source)) {
-		return // The document will be refused.
-	}
 	switch {
-	case b.hasNext:
-		if len(b.blocks) > 0 {
-			b.text = append(b.text, split.BlockBreak...)
+	case b.isNew:
+		indent := len(text) - len(word.TrimLeft(text))
+		if indent == len(text) {
+			return
 		}
-		b.blocks = append(withRoom(b.blocks, 1), b.next)
+		b.text = append(b.text, blockBreak...)
+		b.current.start = uint32(len(b.text) + indent)
+		b.marks = append(withRoom(b.marks, 1), b.current)
 	case b.spaceDue:
 		b.text = append(b.text, ' ')
 	}
-	b.hasNext, b.spaceDue = false, false
+	b.isNew, b.spaceDue = false, false
 
-	p := piece{len(b.text), len(b.text) + len(text), s.start, s.end}
+	start := len(b.text)
 	b.text = append(b.text, text...)
-	if b.blocks != nil {
-		for i, c := range b.text[p.start:] {
-			if c == '\n' {
-				b.text[p.start+i] = ' '
+	// Line breaks and tabs mean something only in code and plain text, and where a reader puts them between rows and cells.
+	if !b.current.isLines && b.current.Role != outline.Code {
+		for i, c := range b.text[start:] {
+			if c == '\n' || c == '\t' {
+				b.text[start+i] = ' '
 			}
 		}
 	}
-	// Two literal pieces that are as far apart in the text as in the source can be one.
-	if p.isLiteral() && b.open.isLiteral() && p.start-b.open.end == p.sourceStart-b.open.sourceEnd {
-		b.open.end, b.open.sourceEnd = p.end, p.sourceEnd
-		return
+	if b.enclosing.End > 0 {
+		source = b.enclosing
 	}
-	b.writeOpenPiece()
-	b.open = p
-}
-
-func (b *builder) writeOpenPiece() {
-	p, last := b.open, b.written
-	const chunkBytes, maxPieceBytes = 4 << 10, 4 * binary.MaxVarintLen32
-	if len(b.pieces) == 0 || len(b.pieces[len(b.pieces)-1]) > chunkBytes-maxPieceBytes {
-		b.pieces = append(b.pieces, make([]byte, 0, chunkBytes))
-	}
-	chunk := &b.pieces[len(b.pieces)-1]
-	for _, distance := range [...]int{p.start - last.end, p.end - p.start, p.sourceStart - last.sourceEnd, p.sourceEnd - p.sourceStart} {
-		*chunk = binary.AppendUvarint(*chunk, uint64(distance))
-	}
-	b.written = p
+	b.pieces.Add(span{Start: start, End: len(b.text)}, source)
 }
 
 // withRoom doubles a slice that is nearly full, which leaves far less garbage than append does.
@@ -113,34 +109,34 @@ func withRoom[T any](s []T, room int) []T {
 // copyDecoded adds a part of the source, with its HTML entities decoded.
 func (b *builder) copyDecoded(s span) {
 	const longestEntity = len("&CounterClockwiseContourIntegral;")
-	for {
-		text := s.of(b.source)
-		at := strings.IndexByte(text, '&')
-		if at < 0 {
+	for at := s.Start; ; {
+		next := strings.IndexByte(b.source[at:s.End], '&')
+		if next < 0 {
 			b.copy(s)
 			return
 		}
-		entity := text[at:min(len(text), at+longestEntity)]
-		name := entity[1 : len(entity)-len(strings.TrimLeftFunc(entity[1:], isEntityLetter))]
-		size := len("&") + len(name)
+		at += next
+		entity := b.source[at:min(s.End, at+longestEntity)]
+		size := len(entity) - len(strings.TrimLeftFunc(entity[1:], isEntityLetter))
 		if strings.HasPrefix(entity[size:], ";") {
 			size++
 		}
-		b.copy(span{s.start, s.start + at})
-		b.put(span{s.start + at, s.start + at + size}, html.UnescapeString(entity[:size]))
-		s.start += at + size
+		if size >= len("&lt") {
+			b.copy(span{Start: s.Start, End: at})
+			b.put(span{Start: at, End: at + size}, html.UnescapeString(entity[:size]))
+			s.Start = at + size
+		}
+		at += size
 	}
 }
 
 func isEntityLetter(r rune) bool { return r == '#' || isASCIILetter(r) || isDigit(r) }
 
-// document ends the building. origin is the document whose text was the source, or nil.
-func (b *builder) document(origin *Document) *Document {
-	b.writeOpenPiece()
-	// The builder is not used again, so its text can be a string without a copy.
-	d := &Document{unsafe.String(unsafe.SliceData(b.text), len(b.text)), b.blocks, Locator{rest: b.pieces}}
-	if origin != nil {
-		d.Locator.origin = new(origin.Locator) // A copy does not keep the origin's text alive.
-	}
-	return d
-}
+// written returns the text so far, which is only valid until more is added.
+func (b *builder) written() string { return view(b.text) }
+
+// draft ends the building.
+func (b *builder) draft() draft { return draft{b.written(), b.marks, b.pieces} }
+
+// view returns bytes as a string without a copy, since the guest has little memory. They must not change while it is in use.
+func view(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }

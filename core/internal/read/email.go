@@ -3,19 +3,23 @@ package read
 import (
 	"strings"
 
+	"github.com/unikernel-fabric/summarizer/core/internal/markdown"
+	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 	"github.com/unikernel-fabric/summarizer/core/internal/split"
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
 // What mail programs and their users write, in the languages that they most often write it in.
 const (
-	historyRules phrases = "original message|forwarded message|begin forwarded message|ursprüngliche nachricht|weitergeleitete nachricht|" +
-		"message d'origine|message transféré|mensaje original|mensagem original|messaggio originale|oorspronkelijk bericht|исходное сообщение|原始邮件"
-	wroteWords   phrases = "wrote|writes|schrieb|a écrit|escribió|escreveu|ha scritto|schreef|писал|пишет|写道"
-	fromHeaders  phrases = "from:|*from:*|von:|de:|de :|da:|van:|от:|发件人|差出人"
-	otherHeaders phrases = "sent:|*sent:*|date:|to:|subject:|gesendet:|datum:|an:|envoyé|enviad|para:|inviato:|verzonden:|отправлено:|кому:|发送时间|送信日時"
-	deviceLines  phrases = "sent from my|sent from mail|sent from outlook|get outlook for|von meinem|envoyé de mon|enviado desde mi|enviado do meu|inviato da|verzonden vanaf"
-	signOffs     phrases = "thanks|thank you|many thanks|thanks again|regards|best regards|kind regards|warm regards|best|best wishes|all the best|cheers|" +
+	forwardRules phrases = "forwarded message|begin forwarded message|weitergeleitete nachricht|anfang der weitergeleiteten nachricht|message transféré|" +
+		"mensaje reenviado|mensagem encaminhada|messaggio inoltrato|doorgestuurd bericht|пересылаемое сообщение|转发的邮件"
+	forwardSubjects phrases = "fw:|fwd:|wg:|tr:|rv:|enc:|转发"
+	historyRules    phrases = "original message|ursprüngliche nachricht|message d'origine|mensaje original|mensagem original|messaggio originale|oorspronkelijk bericht|исходное сообщение|原始邮件"
+	wroteWords      phrases = "wrote|writes|schrieb|a écrit|escribió|escreveu|ha scritto|schreef|писал|пишет|写道"
+	fromHeaders     phrases = "from:|*from:*|von:|de:|de :|da:|van:|от:|发件人|差出人"
+	otherHeaders    phrases = "sent:|*sent:*|date:|to:|subject:|gesendet:|datum:|an:|envoyé|enviad|para:|inviato:|verzonden:|отправлено:|кому:|发送时间|送信日時"
+	deviceLines     phrases = "sent from my|sent from mail|sent from outlook|get outlook for|von meinem|envoyé de mon|enviado desde mi|enviado do meu|inviato da|verzonden vanaf"
+	signOffs        phrases = "thanks|thank you|many thanks|thanks again|regards|best regards|kind regards|warm regards|best|best wishes|all the best|cheers|" +
 		"sincerely|yours sincerely|yours faithfully|mit freundlichen grüßen|viele grüße|beste grüße|gruß|cordialement|bien à vous|saludos|un saludo|atentamente|" +
 		"atenciosamente|cordiali saluti|saluti|met vriendelijke groet|groeten|с уважением"
 	// A disclaimer speaks of the message itself, and does so in legal words.
@@ -29,89 +33,124 @@ const (
 	maxIntroBytes = 300
 	// maxSignatureWords is the most that a line of a signature has.
 	maxSignatureWords = 7
-	// minOwnWords is the least that makes a note above a forwarded message the thing to read.
+	// minOwnWords is the least that comes before a sign-off. An earlier "Thanks" opens the message.
 	minOwnWords = 10
 )
 
-// Email reads the sender's own words in a message, which may have headers and MIME parts.
-// It fails if a part is in a charset that decoder, which may be nil, does not know.
-func Email(source string, decoder Decoder) (*Document, error) {
-	body, err := mailBody(source, decoder)
-	if err != nil {
-		return nil, err
-	}
-	r := mailReader{source: body.Text, out: newLines(body.Text)}
-	for at := 0; at < len(r.source); {
-		at = r.readLine(lineAt(r.source, at))
-	}
-	return r.out.document(body), nil
-}
+// A mailLabeller tells the sender's own words from quoted history, signatures and disclaimers, in the text of one part of a mail.
+type mailLabeller struct {
+	text string
+	// isQuoted reports whether the part's markup shows the line at an offset to be quoted. It is nil for plain text.
+	isQuoted func(offset int) bool
+	// forwards is set while the next earlier message is one that the sender passes on, and so is the mail's own matter.
+	forwards bool
 
-type mailReader struct {
-	source      string
-	out         *builder
 	words       int
 	inParagraph bool
-	signedOff   bool
+	signedOff   bool // A line such as "Regards," has come, and no sentence since.
+	inSignature bool // A line "--" has come.
+	inForwarded bool
+	forwardMark bool // The lines of the forwarded message start with ">".
 }
 
-// readLine reads what starts at l, and returns where to go on.
-func (r *mailReader) readLine(l line) (next int) {
-	startsParagraph := !r.inParagraph
-	r.inParagraph = l.text != ""
-	if l.text == "" || l.text[0] == '>' || deviceLines.starts(l.text) {
-		r.out.newline()
-		return l.next
-	}
-	if end, found := historyIntro(r.source, l); found {
-		// Answers may stand between marked quotations. History that is not marked runs to the end.
-		if strings.HasPrefix(nextFilled(r.source, end).text, ">") {
-			return end
+// label calls set with the start of each line, or group of lines, from an offset on, and with its standing.
+func (m *mailLabeller) label(from int, set func(start int, standing outline.Standing)) {
+	for at := from; at < len(m.text); {
+		l := lineAt(m.text, at)
+		if l.text == "" {
+			at, m.inParagraph = l.next, false
+			continue
 		}
-		if r.words < minOwnWords && len(l.text) <= maxIntroBytes && phrases("forward|weitergeleitet|transféré").countIn(l.text) > 0 {
-			r.signedOff = false
-			return paragraphAt(r.source, nextFilled(r.source, end)).end // past the forwarded message's headers
-		}
-		return len(r.source)
+		standing, next := m.standingOf(l)
+		set(at, standing)
+		at, m.inParagraph = next, true
 	}
-	if l.text == "--" {
-		return len(r.source)
+}
+
+// standingOf returns the standing of what starts at a line, and where that ends.
+func (m *mailLabeller) standingOf(l line) (standing outline.Standing, end int) {
+	if isHistoryRule(l.text) {
+		return outline.Aside, m.historyEnd(l, l.next)
 	}
-	if startsParagraph {
-		if paragraph := paragraphAt(r.source, l); isDisclaimer(paragraph.of(r.source)) {
-			return paragraph.end
+	if end, found := historyIntro(m.text, l); found && l.text[0] != '>' {
+		return outline.Aside, m.historyEnd(l, end)
+	}
+	if m.isQuotation(l) || m.inSignature || len(l.text) > len("inviato da") && deviceLines.starts(l.text) || markdown.IsRule(l.text) {
+		return outline.Aside, l.next
+	}
+	if !m.inParagraph {
+		if paragraph := paragraphAt(m.text, l); isDisclaimer(paragraph.Of(m.text)) {
+			return outline.Aside, paragraph.End
 		}
 	}
 	// After "Regards," come a name and an address, but there may be a postscript too.
-	if isSignOff(l.text) && r.words >= minOwnWords {
-		r.signedOff = true
-		return l.next
-	}
 	words := word.Count(l.text)
-	if r.signedOff && (words <= maxSignatureWords && !(words > 3 && split.Terminated(l.text)) || strings.Contains(l.text, "|")) {
-		r.inParagraph = false
-		return l.next
+	isShort := words <= maxSignatureWords && !(words > 3 && split.Terminated(l.text)) && markdown.ItemMarker(l.text) == ""
+	m.inSignature = l.text == "--"
+	m.signedOff = m.words >= minOwnWords && isSignOff(l.text) || m.signedOff && (isShort || strings.Contains(l.text, "|"))
+	if m.signedOff || m.inSignature {
+		return outline.Aside, l.next
 	}
-	r.words += words
-	r.out.copy(l.withIndent())
-	r.out.newline()
-	return l.next
+	m.words += words
+	return outline.Body, l.next
+}
+
+func (m *mailLabeller) isQuotation(l line) bool {
+	if m.forwardMark {
+		return strings.HasPrefix(l.skip(min(len(">"), len(l.text))).text, ">")
+	}
+	return strings.HasPrefix(l.text, ">") || !m.inForwarded && m.isQuoted != nil && m.isQuoted(l.start)
+}
+
+// historyEnd returns where the aside ends that starts with the introduction of an earlier message.
+func (m *mailLabeller) historyEnd(intro line, introEnd int) int {
+	next := nextFilled(m.text, introEnd)
+	if m.forwards || forwardRules.has(strings.Trim(intro.text, "-: ")) {
+		*m = mailLabeller{text: m.text, isQuoted: m.isQuoted, inForwarded: true, forwardMark: strings.HasPrefix(next.text, ">")}
+		for l := range lines(m.text, introEnd) {
+			if field := strings.TrimLeft(l.text, "> "); field != "" && !isHeaderField(field) {
+				break
+			}
+			introEnd = l.next
+		}
+		return introEnd
+	}
+	// Answers may stand between marked quotations. History that is not marked runs to the end.
+	if m.isQuotation(next) {
+		return introEnd
+	}
+	return len(m.text)
+}
+
+// isHistoryRule reports whether a line is like "-----Original Message-----".
+func isHistoryRule(text string) bool {
+	if text[0] != '-' && !strings.HasSuffix(text, ":") {
+		return false
+	}
+	rule := strings.Trim(text, "-: ")
+	return historyRules.has(rule) || forwardRules.has(rule)
+}
+
+func isHeaderField(text string) bool {
+	return fromHeaders.starts(text) || otherHeaders.starts(text) || phrases("cc:|reply-to:|betreff:|objet|asunto:").starts(text)
 }
 
 // paragraphAt returns the lines from l to the next blank one. It looks no further than a disclaimer is long.
 func paragraphAt(source string, l line) span {
 	const maxBytes = 2000
-	paragraph := span{l.start, l.next}
+	paragraph := span{Start: l.start, End: l.next}
 	for more := range lines(source, l.next) {
-		if more.text == "" || paragraph.end-paragraph.start > maxBytes {
+		if more.text == "" || paragraph.End-paragraph.Start > maxBytes {
 			break
 		}
-		paragraph.end = more.next
+		paragraph.End = more.next
 	}
 	return paragraph
 }
 
-func isSignOff(text string) bool { return signOffs.has(strings.TrimRight(text, ",.!")) }
+func isSignOff(text string) bool {
+	return len(text) >= len("best") && signOffs.has(strings.TrimRight(text, ",.!"))
+}
 
 func isDisclaimer(paragraph string) bool {
 	const minBytes, maxBytes = 40, 4000
@@ -124,38 +163,44 @@ func isDisclaimer(paragraph string) bool {
 
 // historyIntro reports whether an earlier message is introduced at l, and where that introduction ends.
 func historyIntro(source string, l line) (end int, found bool) {
-	if len(l.text) > maxIntroBytes {
+	if len(l.text) > maxIntroBytes || len(l.text) < len("De: a@b") {
 		return 0, false
-	}
-	if (l.text[0] == '-' || strings.HasSuffix(l.text, ":")) && historyRules.has(strings.Trim(l.text, "-: ")) {
-		return l.next, true
-	}
-	if fromHeaders.starts(l.text) && otherHeaders.starts(nextFilled(source, l.next).text) {
-		return l.next, true
 	}
 	if isWroteLine(l.text) {
 		return l.next, true
 	}
+	if !strings.ContainsAny(l.text, ":：@0123456789") {
+		return 0, false
+	}
+	// A memo or an itinerary has "From:" and "To:" too, but neither an address nor the time when it was sent.
+	if second := nextFilled(source, l.next); fromHeaders.starts(strings.TrimLeft(l.text, "> ")) && otherHeaders.starts(strings.TrimLeft(second.text, "> ")) {
+		return l.next, hasAddress(l.text) || hasTime(second.text) && hasYear(second.text)
+	}
 	// The line is often wrapped before the address, or before its last word.
 	const dateOpeners phrases = "on |am |le |el |em |il |op "
-	if second := lineAt(source, l.next); len(second.text) <= maxIntroBytes && dateOpeners.starts(l.text) && !split.Terminated(l.text) {
-		return second.next, isWroteLine(source[l.start:second.span().end])
+	second := lineAt(source, l.next)
+	if !outline.EndsInColon(second.text) || len(second.text) > maxIntroBytes {
+		return 0, false
 	}
-	return 0, false
+	isWrapped := dateOpeners.starts(l.text) && !split.Terminated(l.text) || hasAddress(l.text) && !isWroteLine(second.text)
+	return second.next, isWrapped && isWroteLine(source[l.start:second.end()])
 }
 
 // isWroteLine reports whether text is like "On 2 March at 09:14, Ada <ada@example.com> wrote:".
+// A date alone is not enough, since prose has "On March 3, 1921, the engineer wrote:".
 func isWroteLine(text string) bool {
-	if !strings.HasSuffix(text, ":") && !strings.HasSuffix(text, "：") {
+	if !outline.EndsInColon(text) {
 		return false
 	}
-	hasAddress, digits := strings.Contains(text, "@"), 0
-	for _, r := range text {
-		if isDigit(r) {
-			digits++
-		}
-	}
-	// A year alone is not enough, since prose has "In 1859 Darwin wrote:".
-	hasDate := digits > len("2026") && (hasTime(text) || strings.Contains(text, ","))
-	return hasAddress && hasDate && strings.HasSuffix(text, ">:") || (hasAddress || hasDate) && wroteWords.countIn(text) > 0
+	return hasAddress(text) && hasTime(text) && strings.HasSuffix(text, ">:") || (hasAddress(text) || hasTime(text)) && wroteWords.countIn(text) > 0
+}
+
+func hasAddress(text string) bool {
+	before, after, found := strings.Cut(text, "@")
+	return found && endsWith(before, word.Alnum) && startsWith(after, word.Alnum)
+}
+
+// hasYear reports whether text has a year of this century or the last, or a date with strokes.
+func hasYear(text string) bool {
+	return strings.Contains(text, " 20") || strings.Contains(text, " 19") || strings.Count(text, "/") == 2
 }

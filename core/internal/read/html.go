@@ -2,171 +2,292 @@ package read
 
 import (
 	"strings"
-	"unsafe"
 
-	"github.com/tdewolff/parse/v2"
-	lexer "github.com/tdewolff/parse/v2/html"
+	"golang.org/x/net/html/atom"
 
-	"github.com/unikernel-fabric/summarizer/core/internal/split"
+	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// maxNesting bounds the open elements. Deeper ones are read as part of their parent.
-const maxNesting = 200
-
-// HTML reads the article of a web page. In one pass it turns all the page's text into blocks and
-// scores each element by the prose inside it. Then it keeps the prose of the best element.
-func HTML(source string) *Document {
-	r := readPage(source, false)
-	r.article.keepOnlyBest(r.out)
-	return r.out.document(nil)
+// readHTML reads a web page. In one pass it turns the page's text into blocks, and scores each element
+// by the prose inside it. What is outside the best element, the article, is then labelled as an aside.
+func readHTML(out *builder) {
+	r := newPageReader(out)
+	r.article = new(article)
+	r.read(span{End: len(out.source)})
+	r.closeTo(1)
+	r.endBlock()
+	r.article.consider(r.top().candidate, len(out.text))
+	r.article.labelAsides(out.marks)
 }
 
-// A pageReader is the state of that pass. It builds no tree: it knows only the elements that are open.
+// A pageReader reads HTML. It builds no tree, which could take sixty times the page's size: it knows only the elements that are open.
 type pageReader struct {
-	out     *builder
-	isMail  bool // Everything but quotations is kept.
-	open    []element
-	article article
+	out *builder
+	elementStack
+	article  *article // nil if the HTML is not a page with an article to find
+	isMail   bool
+	isQuoted bool // It is inside a quotation of Markdown, so each line starts with marks that are no part of it.
 
 	block     blockTally
 	lineBreak bool // A <br> has come since the last text.
+	row       row
 }
 
 // An element is one that is open.
 type element struct {
-	name   string
-	block  split.Block // what its text is
-	unread bool        // Its text is never prose, as in a script or a caption.
-	isLink bool
+	name string
+	atom atom.Atom
+	role tagRole
+	kind outline.Kind // of its text
+
+	// These are the depths of the nearest elements at or around this one, or 0.
+	barrier   uint8 // that end tags do not pass
+	container uint8 // that is a block, but not a <div> or a <p>
+	picture   uint8 // that is an <svg>
+	shadowed  uint8 // that is around it, and whose name has the same hash
+
+	listLevel                 uint8
+	children                  uint8
+	isHeading, isLink, inMath bool
+	isRaised, isLayout        bool
 	candidate
 }
 
-func readPage(source string, isMail bool) *pageReader {
-	r := &pageReader{out: newBlocks(source), isMail: isMail, open: []element{{}}}
-	// The lexer changes its input, and needs room for one more byte.
-	input := parse.NewInputBytes(append(make([]byte, 0, len(source)+1), source...))
-	tokens := lexer.NewLexer(input)
-	var current tag
-	for {
-		kind, raw := tokens.Next()
-		switch kind {
-		case lexer.ErrorToken:
-			r.closeTo(0)
-			return r
-		case lexer.TextToken:
-			r.text(span{input.Offset() - len(raw), input.Offset()})
-		case lexer.StartTagToken:
-			current = tag{name: view(tokens.Text())}
-		case lexer.AttributeToken:
-			current.note(view(tokens.AttrKey()), strings.Trim(view(tokens.AttrVal()), `"'`))
-		case lexer.StartTagCloseToken, lexer.StartTagVoidToken:
-			r.startTag(current, kind == lexer.StartTagVoidToken)
-		case lexer.EndTagToken:
-			r.endTag(view(tokens.Text()))
-		}
-	}
+func newPageReader(out *builder) *pageReader {
+	return &pageReader{out: out, elementStack: elementStack{open: make([]element, 1, 16)}}
 }
 
-// view returns a token as a string without a copy. The lexer does not change a token that it has returned.
-func view(token []byte) string { return unsafe.String(unsafe.SliceData(token), len(token)) }
-
-func (r *pageReader) top() *element { return &r.open[len(r.open)-1] }
-
-func (r *pageReader) text(s span) {
-	text := word.TrimLeft(s.of(r.out.source))
-	if r.top().unread {
-		return
-	}
-	if text == "" {
-		r.out.space()
-		return
-	}
-	// A line break ends a block, unless the sentence plainly goes on.
-	if r.lineBreak && !startsWith(text, word.Lower) {
-		r.endBlock()
-	}
-	r.lineBreak = false
-	if r.out.hasNext {
-		r.out.start(r.top().block)
-	}
-	r.out.copyDecoded(s)
-	r.block.add(text, r.top().isLink)
-}
-
-func (r *pageReader) startTag(t tag, isVoid bool) {
-	role := roleOf(t.name)
-	switch {
-	case t.name == "br":
-		r.lineBreak = true
-		r.out.space()
-	case t.name == "body":
-		r.endTag("head")
-	case role&inline == 0:
-		r.closeImplied(t.name)
-		r.endBlock()
-	}
-	if isVoid || role&void != 0 || len(r.open) == maxNesting {
-		return
-	}
-	e := *r.top()
-	e.name, e.isLink = t.name, e.isLink || t.name == "a" && t.hasHref
-	e.unread = e.unread || role&unread != 0 || t.isHidden || r.isMail && (t.name == "blockquote" || t.isQuotedMail)
-	switch {
-	case role&heading != 0:
-		e.block = split.Title
-	case t.name == "li":
-		e.block = split.Item
-	}
-	isFurniture := role&furniture != 0 || t.isFurniture && role&neverFurniture == 0
-	if role&inline != 0 {
-		// Inline furniture, such as a picture's credit, is in the middle of a block that may be kept.
-		e.unread, isFurniture = e.unread || isFurniture && t.isCaption, false
-	}
-	e.candidate = r.article.child(e.candidate, len(r.open), isFurniture)
-	r.open = append(r.open, e)
-}
-
-// closeImplied closes the element that a start tag ends, since pages may leave out </p> and </li>.
-func (r *pageReader) closeImplied(name string) {
-	if top := r.top().name; top == "p" || top == name && roleOf(name)&endsItsSibling != 0 {
-		r.closeTo(len(r.open) - 1)
-	}
-}
-
-func (r *pageReader) endTag(name string) {
-	// Looking only so far keeps a page of stray end tags cheap.
-	const maxUnclosed = 24
-	for depth := len(r.open) - 1; depth > max(0, len(r.open)-maxUnclosed); depth-- {
-		if strings.EqualFold(r.open[depth].name, name) {
-			r.closeTo(depth)
+// read reads a part of the source. Elements stay open from one part to the next.
+func (r *pageReader) read(part span) {
+	source := r.out.source[:part.End]
+	textStart := part.Start
+	for at := part.Start; !r.out.isFull(); {
+		next := strings.IndexByte(source[at:], '<')
+		if next < 0 {
+			r.textLines(span{Start: textStart, End: len(source)})
 			return
 		}
+		at += next
+		isTag := startsTag(source[at:])
+		if !isTag && commentLength(source[at:]) == 0 {
+			at++
+			continue
+		}
+		r.textLines(span{Start: textStart, End: at})
+		if isTag {
+			at = r.tag(source, at)
+		} else {
+			at += commentLength(source[at:])
+		}
+		textStart = at
+	}
+}
+
+// tag reads the tag at an offset, and returns where to go on.
+func (r *pageReader) tag(source string, at int) (next int) {
+	t := readTag(source[at:])
+	next = at + t.length
+	switch role := roleOf(t.atom); {
+	case t.length == 0:
+		r.text(span{Start: at, End: len(source)}) // It is more likely "a <b" than a tag.
+		return len(source)
+	case t.atom == atom.Html || t.atom == atom.Head || t.atom == atom.Body:
+		// These may be left out, and a browser shows what follows their end tags. So they change nothing.
+	case t.atom == atom.Br:
+		r.lineBreak = true
+		r.separateWords()
+	case t.isEnd:
+		if t.atom == atom.P && r.top().role&unread == 0 {
+			r.endBlock()
+		}
+		r.closeTo(r.endOf(&t))
+	case role&rawText != 0 && !t.isVoid && r.top().picture == 0:
+		content := span{Start: next, End: next + rawTextLength(source[next:], t.atom)}
+		if t.atom == atom.Title && len(r.out.marks) == 0 {
+			r.out.start(outline.Kind{Role: outline.Heading, Standing: outline.Aside, Level: 1})
+			r.out.copyDecoded(content)
+			r.endBlock()
+		}
+		return content.End
+	default:
+		r.closeTo(r.impliedEnd(&t))
+		r.startElement(&t, source[next:])
+	}
+	return next
+}
+
+func (r *pageReader) separateWords() {
+	if r.top().kind.Role == outline.Code {
+		r.out.separate('\n')
+	} else if r.top().role&unread == 0 {
+		r.out.space()
+	}
+}
+
+func (r *pageReader) textLines(s span) {
+	for r.isQuoted {
+		first, rest, found := strings.Cut(s.Of(r.out.source), "\n")
+		if !found {
+			break
+		}
+		r.text(span{Start: s.Start, End: s.Start + len(first) + len("\n")})
+		s.Start = s.End - len(strings.TrimLeft(rest, "> \t"))
+	}
+	r.text(s)
+}
+
+func (r *pageReader) text(s span) {
+	top, text := r.top(), word.TrimLeft(s.Of(r.out.source))
+	switch {
+	case s.Start == s.End || top.role&unread != 0 || text == "" && top.inMath:
+		return
+	case text == "" && top.kind.Role != outline.Code:
+		r.out.space()
+		return
+	case r.lineBreak && !startsWith(text, word.Lower) && top.kind.Role != outline.Code && top.kind.Role != outline.Heading:
+		r.endBlock() // A line break ends a block, unless the sentence plainly goes on.
+	}
+	r.lineBreak = false
+	if r.out.isNew {
+		r.out.start(top.kind)
+	}
+	if top.isRaised {
+		r.out.copyRaised(s)
+	} else {
+		r.out.copyDecoded(s)
+	}
+	if top.kind.Role != outline.Code && top.kind.Standing != outline.Aside {
+		r.block.add(text, top.isLink)
+	}
+}
+
+// startElement opens the element of a start tag, which the given text follows.
+func (r *pageReader) startElement(t *tag, following string) {
+	parent, facts, depth := r.top(), t.facts(), uint8(len(r.open))
+	e := *parent
+	e.name, e.atom, e.children, e.isHeading = t.name, t.atom, 0, t.headingLevel() > 0
+	e.role = r.roleIn(parent, t, &facts, following)
+	switch {
+	case e.role&block != 0 && parent.role&unread == 0:
+		r.endBlock()
+	case e.role&(block|inline) == 0:
+		r.separateWords() // A page's style may make an unknown element a block.
+	}
+	if parent.inMath {
+		r.startFormulaPart(parent, &e)
+	}
+	if t.isVoid || e.role&void != 0 || depth == maxNesting {
+		return
+	}
+	if e.role&barrier != 0 || t.atom == atom.Foreignobject {
+		e.barrier = depth
+	}
+	if e.role&block != 0 && t.atom != atom.Div && t.atom != atom.P && t.atom != atom.Address {
+		e.container = depth
+	}
+	if e.role&aside != 0 {
+		e.kind.Standing = outline.Aside
+	}
+	e.describe(t, &facts, depth)
+	r.startTablePart(&e, &facts)
+	e.candidate = parent.candidate.child(int(depth), e.role&furniture != 0, len(r.out.text))
+	r.push(&e)
+}
+
+// roleIn returns the role of an element, by its name, its attributes and where it stands.
+func (r *pageReader) roleIn(parent *element, t *tag, facts *facts, following string) tagRole {
+	role := roleOf(t.atom) | parent.role&unread
+	if parent.inMath && role&block == 0 {
+		role |= inline
+	}
+	isMark := t.atom == atom.Sup && isFootnoteMark(r.out.written(), following, parent.isLink)
+	if facts.isHidden || isMark || facts.isControl && role&inline != 0 || t.name == "annotation-xml" {
+		role |= unread
+	}
+	switch {
+	case r.isMail && (t.atom == atom.Blockquote || facts.isQuote):
+		role |= aside
+	case role&inline != 0 && facts.isCaption && r.out.isNew:
+		role |= aside
+	case role&inline != 0 && (!r.out.isNew || parent.kind.Role == outline.Heading):
+		role &^= aside // A button in a sentence or a heading is part of it.
+	case role&inline == 0 && facts.isFurniture && t.atom != atom.Main:
+		role |= block | furniture
+	}
+	if role&aside != 0 {
+		role |= block
+	}
+	return role
+}
+
+// describe sets what an element's name says about the text inside it.
+func (e *element) describe(t *tag, facts *facts, depth uint8) {
+	switch t.atom {
+	case atom.A:
+		// A heading is often a link to itself.
+		e.isLink = e.isLink || facts.link != "" && (facts.link[0] != '#' || e.kind.Role != outline.Heading)
+	case atom.Sup:
+		e.isRaised = true
+	case atom.Math:
+		e.inMath = true
+	case atom.Svg:
+		e.picture = depth
+	case atom.Pre:
+		e.kind.Role, e.kind.Level = outline.Code, 0
+	case atom.Ul, atom.Ol, atom.Dl, atom.Menu:
+		e.listLevel = min(e.listLevel+1, outline.MaxListLevel)
+	case atom.Li, atom.Dt:
+		e.kind.Role, e.kind.Level = outline.Item, max(e.listLevel, 1)
+	case atom.Dd:
+		e.listLevel = min(e.listLevel+1, outline.MaxListLevel) // A definition stands under its term.
+		e.kind.Role, e.kind.Level = outline.Item, e.listLevel
+	}
+	if e.isHeading {
+		e.kind.Role, e.kind.Level = outline.Heading, t.headingLevel()
+		if e.kind.Standing == outline.Aside {
+			e.kind.Level = outline.UnknownLevel
+		}
+	}
+}
+
+// startFormulaPart keeps the two numbers of a power or a fraction in MathML from running together.
+func (r *pageReader) startFormulaPart(parent, e *element) {
+	if parent.children++; parent.children == 1 || e.role&unread != 0 {
+		return
+	}
+	switch parent.name {
+	case "msup":
+		e.isRaised = true
+	case "mfrac":
+		r.out.putMark("/")
+	case "msub", "msubsup", "mroot", "mtr", "mtable":
+		r.out.space()
 	}
 }
 
 // closeTo closes the open elements at that depth and deeper.
 func (r *pageReader) closeTo(depth int) {
 	for len(r.open) > depth {
-		isBlock := roleOf(r.top().name)&inline == 0
+		e, parent := r.top(), &r.open[len(r.open)-2]
+		isBlock := e.role&block != 0 && parent.role&unread == 0
 		if isBlock {
 			r.endBlock()
+			r.endTablePart(e)
+		} else if e.role&inline == 0 {
+			r.separateWords()
 		}
-		closed := r.top().candidate
-		r.open = r.open[:len(r.open)-1]
-		if isBlock {
-			r.article.consider(closed)
+		if isBlock && r.article != nil {
+			r.article.consider(e.candidate, len(r.out.text))
 		}
-		if len(r.open) > 0 {
-			r.top().absorb(closed)
-		}
+		parent.absorb(e.candidate)
+		r.pop()
 	}
 }
 
 func (r *pageReader) endBlock() {
-	if len(r.out.blocks) > len(r.article.blocks) {
-		r.article.addBlock(&r.top().candidate, r.block, r.out.blocks[len(r.out.blocks)-1])
+	if !r.out.isNew && r.article != nil {
+		r.article.addBlock(&r.top().candidate, r.block, r.out.current)
 	}
-	r.block = blockTally{}
-	r.out.start(split.Paragraph)
+	r.block, r.out.isNew = blockTally{}, true
 }

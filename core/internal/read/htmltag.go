@@ -1,69 +1,118 @@
 package read
 
-import "strings"
+import (
+	"strings"
 
-// A tagRole is a set of facts about the elements of one name.
-type tagRole uint8
-
-const (
-	inline         tagRole = 1 << iota // It does not end a block.
-	void                               // It has no end tag.
-	unread                             // Its text is never prose.
-	furniture                          // It is around an article, and not part of it.
-	neverFurniture                     // Its classes describe the whole page.
-	heading
-	endsItsSibling
+	"golang.org/x/net/html/atom"
 )
 
-func roleOf(name string) tagRole {
+// A tagRole is a set of facts about the elements of one name. The zero value is that of an unknown element.
+type tagRole uint16
+
+const (
+	block     tagRole = 1 << iota // It ends the block of text before it.
+	inline                        // It may stand in the middle of a word.
+	void                          // It has no end tag.
+	rawText                       // What it holds is not markup, and is not shown.
+	unread                        // Its text is not shown, or is struck out, or is navigation.
+	aside                         // Its text is never part of an article.
+	furniture                     // It is around an article, unless the whole article is inside it.
+	barrier                       // End tags inside it do not close the elements around it.
+)
+
+func roleOf(name atom.Atom) tagRole {
 	switch name {
-	case "a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "dfn", "em", "font", "i", "ins", "kbd", "mark",
-		"nobr", "q", "s", "samp", "small", "span", "strong", "sub", "sup", "time", "tt", "u", "var", "ruby":
+	case atom.A, atom.Abbr, atom.Acronym, atom.B, atom.Bdi, atom.Bdo, atom.Big, atom.Cite, atom.Code, atom.Data, atom.Dfn, atom.Em,
+		atom.Font, atom.I, atom.Ins, atom.Kbd, atom.Mark, atom.Nobr, atom.Output, atom.Picture, atom.Q, atom.Rb, atom.Ruby, atom.Samp, atom.Small,
+		atom.Span, atom.Strong, atom.Sub, atom.Sup, atom.Time, atom.Tt, atom.U, atom.Var, atom.Math:
 		return inline
-	case "br", "img", "input", "wbr", "source", "meta", "link":
+	case atom.Area, atom.Base, atom.Br, atom.Col, atom.Embed, atom.Img, atom.Input, atom.Link, atom.Meta, atom.Param, atom.Source, atom.Track, atom.Wbr:
 		return inline | void
-	case "area", "base", "col", "embed", "hr", "param", "track":
-		return void
-	case "script", "style", "noscript", "template", "button", "label", "select", "textarea", "del", "rt", "rp", "iframe", "object":
+	case atom.Hr:
+		return block | void
+	case atom.Script, atom.Style, atom.Noscript, atom.Noembed, atom.Noframes, atom.Iframe, atom.Textarea, atom.Title:
+		return inline | rawText | unread
+	case atom.S, atom.Del, atom.Strike, atom.Rt, atom.Rp, atom.Select, atom.Datalist, atom.Svg, atom.Annotation, atom.Video, atom.Audio, atom.Canvas:
 		return inline | unread
-	case "head", "title", "figcaption", "caption", "pre", "video", "audio", "canvas", "dialog", "nav":
-		return unread
-	case "aside", "footer", "header", "menu", "figure", "form":
-		return furniture
-	case "html", "body", "main":
-		return neverFurniture
-	case "h1", "h2", "h3", "h4", "h5", "h6":
-		return heading
-	case "li", "dt", "dd", "td", "th", "tr":
-		return endsItsSibling
+	case atom.Template, atom.Object:
+		return inline | unread | barrier
+	case atom.Button, atom.Label:
+		return inline | aside
+	case atom.Nav:
+		return block | unread
+	case atom.Figcaption, atom.Dialog:
+		return block | aside
+	case atom.Caption:
+		return block | aside | barrier
+	case atom.Aside, atom.Footer, atom.Header, atom.Menu, atom.Figure, atom.Form:
+		return block | furniture
+	case atom.Table, atom.Td, atom.Th:
+		return block | barrier
+	case atom.Address, atom.Article, atom.Blockquote, atom.Body, atom.Center, atom.Colgroup, atom.Dd, atom.Details, atom.Div, atom.Dl, atom.Dt,
+		atom.Fieldset, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Head, atom.Hgroup, atom.Html, atom.Legend, atom.Li, atom.Main,
+		atom.Ol, atom.P, atom.Pre, atom.Search, atom.Section, atom.Summary, atom.Tbody, atom.Tfoot, atom.Thead, atom.Tr, atom.Ul:
+		return block
 	}
 	return 0
 }
 
-// A tag is what matters of a start tag and its attributes.
-type tag struct {
-	name                                                    string
-	hasHref, isHidden, isFurniture, isCaption, isQuotedMail bool
+// headingLevel returns the 2 of <h2>, or 0.
+func (t *tag) headingLevel() uint8 {
+	if len(t.name) == len("h1") && t.name[0] == 'h' && '1' <= t.name[1] && t.name[1] <= '6' {
+		return t.name[1] - '0'
+	}
+	return 0
 }
 
-func (t *tag) note(attribute, value string) {
-	switch attribute {
-	case "href":
-		t.hasHref = true
-	case "hidden":
-		t.isHidden = true
-	case "style":
-		t.isHidden = t.isHidden || strings.Contains(value, "display:none") || strings.Contains(value, "display: none")
-	case "class", "id", "role", "itemprop":
-		t.isQuotedMail = t.isQuotedMail || strings.Contains(value, "gmail_quote") || strings.Contains(value, "yahoo_quoted")
-		for name := range strings.FieldsSeq(value) {
-			t.noteName(name)
+// facts are what a start tag's attributes say about its element.
+type facts struct {
+	isHidden    bool // It is not shown, or is struck out.
+	isControl   bool // It is a mark to click on or to point at, such as the "[edit]" of a heading.
+	isFurniture bool
+	isCaption   bool
+	isQuote     bool // It holds the quoted history of a mail.
+	isLayout    bool // It is a table that says it has no data.
+	link        string
+	columns     string
+}
+
+func (t *tag) facts() (f facts) {
+	for name, value := range t.allAttributes() {
+		switch name {
+		case "href":
+			f.link = value
+		case "colspan":
+			f.columns = value
+		case "hidden":
+			f.isHidden = f.isHidden || !strings.EqualFold(value, "until-found") // Such text is only folded away.
+		case "style":
+			f.isHidden = f.isHidden || hidesText(value)
+		case "class", "id", "itemprop", "role":
+			f.isQuote = f.isQuote || strings.Contains(value, "gmail_quote") || strings.Contains(value, "yahoo_quoted")
+			f.isLayout = f.isLayout || value == "presentation"
+			for name := range strings.FieldsSeq(value) {
+				f.noteName(name)
+			}
 		}
 	}
+	return f
+}
+
+// hidesText reports whether a style attribute hides its element or strikes it out.
+func hidesText(style string) bool {
+	for declaration := range strings.SplitSeq(style, ";") {
+		property, value, _ := strings.Cut(declaration, ":")
+		property, value = strings.TrimSpace(property), strings.TrimSpace(value)
+		if strings.EqualFold(property, "display") && phrases("none").starts(value) ||
+			phrases("text-decoration").starts(property) && phrases("line-through").starts(value) {
+			return true
+		}
+	}
+	return false
 }
 
 // noteName reads a class or an id, such as "post-comments" or "shareBar", a word at a time.
-func (t *tag) noteName(name string) {
+func (f *facts) noteName(name string) {
 	// A name like these says what the page has or is about, and not what the element is.
 	const pageFacts phrases = "has-|no-|with-|is-|tag-|category-"
 	if pageFacts.starts(name) {
@@ -78,8 +127,10 @@ func (t *tag) noteName(name string) {
 		}
 		name = name[end:]
 		switch string(piece) {
-		case "caption", "credit", "credits", "byline", "tooltip", "editsection":
-			t.isFurniture, t.isCaption = true, true
+		case "editsection", "headerlink", "tooltip":
+			f.isControl = true
+		case "caption", "credit", "credits", "byline":
+			f.isFurniture, f.isCaption = true, true
 		case "comment", "comments", "commentlist", "disqus", "respond", "reply", "replies",
 			"nav", "navbar", "navigation", "menu", "breadcrumb", "breadcrumbs", "pagination", "toolbar", "toc",
 			"sidebar", "footer", "masthead", "contentinfo", "complementary", "copyright", "disclaimer",
@@ -87,7 +138,7 @@ func (t *tag) noteName(name string) {
 			"ad", "ads", "advert", "advertisement", "sponsor", "sponsored", "promo", "banner",
 			"newsletter", "subscribe", "subscription", "signup", "login", "cookie", "cookies", "consent", "modal", "popup",
 			"author", "bio", "meta", "gallery", "slideshow", "carousel":
-			t.isFurniture = true
+			f.isFurniture = true
 		}
 	}
 }

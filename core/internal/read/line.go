@@ -4,13 +4,12 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
 // A span is a part of a source, in bytes.
-type span struct{ start, end int }
-
-func (s span) of(source string) string { return source[s.start:s.end] }
+type span = outline.Span
 
 // A line is a line of a source without the whitespace around it, or what is left of one.
 type line struct {
@@ -20,10 +19,12 @@ type line struct {
 	next   int // where the following line starts
 }
 
-func (l line) span() span { return span{l.start, l.start + len(l.text)} }
+func (l line) end() int { return l.start + len(l.text) }
+
+func (l line) span() span { return span{Start: l.start, End: l.end()} }
 
 // withIndent returns the line's span, with the whitespace before it.
-func (l line) withIndent() span { return span{l.start - l.indent, l.start + len(l.text)} }
+func (l line) withIndent() span { return span{Start: l.start - l.indent, End: l.end()} }
 
 // skip returns the line without its first n bytes and any whitespace after them.
 func (l line) skip(n int) line {
@@ -84,48 +85,4 @@ func startsWith(text string, class word.Char) bool {
 func endsWith(text string, class word.Char) bool {
 	last, _ := word.Last(text)
 	return last.Is(class)
-}
-
-// A phrases is a list of texts in lower case, parted by bars. Being one constant, it costs nothing at boot.
-type phrases string
-
-func (p phrases) all() iter.Seq[string] { return strings.SplitSeq(string(p), "|") }
-
-func (p phrases) contains(test func(phrase string) bool) bool {
-	for phrase := range p.all() {
-		if test(phrase) {
-			return true
-		}
-	}
-	return false
-}
-
-// has reports whether text is one of the phrases, in any case.
-func (p phrases) has(text string) bool {
-	return p.contains(func(phrase string) bool { return len(phrase) == len(text) && strings.EqualFold(phrase, text) })
-}
-
-// starts reports whether text starts with one of the phrases, in any case.
-func (p phrases) starts(text string) bool {
-	return p.contains(func(phrase string) bool {
-		return len(phrase) <= len(text) && strings.EqualFold(phrase, text[:len(phrase)])
-	})
-}
-
-// ends reports whether text ends with one of the phrases, in any case.
-func (p phrases) ends(text string) bool {
-	return p.contains(func(phrase string) bool {
-		return len(phrase) <= len(text) && strings.EqualFold(phrase, text[len(text)-len(phrase):])
-	})
-}
-
-// countIn returns how many of the phrases are in text, in any case.
-func (p phrases) countIn(text string) (count int) {
-	text = strings.ToLower(text)
-	for phrase := range p.all() {
-		if strings.Contains(text, phrase) {
-			count++
-		}
-	}
-	return count
 }

@@ -3,192 +3,197 @@ package read
 import (
 	"strings"
 
-	"github.com/unikernel-fabric/summarizer/core/internal/split"
+	"github.com/unikernel-fabric/summarizer/core/internal/markdown"
+	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 )
 
-// codeIndent is how far a line is indented, beyond its list item if it is in one, to be code.
-const codeIndent = 4
+const (
+	// codeIndent is how far a line is indented, beyond its list item if it is in one, to be code.
+	codeIndent = 4
+	// maxContainers bounds the nesting of quotations and lists. Deeper marks are text.
+	maxContainers = 24
+)
 
-// Markdown reads the prose of a Markdown text: its headings, paragraphs and list items.
-func Markdown(source string) *Document {
-	r := markdownReader{source: source, out: newBlocks(source)}
-	for at := skipFrontMatter(source); at < len(source); {
-		at = r.readLine(lineAt(source, at))
+// readMarkdown reads CommonMark, with GitHub's tables and struck-out text, and the commonest additions of site generators.
+func readMarkdown(out *builder) {
+	r := markdownReader{out: out, html: newPageReader(out), inline: newInlineReader(out), lastCommentEnd: strings.LastIndex(out.source, "-->")}
+	for l := range lines(out.source, r.readFrontMatter()) {
+		if out.isFull() {
+			return
+		}
+		if l.start >= r.readUpTo {
+			r.readLine(lineCursor{line: l, column: columnAfter(out.source[l.start-l.indent:l.start], 0)})
+		}
 	}
-	r.endBlock()
-	return r.out.document(nil)
+	r.endLeaf()
 }
 
 type markdownReader struct {
-	source string
-	out    *builder
+	out            *builder
+	html           *pageReader
+	inline         *inlineReader
+	lastCommentEnd int
+	readUpTo       int // the end of a link's definition that has been read ahead
 
-	block      span // the lines of the block so far; it is empty between blocks
-	kind       split.Block
-	listIndent int // where the text of the open list item starts, or 0
+	containers []container
+	leaf       leaf
 }
 
-// skipFrontMatter returns where the text starts, after any YAML or TOML at the top.
-func skipFrontMatter(source string) int {
-	open := nextFilled(source, 0)
-	if open.text != "---" && open.text != "+++" || !strings.ContainsAny(nextFilled(source, open.next).text, ":=#") {
+// A container is an open quotation or list item.
+type container struct {
+	isQuote, isItem bool
+	indent          int // the columns by which the lines inside it are indented
+}
+
+// A leaf is the open block inside the innermost container.
+type leaf struct {
+	kind     leafKind
+	lines    span   // so far, of a paragraph or of HTML
+	lastLine span   // of a paragraph
+	closer   string // the fence of code, or what ends HTML; a blank line does if this is empty
+	block    outline.Kind
+}
+
+type leafKind uint8
+
+const (
+	noLeaf leafKind = iota
+	paragraphLeaf
+	indentedLeaf
+	fencedLeaf
+	htmlLeaf
+	tableLeaf
+)
+
+// A lineCursor is what is left of a line as the marks of its containers are taken off.
+type lineCursor struct {
+	line
+	column int // at which the text starts
+	margin int // the column at which the innermost container's content starts
+}
+
+func (c *lineCursor) extraIndent() int { return c.column - c.margin }
+
+// skipMark moves past a mark of n bytes and the whitespace after it, and puts the margin right after the mark.
+func (c *lineCursor) skipMark(n int) {
+	rest := c.skip(n)
+	c.margin = c.column + n
+	c.column, c.line = columnAfter(c.text[n:len(c.text)-len(rest.text)], c.margin), rest
+}
+
+func (c *lineCursor) skipQuoteMark() {
+	c.skipMark(len(">"))
+	c.margin = min(c.margin+len(" "), c.column)
+}
+
+// columnAfter returns the column that is reached by whitespace that starts at another.
+func columnAfter(whitespace string, column int) int {
+	for _, c := range whitespace {
+		if column++; c == '\t' {
+			column += (codeIndent - column%codeIndent) % codeIndent
+		}
+	}
+	return column
+}
+
+// readFrontMatter reads any YAML or TOML at the top as an aside, and returns where the text starts.
+func (r *markdownReader) readFrontMatter() int {
+	source := r.out.source
+	front, _ := markdown.FindFrontMatter(source) // A block that is not closed is a rule.
+	if front.Mark == "" || front.Mark == markdown.YAMLMark && !markdown.StartsWithKey(source[front.Start:front.End]) {
 		return 0
 	}
-	for l := range lines(source, open.next) {
-		if l.text == open.text || l.text == "..." {
-			return l.next
+	for l := range lines(source[:front.End], front.Start) {
+		r.out.start(outline.Kind{Role: outline.Code, Standing: outline.Aside})
+		if l.indent == 0 && phrases("title:|title =").starts(l.text) {
+			r.out.start(outline.Kind{Role: outline.Heading, Standing: outline.Aside, Level: 1})
+			l = l.skip(len(l.text) - len(strings.TrimLeft(l.text[len("title"):], `:= "'`)))
+			l = l.first(len(strings.TrimRight(l.text, `"'`)))
+		}
+		r.out.copy(l.span())
+	}
+	return front.BodyStart
+}
+
+func (r *markdownReader) readLine(c lineCursor) {
+	depth := r.continuedContainers(&c)
+	if depth == len(r.containers) && r.continuesLeaf(&c) {
+		return
+	}
+	for c.text != "" && c.extraIndent() < codeIndent && depth < maxContainers {
+		opened, ok := r.openContainer(&c, depth == len(r.containers) && r.leaf.kind == paragraphLeaf)
+		if !ok {
+			break
+		}
+		r.endLeaf()
+		r.containers = append(r.containers[:depth], opened)
+		depth++
+	}
+	if r.leaf.kind == paragraphLeaf && r.continuesParagraph(&c, depth == len(r.containers)) {
+		return
+	}
+	if r.leaf.kind == tableLeaf && depth == len(r.containers) && c.text != "" && !r.interrupts(c.line) {
+		r.readRow(c.line)
+		return
+	}
+	r.endLeaf()
+	r.containers = r.containers[:depth]
+	r.startLeaf(&c)
+}
+
+// continuedContainers takes the marks of the open containers off a line, and returns how many the line is inside.
+func (r *markdownReader) continuedContainers(c *lineCursor) int {
+	for depth, open := range r.containers {
+		switch {
+		case open.isQuote && c.extraIndent() < codeIndent && strings.HasPrefix(c.text, ">"):
+			c.skipQuoteMark()
+		case !open.isQuote && (c.text == "" || c.extraIndent() >= open.indent):
+			c.margin += open.indent
+		default:
+			return depth
 		}
 	}
-	return 0
+	return len(r.containers)
 }
 
-// readLine reads what starts at l, and returns where to go on.
-func (r *markdownReader) readLine(l line) (next int) {
-	inBlock := r.block.end > 0
-	indent := columnsOf(r.source[l.start-l.indent : l.start])
-	if !inBlock && l.text != "" && indent >= r.listIndent+codeIndent && l.text[0] != '<' {
-		return l.next
+// openContainer takes the mark that opens a quotation or a list item off a line, if it has one.
+func (r *markdownReader) openContainer(c *lineCursor, inParagraph bool) (container, bool) {
+	if c.text[0] == '>' {
+		c.skipQuoteMark()
+		return container{isQuote: true}, true
 	}
-	l = unquoted(l)
-	marker := itemMarker(l.text)
-	if l.text != "" && !inBlock && indent < r.listIndent {
-		r.listIndent = 0
+	if phrases(`!!! |??? |=== "`).starts(c.text) { // In MkDocs, the indented lines that follow are a note or a tab.
+		r.endLeaf()
+		r.out.start(outline.Kind{Standing: outline.Aside})
+		r.out.copy(c.skip(len("!!!")).span())
+		c.skipMark(len(c.text))
+		return container{indent: codeIndent}, true
 	}
-	if end, found := r.skipUnread(l.skip(marker)); found {
-		r.endBlock()
-		return end
+	marker := markdown.ItemMarker(c.text)
+	// A wrapped sentence may put a year and its full stop at the start of a line.
+	wrapped := inParagraph && (marker == c.text || len(marker) > 1 && marker[:len(marker)-1] != "1")
+	if marker == "" || wrapped || markdown.IsRule(c.text) {
+		return container{}, false
 	}
-	switch {
-	case inBlock && r.kind == split.Paragraph && isUnderline(l.text):
-		r.kind = split.Title
-		r.endBlock()
-	case isNotProse(l.text):
-		r.endBlock()
-	case headingMarker(l.text) > 0:
-		r.endBlock()
-		title := l.skip(headingMarker(l.text))
-		r.block, r.kind = title.first(titleLength(title.text)).span(), split.Title
-		r.endBlock()
-	case marker > 0 && (!inBlock || r.kind == split.Item || !isDigit(rune(l.text[0])) || l.text[0] == '1' && marker <= len("1. ")):
-		r.endBlock()
-		r.block, r.kind, r.listIndent = withoutCheckbox(l.skip(marker)).span(), split.Item, indent+marker
-	case inBlock:
-		r.block.end = l.span().end
-	default:
-		r.block, r.kind = l.span(), split.Paragraph
+	margin := c.margin
+	c.skipMark(len(marker))
+	if c.text == "" || c.extraIndent() > codeIndent {
+		c.margin++
+	} else {
+		c.margin = c.column
 	}
-	return l.next
+	if phrases("[ ] |[x] ").starts(c.text) {
+		c.line = c.skip(len("[ ]"))
+	}
+	return container{isItem: true, indent: c.margin - margin}, true
 }
 
-func (r *markdownReader) endBlock() {
-	r.out.start(r.kind)
-	readInline(r.out, r.block)
-	r.block = span{}
-}
-
-// skipUnread returns the end of the code, comment, script or table that starts at l, if one does.
-func (r *markdownReader) skipUnread(l line) (end int, found bool) {
-	if fence := fenceOf(l.text); fence != "" {
-		for inside := range lines(r.source, l.next) {
-			if text := unquoted(inside).text; strings.HasPrefix(text, fence) && strings.Trim(text, fence[:1]) == "" {
-				return inside.next, true
-			}
-		}
-		return len(r.source), true
-	}
-	for _, pair := range [...][2]string{{"<!--", "-->"}, {"<script", "</script>"}, {"<style", "</style>"}, {"<pre", "</pre>"}, {"<table", "</table>"}} {
-		if strings.HasPrefix(l.text, pair[0]) {
-			_, rest, _ := strings.Cut(r.source[l.start:], pair[1])
-			return len(r.source) - len(rest), true
+// proseKind returns the kind of a paragraph inside the open containers.
+func (r *markdownReader) proseKind() (kind outline.Kind) {
+	for _, open := range r.containers {
+		if open.isItem {
+			kind.Role, kind.Level = outline.Item, min(kind.Level+1, outline.MaxListLevel)
 		}
 	}
-	if strings.Contains(l.text, "|") && isTableRule(unquoted(lineAt(r.source, l.next)).text) {
-		for row := range lines(r.source, l.next) {
-			if !strings.Contains(row.text, "|") {
-				return row.withIndent().start, true
-			}
-		}
-		return len(r.source), true
-	}
-	return 0, false
-}
-
-// fenceOf returns the backticks, tildes or dollars with which a line opens code or a formula, or "".
-func fenceOf(text string) string {
-	if text == "$$" {
-		return text
-	}
-	if !strings.HasPrefix(text, "```") && !strings.HasPrefix(text, "~~~") {
-		return ""
-	}
-	info := strings.TrimLeft(text, text[:1])
-	if strings.Contains(info, "`") {
-		return ""
-	}
-	return text[:len(text)-len(info)]
-}
-
-func columnsOf(indent string) int { return len(indent) + (codeIndent-1)*strings.Count(indent, "\t") }
-
-func unquoted(l line) line { return l.skip(len(l.text) - len(strings.TrimLeft(l.text, "> "))) }
-
-// itemMarker returns the length of the "- " or "12. " that starts a list item, or 0.
-func itemMarker(text string) int {
-	const maxDigits = 9
-	size := len(text) - len(strings.TrimLeftFunc(text, isDigit))
-	marks := ".)"
-	if size == 0 {
-		marks = "-*+"
-	}
-	if size > maxDigits || size+1 >= len(text) || !strings.Contains(marks, text[size:size+1]) || text[size+1] != ' ' && text[size+1] != '\t' {
-		return 0
-	}
-	return size + len(". ")
-}
-
-func withoutCheckbox(l line) line {
-	if phrases("[ ] |[x] ").starts(l.text) {
-		return l.skip(len("[ ]"))
-	}
-	return l
-}
-
-// headingMarker returns the number of # that make a line a heading, or 0.
-func headingMarker(text string) int {
-	const maxLevel = 6
-	title := strings.TrimLeft(text, "#")
-	if level := len(text) - len(title); level <= maxLevel && (title == "" || title[0] == ' ' || title[0] == '\t') {
-		return level
-	}
-	return 0
-}
-
-// titleLength leaves out the closing # of a heading, or its {#anchor}.
-func titleLength(title string) int {
-	if anchor := strings.LastIndex(title, " {#"); anchor >= 0 && strings.HasSuffix(title, "}") {
-		return anchor
-	}
-	if bare := strings.TrimRight(title, "#"); bare == "" || strings.HasSuffix(bare, " ") {
-		return len(bare)
-	}
-	return len(title)
-}
-
-func isUnderline(text string) bool {
-	return text != "" && (strings.Trim(text, "=") == "" || strings.Trim(text, "-") == "")
-}
-
-func isTableRule(text string) bool {
-	return strings.Contains(text, "|") && strings.Contains(text, "-") && strings.Trim(text, "|-: ") == ""
-}
-
-// isNotProse reports whether a line is blank, a rule, the definition of a link or a note, or a site generator's directive.
-func isNotProse(text string) bool {
-	const directives phrases = "[!note]|[!tip]|[!important]|[!warning]|[!caution]|:::|!!! |{{<|{{%|{%"
-	if text == "" || len(text) >= len("---") && strings.Trim(text, "-*_= ") == "" {
-		return true
-	}
-	label, rest, _ := strings.Cut(text, "]")
-	isDefinition := text[0] == '[' && len(label) > 1 && strings.HasPrefix(rest, ":")
-	return isDefinition || strings.ContainsRune("[:!{", rune(text[0])) && directives.starts(text)
+	return kind
 }

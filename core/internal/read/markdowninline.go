@@ -5,216 +5,258 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/unikernel-fabric/summarizer/core/internal/flat"
+	"github.com/unikernel-fabric/summarizer/core/internal/markdown"
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// An inlineReader takes the markup out of one block of Markdown. To stay linear, it
-// never searches twice for a closing mark that it has once failed to find.
+// An inlineReader takes the markup out of the blocks of one Markdown text. Whether a * or a [ is markup depends on
+// what follows it, so the reader first decides what becomes of each byte of a block, and then writes what is kept.
+// To stay linear, it never searches twice for a closing mark that it has once failed to find.
 type inlineReader struct {
 	out    *builder
-	source string // It ends where the block does.
-	at     int
+	labels linkLabels
 
-	inLink                               bool
-	noParenthesis, noBacktick, noComment bool
+	text    string // the block in hand
+	actions []action
+
+	delimiters []delimiter
+	brackets   []bracket
+	// noTicks has a bit for each length of backticks that does not come again.
+	noTicks      uint64
+	lastClosing  int // where the block's last end tag starts
+	noCommentEnd bool
 }
 
-func readInline(out *builder, block span) {
-	r := inlineReader{out: out, source: out.source[:block.end], at: block.start}
-	for r.at < block.end {
-		plain := strings.IndexAny(r.rest(), "\\`*_~[]!<\n")
-		if plain < 0 {
-			plain = len(r.rest())
+// An action says what becomes of a byte.
+type action uint8
+
+const (
+	keep     action = iota // It is text, or part of an entity.
+	verbatim               // It is text, even if it looks like part of an entity.
+	drop
+	blank // It is markup that parts two words.
+	raise
+)
+
+// A delimiter is a run of *, _ or ~ that may open or close emphasis.
+type delimiter struct {
+	span              // what is left of it
+	length            int
+	canOpen, canClose bool
+}
+
+// maxOpen is how many marks may wait for their closing marks. Any more stay text.
+const maxOpen = 32
+
+var isInlineMark = [256]bool{'\\': true, '`': true, '*': true, '_': true, '~': true, '[': true, ']': true, '<': true, '{': true, '\n': true}
+
+func newInlineReader(out *builder) *inlineReader {
+	return &inlineReader{out: out, labels: findLinkLabels(out.source, out.maxMarks)}
+}
+
+// read writes the text of a block, or of a table's cell.
+func (r *inlineReader) read(block span) {
+	r.text = block.Of(r.out.source)
+	r.actions = flat.Zeroed(r.actions, len(r.text))
+	r.delimiters, r.brackets, r.noTicks, r.noCommentEnd = r.delimiters[:0], r.brackets[:0], 0, false
+	r.lastClosing = unknown
+	for at := 0; at < len(r.text); {
+		if isInlineMark[r.text[at]] {
+			at = r.readMark(at)
+		} else {
+			at++
 		}
-		out.copyDecoded(span{r.at, r.at + plain})
-		r.at += plain
-		if r.at < block.end {
-			r.readMark()
+	}
+	r.pairDelimiters(0)
+
+	for start := 0; start < len(r.text); {
+		end := start + 1
+		for end < len(r.text) && r.actions[end] == r.actions[start] {
+			end++
 		}
+		switch part := (span{Start: block.Start + start, End: block.Start + end}); r.actions[start] {
+		case keep:
+			r.out.copyDecoded(part)
+		case verbatim:
+			r.out.copy(part)
+		case blank:
+			r.out.space()
+		case raise:
+			r.out.copyRaised(part)
+		}
+		start = end
 	}
 }
 
-func (r *inlineReader) rest() string { return r.source[r.at:] }
-
-// keep copies the next n bytes as they are.
-func (r *inlineReader) keep(n int) {
-	r.out.copy(span{r.at, r.at + n})
-	r.at += n
+// set gives the bytes from start to end an action, and returns end.
+func (r *inlineReader) set(start, end int, a action) int {
+	for i := start; i < end; i++ {
+		r.actions[i] = a
+	}
+	return end
 }
 
-// run returns how often the next byte repeats.
-func (r *inlineReader) run() int {
-	return len(r.rest()) - len(strings.TrimLeft(r.rest(), r.rest()[:1]))
-}
-
-func (r *inlineReader) readMark() {
-	switch rest := r.rest(); rest[0] {
+// readMark reads what starts at an offset, and returns where to go on.
+func (r *inlineReader) readMark(at int) (next int) {
+	switch rest := r.text[at:]; rest[0] {
 	case '\n':
-		r.out.space()
-		r.at += len(rest) - len(strings.TrimLeft(rest, "\n\t >"))
+		return r.readLineBreak(at)
 	case '\\':
-		isEscape := len(rest) > 1 && rest[1] < utf8.RuneSelf && !startsWith(rest[1:], word.Alnum) && rest[1] != ' '
-		if isEscape {
-			r.at++
-		}
-		r.keep(1)
+		return r.readEscape(at)
 	case '`':
-		r.readCode()
-	case '!':
-		r.readImage()
+		return r.readCode(at)
 	case '[':
-		r.readOpenBracket()
+		return r.readOpenBracket(at)
 	case ']':
-		r.readCloseBracket()
+		return r.readCloseBracket(at)
 	case '<':
-		r.readTag()
-	default:
-		r.readEmphasis()
+		return r.readTag(at)
+	case '{':
+		return r.readComment(at, "{/*", "*/}")
 	}
+	return r.readDelimiter(at)
+}
+
+// readLineBreak makes one space of a line break and the marks of the containers after it.
+func (r *inlineReader) readLineBreak(at int) int {
+	return r.set(at, len(r.text)-len(strings.TrimLeft(r.text[at:], "\n\t >")), blank)
+}
+
+func (r *inlineReader) readEscape(at int) int {
+	const punctuation = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"
+	switch rest := r.text[at+1:]; {
+	case rest == "":
+	case rest[0] == '\n' || rest[0] == '\r':
+		r.actions[at] = drop
+	case strings.IndexByte(punctuation, rest[0]) >= 0:
+		r.actions[at] = drop
+		return r.set(at+1, at+2, verbatim)
+	}
+	return at + 1
 }
 
 // readCode keeps the text of a code span, which is part of its sentence.
-func (r *inlineReader) readCode() {
-	ticks := r.rest()[:r.run()]
-	r.at += len(ticks)
-	if r.noBacktick {
-		return
-	}
-	code, _, closed := strings.Cut(r.rest(), ticks)
-	r.noBacktick = !closed
-	if closed {
-		r.keep(len(code))
-		r.at += len(ticks)
-	}
-}
-
-// readEmphasis drops a run of *, _ or ~ that opens or closes emphasis, and keeps one that is arithmetic or part of a name.
-func (r *inlineReader) readEmphasis() {
-	size := r.run()
-	mark, before, after := r.rest()[0], r.source[:r.at], r.rest()[size:]
-	spaced := endsWith(before, word.Space) && startsWith(after, word.Space)
-	inWord := endsWith(before, word.Alnum) && startsWith(after, word.Alnum)
-	if spaced || mark == '~' && size != 2 || inWord && (mark == '_' || size == 1) {
-		r.keep(size)
-		return
-	}
-	r.at += size
-}
-
-// bracketed returns what is between the [ that text starts with and the next bracket, if that is a ].
-func bracketed(text string) (inside string, ok bool) {
-	end := 1 + strings.IndexAny(text[1:], "[]")
-	if end == 0 || text[end] != ']' {
-		return "", false
-	}
-	return text[1:end], true
-}
-
-// readImage drops a picture with its text, which is what makes a badge vanish.
-func (r *inlineReader) readImage() {
-	if strings.HasPrefix(r.rest(), "![") {
-		if text, ok := bracketed(r.rest()[1:]); ok {
-			r.at += len("![]") + len(text)
-			r.skipDestination()
-			return
+func (r *inlineReader) readCode(at int) int {
+	ticks := markdown.Run(r.text[at:])
+	start, bit := at+len(ticks), uint64(1)<<min(len(ticks), 63)
+	for end := start; r.noTicks&bit == 0; {
+		next := strings.IndexByte(r.text[end:], '`')
+		if next < 0 {
+			r.noTicks |= bit
+			break
 		}
+		closing := markdown.Run(r.text[end+next:])
+		if end += next + len(closing); closing != ticks {
+			continue
+		}
+		r.set(at, end, drop)
+		for i := start; i < end-len(ticks); {
+			if r.text[i] == '\n' {
+				i = r.readLineBreak(i)
+			} else {
+				i = r.set(i, i+1, verbatim)
+			}
+		}
+		if code := r.text[start : end-len(ticks)]; len(code) > 2 && code[0] == ' ' && code[len(code)-1] == ' ' {
+			r.actions[start], r.actions[start+len(code)-1] = drop, drop // One space at each end is padding.
+		}
+		return end
 	}
-	r.keep(1)
+	return start
 }
 
-func (r *inlineReader) readOpenBracket() {
-	rest := r.rest()
-	if strings.HasPrefix(rest, "[[") {
-		if link, ok := bracketed(rest[1:]); ok && strings.HasPrefix(rest[len("[[")+len(link):], "]]") {
-			label := link[strings.LastIndexAny(link, "|/")+1:]
-			r.at += len("[[") + len(link) - len(label)
-			r.keep(len(label))
-			r.at += len("]]")
-			return
-		}
+// readComment drops the comment at an offset, if there is one and it is closed.
+func (r *inlineReader) readComment(at int, opener, closer string) int {
+	if !strings.HasPrefix(r.text[at:], opener) || r.noCommentEnd {
+		return at + 1
 	}
-	text, isSimple := bracketed(rest)
-	hasDestination := isSimple && strings.HasPrefix(rest[1+len(text):], "](")
-	// Brackets alone make a link too, unless they are an index or a citation.
-	isShortcut := isSimple && strings.ContainsFunc(text, unicode.IsLetter) && !endsWith(r.source[:r.at], word.Alnum)
+	_, after, closed := strings.Cut(r.text[at+len("<!"):], closer)
+	if r.noCommentEnd = !closed; !closed {
+		return at + 1
+	}
+	return r.set(at, len(r.text)-len(after), drop)
+}
+
+// readDelimiter notes a run of *, _ or ~ if, by the characters on its two sides, it could be emphasis.
+func (r *inlineReader) readDelimiter(at int) int {
+	run := markdown.Run(r.text[at:])
+	end := at + len(run)
+	before, _ := utf8.DecodeLastRuneInString(r.text[:at])
+	after, _ := utf8.DecodeRuneInString(r.text[end:])
+	left, right := sideOf(before, at == 0), sideOf(after, end == len(r.text))
+	leansRight := right != spaceSide && (right == wordSide || left != wordSide || word.Of(before).Is(word.Han))
+	leansLeft := left != spaceSide && (left == wordSide || right != wordSide || word.Of(after).Is(word.Han))
+	d := delimiter{span{Start: at, End: end}, len(run), leansRight, leansLeft}
 	switch {
-	case isSimple && strings.HasPrefix(text, "^"):
-		r.at += len("[]") + len(text) // a footnote's mark
-	case hasDestination || isShortcut || !isSimple && phrases("[![|[`").starts(rest):
-		r.inLink = true
-		r.at++
-	default:
-		r.keep(1)
+	case run[0] == '_':
+		d.canOpen, d.canClose = leansRight && left != wordSide, leansLeft && right != wordSide
+	case run == "*" && (after == '.' || after == '/') && left != wordSide:
+		d.canOpen = false // It is a pattern, such as *.tmp.
+	case run[0] == '~' && len(run) != len("~~"), word.Of(before).Is(word.Digit) && word.Of(after).Is(word.Digit):
+		return end // One tilde means "about", and a star between digits means "times".
 	}
+	if len(r.delimiters) == 8*maxOpen {
+		r.pairDelimiters(0)
+	}
+	if d.canOpen || d.canClose {
+		r.delimiters = append(r.delimiters, d)
+	}
+	return end
 }
 
-func (r *inlineReader) readCloseBracket() {
-	if !r.inLink && !strings.HasPrefix(r.rest(), "](") {
-		r.keep(1)
-		return
+// A side is the kind of character next to a delimiter.
+type side uint8
+
+const (
+	spaceSide side = iota
+	punctuationSide
+	wordSide
+)
+
+func sideOf(r rune, isEdge bool) side {
+	switch c := word.Of(r); {
+	case isEdge || c.Is(word.Space):
+		return spaceSide
+	case !c.Is(word.Alnum) && (r < utf8.RuneSelf || unicode.IsPunct(r) || unicode.IsSymbol(r)):
+		return punctuationSide
 	}
-	r.inLink = false
-	r.at++
-	r.skipDestination()
+	return wordSide
 }
 
-// skipDestination skips the (address) or [label] after a link's text, if there is one.
-func (r *inlineReader) skipDestination() {
-	rest := r.rest()
-	if strings.HasPrefix(rest, "[") {
-		if label, ok := bracketed(rest); ok {
-			r.at += len("[]") + len(label)
-		}
-		return
+// pairDelimiters drops the delimiters from an offset on that pair up, along with any text that they strike out. The others stay text.
+func (r *inlineReader) pairDelimiters(from int) {
+	first := len(r.delimiters)
+	for first > 0 && r.delimiters[first-1].Start >= from {
+		first--
 	}
-	if !strings.HasPrefix(rest, "(") || r.noParenthesis {
-		return
-	}
-	depth := 0
-	for i := range len(rest) {
-		switch rest[i] {
-		case '(':
-			depth++
-		case ')':
-			depth--
+	open := r.delimiters[first:first] // The openers take the place of the delimiters that have been looked at.
+	for _, closer := range r.delimiters[first:] {
+		for i := len(open) - 1; closer.canClose && closer.Start < closer.End && i >= max(0, len(open)-maxOpen); i-- {
+			opener := &open[i]
+			if !r.pairs(opener, &closer) {
+				continue
+			}
+			size := min(opener.End-opener.Start, closer.End-closer.Start)
+			opener.End, closer.Start = opener.End-size, closer.Start+size
+			r.set(opener.End, opener.End+size, drop)
+			r.set(closer.Start-size, closer.Start, drop)
+			if r.text[opener.End] == '~' {
+				r.set(opener.End, closer.Start, drop)
+			}
+			if open = open[:i+1]; opener.Start == opener.End {
+				open = open[:i]
+			}
 		}
-		if depth == 0 {
-			r.at += i + 1
-			return
+		if closer.canOpen && closer.Start < closer.End {
+			open = append(open, closer)
 		}
 	}
-	r.noParenthesis = true
+	r.delimiters = r.delimiters[:first]
 }
 
-// readTag drops an HTML tag or comment, and the brackets around an address.
-func (r *inlineReader) readTag() {
-	rest := r.rest()
-	if strings.HasPrefix(rest, "<!--") && !r.noComment {
-		_, after, closed := strings.Cut(rest, "-->")
-		r.noComment = !closed
-		if closed {
-			r.at += len(rest) - len(after)
-			return
-		}
-	}
-	end := 1 + strings.IndexAny(rest[1:], "<>")
-	if end == 0 || rest[end] != '>' {
-		r.keep(1)
-		return
-	}
-	inside := strings.TrimPrefix(rest[1:end], "/")
-	name := inside[:len(inside)-len(strings.TrimLeftFunc(inside, func(c rune) bool { return 'a' <= c && c <= 'z' || isDigit(c) }))]
-	switch afterName := inside[len(name):]; {
-	case strings.ContainsAny(inside, ":@") && !strings.ContainsAny(inside, " \n="):
-		r.at++
-		r.keep(end - 1)
-		r.at++
-	case name != "" && !isDigit(rune(name[0])) && (afterName == "" || afterName == "/" || startsWith(afterName, word.Space)) || strings.Contains(inside, `="`):
-		if name == "br" || roleOf(name)&inline == 0 {
-			r.out.space()
-		}
-		r.at += end + 1
-	default:
-		r.keep(1) // It is "less than", or a type such as Vec<T>.
-	}
+// pairs has CommonMark's rule of three, by which the ** in *a**b**c* does not close the first *.
+func (r *inlineReader) pairs(opener, closer *delimiter) bool {
+	isAmbiguous := (opener.canClose || closer.canOpen) && (opener.length+closer.length)%3 == 0 && closer.length%3 != 0
+	return r.text[opener.Start] == r.text[closer.Start] && !isAmbiguous
 }

@@ -1,9 +1,12 @@
 package read
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 	"github.com/unikernel-fabric/summarizer/core/internal/split"
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
@@ -17,21 +20,23 @@ const (
 	neighbours = 2
 )
 
-// Pages reads text that was taken from a PDF or a man page. It drops running heads and
+// readPages reads text that was taken from a PDF or a man page. It drops running heads and
 // page numbers, and mends words that were broken at the end of a line.
-func Pages(source string) *Document {
-	r := pagesReader{out: newLines(source), source: source, hyphens: newHyphens(source)}
-	hasFeeds := strings.Contains(source, "\f")
+func readPages(out *builder) {
+	source := out.source
+	out.startLines(outline.Body)
+	r := pagesReader{out: out, source: source, hyphens: newHyphens(source)}
+	ends := findPageEnds(source)
 	// The page in hand is in the middle of this window.
 	var window [2*neighbours + 1]page
 	for next := 0; ; {
 		copy(window[:], window[1:])
-		window[len(window)-1] = readPageEdges(source, next, hasFeeds)
-		next = window[len(window)-1].end
+		window[len(window)-1] = readPageEdges(source, next, &ends)
+		next = window[len(window)-1].End
 		r.readPage(&window[neighbours], window[:])
-		if window[neighbours].end == len(source) {
+		if window[neighbours].End == len(source) {
 			r.writePending(line{})
-			return r.out.document(nil)
+			return
 		}
 	}
 }
@@ -47,16 +52,61 @@ type edge struct {
 	key   word.Key // of the line without its numbers; it is 0 if there is no such line
 }
 
-// readPageEdges returns the page that starts at an offset. It ends at a form feed. Text that was copied
-// from a viewer has none, and there a page ends with a line such as "Page 2 of 9".
-func readPageEdges(source string, start int, hasFeeds bool) page {
-	p, count := page{span: span{start, len(source)}}, 0
-	if hasFeeds {
+// pageEnds says what ends a page. That is a form feed, but text that was copied from a viewer has none.
+// There a page ends with a line such as "Page 2 of 9", or with its bare number.
+type pageEnds struct {
+	hasFeeds   bool
+	nextNumber int // 0 if the pages have no bare numbers
+}
+
+// findPageEnds takes bare numbers for those of pages if two in a row count up and have the same running head beside them.
+func findPageEnds(source string) pageEnds {
+	if strings.Contains(source, "\f") {
+		return pageEnds{hasFeeds: true}
+	}
+	var last struct {
+		number int
+		before string // the line
+		after  int    // where the next line starts
+	}
+	previous := ""
+	for l := range lines(source, 0) {
+		if len(l.text) <= len("1234") && isNumber(l.text) {
+			number, _ := strconv.Atoi(l.text)
+			before, after := previous, l.next
+			if number == last.number+1 && (isSameHead(before, last.before) || isSameHead(nextFilled(source, after).text, nextFilled(source, last.after).text)) {
+				return pageEnds{nextNumber: last.number}
+			}
+			last.number, last.before, last.after = number, before, after
+		}
+		previous = cmp.Or(l.text, previous)
+	}
+	return pageEnds{}
+}
+
+func isSameHead(a, b string) bool {
+	key := keyWithoutNumbers(a)
+	return key != 0 && key == keyWithoutNumbers(b)
+}
+
+// at reports whether a line ends its page. It must be given the lines in order.
+func (e *pageEnds) at(text string) bool {
+	if e.nextNumber > 0 && isNumber(text) && text == strconv.Itoa(e.nextNumber) {
+		e.nextNumber++
+		return true
+	}
+	return !e.hasFeeds && isPageLabel(text)
+}
+
+// readPageEdges returns the page that starts at an offset.
+func readPageEdges(source string, start int, ends *pageEnds) page {
+	p, count := page{span: span{Start: start, End: len(source)}}, 0
+	if ends.hasFeeds {
 		if feed := strings.IndexByte(source[start:], '\f'); feed >= 0 {
-			p.end = start + feed + 1
+			p.End = start + feed + 1
 		}
 	}
-	for l := range lines(source[:p.end], start) {
+	for l := range lines(source[:p.End], start) {
 		if l.text == "" {
 			continue
 		}
@@ -67,8 +117,8 @@ func readPageEdges(source string, start int, hasFeeds bool) page {
 		count++
 		copy(p.edges[edgeLines:], p.edges[edgeLines+1:])
 		p.edges[len(p.edges)-1] = e
-		if !hasFeeds && isPageLabel(l.text) {
-			p.end = l.next
+		if ends.at(l.text) {
+			p.End = l.next
 			break
 		}
 	}
@@ -98,7 +148,7 @@ type pagesReader struct {
 
 func (r *pagesReader) readPage(p *page, window []page) {
 	atTop := true
-	for l := range lines(r.source[:p.end], p.start) {
+	for l := range lines(r.source[:p.End], p.Start) {
 		switch {
 		case l.text == "":
 			r.afterBlank = true
@@ -142,6 +192,9 @@ func isPageNumber(text string) bool {
 // isPageLabel reports whether a line is like "Page 2 of 9", which is furniture wherever it is.
 func isPageLabel(text string) bool {
 	const pageWords, ofWords phrases = "page|seite|página|pagina|стр.|страница", "of|von|de|di|sur|van|из|/"
+	if len(text) < len("page 1") {
+		return false
+	}
 	first, rest := word.Cut(text)
 	number, rest := word.Cut(rest)
 	of, total := word.Cut(rest)
@@ -173,10 +226,10 @@ func (r *pagesReader) writePending(next line) {
 		next = next.skip(len(tail))
 	}
 	if last.text != "" || r.afterBlank {
-		r.out.newline()
+		r.out.separate('\n')
 	}
 	if r.afterBlank && join == apart {
-		r.out.newline()
+		r.out.separate('\n')
 	}
 	r.pending, r.afterBlank = next, false
 }

@@ -10,8 +10,25 @@ import (
 // These functions look for a clear sign of a format. They run on every text whose format is not
 // given, so each looks only at the start, or only where a fast search has found something.
 
-// LooksLikeHTML reports whether a text is a page, or is made of paragraphs in tags from end to end.
-func LooksLikeHTML(source string) bool {
+// detectFormat is what Auto does.
+func detectFormat(text string) Format {
+	switch {
+	case looksLikeHTML(text):
+		return HTML
+	case looksLikeSubtitles(text):
+		return Subtitles
+	case looksLikeEmail(text):
+		return Email
+	case looksLikePages(text):
+		return Pages
+	case looksLikeTranscript(text):
+		return Transcript
+	}
+	return Text
+}
+
+// looksLikeHTML reports whether a text is a page, or is made of paragraphs in tags from end to end.
+func looksLikeHTML(source string) bool {
 	text := word.TrimRight(word.TrimLeft(source))
 	if !strings.HasPrefix(text, "<") {
 		return false
@@ -27,57 +44,47 @@ func LooksLikeHTML(source string) bool {
 	return strings.HasSuffix(text, ">") && hasBlocks && !isMarkdown
 }
 
-// LooksLikeSubtitles reports whether a text starts as WebVTT does, or with a cue.
-func LooksLikeSubtitles(source string) bool {
+// looksLikeSubtitles reports whether a text starts as WebVTT does, or with a cue.
+func looksLikeSubtitles(source string) bool {
 	first := nextFilled(source, 0)
 	return strings.HasPrefix(first.text, "WEBVTT") || isTiming(first.text) || isTiming(lineAt(source, first.next).text)
 }
 
-// LooksLikeEmail reports whether a text has mail headers, introduces an earlier message, or signs off above a disclaimer.
-func LooksLikeEmail(source string) bool {
-	// A reply's own words come first, and are not long. A book that quotes a letter must not lose all that follows.
+// looksLikeEmail reports whether a text has real mail headers, or introduces an earlier message with an address or a time of day.
+func looksLikeEmail(source string) bool {
+	// A reply's own words come first, and are not long. So a book that quotes a mail is not one.
 	const maxOwnBytes = 8 << 10
-	if hasMailHeaders(source) {
+	first := nextFilled(source, 0)
+	if headers := findHeaders(source, first.start); headers.areReal {
 		return true
 	}
-	signedOff := false
-	for l := range lines(source, 0) {
-		switch {
-		case l.start > maxOwnBytes:
-			return false
-		case l.text == "":
-		case len(l.text) <= len("mit freundlichen grüßen,") && (l.text == "--" || isSignOff(l.text)):
-			signedOff = true
-		case signedOff && isDisclaimer(paragraphAt(source, l).of(source)):
+	for l := range lines(source, first.next) {
+		if l.start > maxOwnBytes {
+			break
+		}
+		if _, found := historyIntro(source, l); found {
 			return true
-		case l.text[0] == '-' || strings.Contains(l.text, ":") || strings.Contains(l.text, "："):
-			if _, found := historyIntro(source, l); found {
-				return true
-			}
 		}
 	}
-	return false
+	_, found := historyIntro(source, first)
+	return found
 }
 
-// LooksLikeTranscript reports whether the start of a text is mostly turns, of speakers who speak again.
-func LooksLikeTranscript(source string) bool {
+// looksLikeTranscript reports whether the start of a text is mostly turns, of speakers who speak again.
+func looksLikeTranscript(source string) bool {
 	const maxLines, maxPreamble = 60, 12
 	var names []string
 	filled, turns, returns := 0, 0, 0
-	for l := range lines(source, 0) {
-		if l.text == "" {
-			continue
-		}
+	for t := range turnLines(source) {
 		filled++
 		if filled > maxLines || filled > maxPreamble && turns == 0 {
 			break
 		}
-		name, _, isTurn := cutTurn(l)
 		switch {
-		case !isTurn || l.indent > 0:
+		case t.name.text == "" || t.isIndented:
 			continue
-		case !slices.Contains(names, name.text):
-			names = append(names, name.text)
+		case !slices.Contains(names, t.name.text):
+			names = append(names, t.name.text)
 		default:
 			returns++
 		}
@@ -87,8 +94,8 @@ func LooksLikeTranscript(source string) bool {
 	return len(names) >= 2 && 4*turns >= filled && 4*returns >= turns && (returns >= 2 || returns == 1 && turns == filled)
 }
 
-// LooksLikePages reports whether a text has form feeds, or often breaks words at the ends of its lines.
-func LooksLikePages(source string) bool {
+// looksLikePages reports whether a text has form feeds, or often breaks words at the ends of its lines.
+func looksLikePages(source string) bool {
 	// Wrapped prose breaks a line after a real hyphen now and then, but not in one line of this many.
 	const maxLinesPerBreak = 40
 	if strings.Contains(source, "\f") || strings.Contains(source, softHyphen+"\n") || strings.Contains(source, softHyphen+"\r") {

@@ -9,9 +9,9 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// Subtitles reads SRT or WebVTT. The cues are joined, so that a sentence can run through several.
-func Subtitles(source string) *Document {
-	r := cueReader{out: newBlocks(source)}
+// readSubtitles reads SRT, WebVTT or SBV. The cues are joined, so that a sentence can run through several.
+func readSubtitles(out *builder) {
+	r, source := cueReader{out: out}, out.source
 	inCue, hasTimings := false, strings.Contains(source, "-->")
 	for l := range lines(source, 0) {
 		switch {
@@ -20,17 +20,39 @@ func Subtitles(source string) *Document {
 		case l.text == "":
 			// A line of spaces does not end a cue: automatic captions start theirs with one.
 			inCue = inCue && strings.Trim(source[l.start-l.indent:l.start], "\r") != ""
-		case (inCue || !hasTimings) && !(isNumber(l.text) && isTiming(lineAt(source, l.next).text)):
+		case isNumber(l.text) && isTiming(lineAt(source, l.next).text):
+		case inCue || !hasTimings:
+			r.readLine(l)
+		case !isCueHeader(source, l):
+			inCue = true // A blank line has got into the cue.
 			r.readLine(l)
 		}
 	}
-	return r.out.document(nil)
 }
 
-// isTiming reports whether a line starts like "00:00:01,000 --> 00:00:03,500".
-func isTiming(text string) bool {
+// isCueHeader reports whether a line outside any cue is a cue's name, or in a block that WebVTT does not show.
+func isCueHeader(source string, l line) bool {
+	const hiddenBlocks phrases = "webvtt|note|style|region"
+	before := source[max(0, l.start-l.indent-len("\n\r\n")) : l.start-l.indent]
+	startsBlock := l.start == l.indent || strings.HasSuffix(before, "\n\n") || strings.HasSuffix(before, "\n\r\n")
+	first, _ := word.Cut(l.text)
+	return !startsBlock || hiddenBlocks.has(first) && first == strings.ToUpper(first) || isTiming(lineAt(source, l.next).text)
+}
+
+// isTiming reports whether a line starts like "00:00:01,000 --> 00:00:03,500", or is like SBV's "0:00:01.000,0:00:03.500".
+func isTiming(text string) bool { return cueStart(text) != "" }
+
+// cueStart returns the first time of a line that is a cue's timing, or "".
+func cueStart(text string) string {
 	rest := strings.TrimLeft(text, "0123456789:,. ")
-	return strings.HasPrefix(rest, "-->") && strings.Contains(text[:len(text)-len(rest)], ":") && startsWith(word.TrimLeft(rest[len("-->"):]), word.Digit)
+	times := text[:len(text)-len(rest)]
+	if end, hasArrow := strings.CutPrefix(rest, "-->"); hasArrow && strings.Contains(times, ":") && startsWith(word.TrimLeft(end), word.Digit) {
+		return word.TrimRight(times)
+	}
+	if start, end, _ := strings.Cut(times, ","); rest == "" && strings.Count(start, ":") == 2 && strings.Count(end, ":") == 2 && strings.Contains(start, ".") {
+		return start
+	}
+	return ""
 }
 
 func isNumber(text string) bool { return text != "" && strings.TrimLeftFunc(text, isDigit) == "" }
@@ -46,7 +68,10 @@ type cueReader struct {
 
 func (r *cueReader) readLine(l line) {
 	name, l := cutVoice(l)
-	l = l.skip(len(l.text) - len(strings.TrimLeft(l.text, "->– ")))
+	// A dash or an arrow marks a change of speaker, unless it is a minus sign.
+	if spoken := strings.TrimLeft(l.text, "->– "); !startsWith(spoken, word.Digit) || strings.HasSuffix(l.text[:len(l.text)-len(spoken)], " ") {
+		l = l.skip(len(l.text) - len(spoken))
+	}
 	if strings.HasPrefix(l.text, "&gt;&gt;") {
 		l = l.skip(len("&gt;&gt;"))
 	}
@@ -64,9 +89,9 @@ func (r *cueReader) readLine(l line) {
 	}
 	r.out.space()
 	for part := range spokenParts(l) {
-		skipped := min(repeated, part.end-part.start)
+		skipped := min(repeated, part.End-part.Start)
 		repeated -= skipped
-		r.out.copyDecoded(span{part.start + skipped, part.end})
+		r.out.copyDecoded(span{Start: part.Start + skipped, End: part.End})
 	}
 }
 
@@ -74,7 +99,7 @@ func (r *cueReader) readLine(l line) {
 func (r *cueReader) countRepeated(l line) (repeated int) {
 	r.shown = r.shown[:0]
 	for part := range spokenParts(l) {
-		r.shown = append(r.shown, part.of(r.out.source)...)
+		r.shown = append(r.shown, part.Of(r.out.source)...)
 	}
 	if len(bytes.TrimSpace(r.shown)) == 0 || slices.ContainsFunc(r.recent[:], func(old []byte) bool { return bytes.Equal(old, r.shown) }) {
 		return len(r.shown)
@@ -103,10 +128,14 @@ func spokenParts(l line) iter.Seq[span] {
 		if strings.HasPrefix(text, "(") && strings.IndexByte(text, ')') == len(text)-1 {
 			return
 		}
-		start := 0
+		start, hasSpeech := 0, false
 		for at := 0; at < len(text); {
 			size := unspokenLength(text[at:])
-			if size > 0 && !yield(span{l.start + start, l.start + at}) {
+			if text[at] == '[' && hasSpeech && at+size < len(text) {
+				size = 0 // Words in brackets in the middle of a line are part of it.
+			}
+			hasSpeech = hasSpeech || size == 0 && text[at] != ' '
+			if size > 0 && !yield(span{Start: l.start + start, End: l.start + at}) {
 				return
 			}
 			at += max(size, 1)
@@ -114,7 +143,7 @@ func spokenParts(l line) iter.Seq[span] {
 				start = at
 			}
 		}
-		yield(span{l.start + start, l.start + len(text)})
+		yield(span{Start: l.start + start, End: l.end()})
 	}
 }
 
@@ -125,7 +154,7 @@ func unspokenLength(text string) int {
 		return len("♪")
 	}
 	kind := strings.IndexByte(openers, text[0])
-	if kind < 0 || strings.HasPrefix(text, "< ") {
+	if kind < 0 || text[0] == '<' && !startsTag(text) && !hasTime(text[:min(len(text), len("<00:00"))]) || text[0] == '{' && !phrases(`{\|{y:|{c:`).starts(text) {
 		return 0
 	}
 	if end := 1 + strings.IndexAny(text[1:], openers+closers); end > 0 && text[end] == closers[kind] {

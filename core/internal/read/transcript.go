@@ -1,9 +1,11 @@
 package read
 
 import (
+	"iter"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 	"github.com/unikernel-fabric/summarizer/core/internal/split"
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
@@ -21,58 +23,113 @@ const notices phrases = "<media omitted>|image omitted|video omitted|audio omitt
 	"joined #|started transcription|stopped transcription|pinned a message|<medien ausgeschlossen>|<médias omis>|<multimedia omitido>|" +
 	"<mídia oculta>|<media omessi>|<media weggelaten>|<без медиафайлов>"
 
-// Transcript reads a meeting or a chat as turns, each with its speaker's name.
-func Transcript(source string) *Document {
-	out := newBlocks(source)
-	var speaker line                 // It is written when its first words come, so that a notice leaves no name behind.
-	afterBlank, previous := false, 0 // previous is the length of the last line that was kept
-	for l := range lines(source, 0) {
-		name, speech, isTurn := cutTurn(l)
-		if isTurn {
-			speaker = name
+// readTranscript reads a meeting or a chat as turns, each with its speaker's name.
+func readTranscript(out *builder) {
+	var speaker line // It is written when its first words come, so that a notice leaves no name behind.
+	startsParagraph := true
+	for t := range turnLines(out.source) {
+		if out.isFull() {
+			return
+		}
+		if t.name.text != "" {
+			speaker = t.name
 		}
 		switch {
-		case speech.text == "" || isNotice(speech.text):
-			afterBlank = true
+		case t.speech.text == "":
+			startsParagraph = true
 			continue
-		case !isTurn && isSystemLine(l, speech):
-			continue
+		case t.isNotice:
+			out.start(outline.Kind{Standing: outline.Aside})
 		case speaker.text != "":
 			out.startTurn(speaker)
 			speaker = line{}
-		case afterBlank || !startsWith(speech.text, word.Lower) && previous < minWrappedBytes:
-			out.start(split.Paragraph)
+		case startsParagraph && !startsWith(t.speech.text, word.Lower) || t.afterBlank || out.current.Standing == outline.Aside:
+			out.start(outline.Kind{})
 		}
-		afterBlank, previous = false, len(l.text)
 		out.space()
-		out.copy(speech.span())
+		out.copy(t.speech.span())
+		startsParagraph = t.length < minWrappedBytes
 	}
-	return out.document(nil)
 }
 
 // startTurn adds a speaker's name, and has the next text start what they say.
 func (b *builder) startTurn(name line) {
-	colon := ":"
-	if strings.HasPrefix(b.source[name.span().end:], "：") {
-		colon = "："
+	b.start(outline.Kind{Role: outline.Speaker})
+	b.copyDecoded(name.span())
+	if strings.HasPrefix(b.source[name.end():], "：") {
+		b.putMark("：")
+	} else {
+		b.putMark(":")
 	}
-	b.start(split.Speaker)
-	b.copy(name.span())
-	b.put(span{name.span().end, name.span().end}, colon)
-	b.start(split.Paragraph)
+	b.start(outline.Kind{})
 }
 
-// cutTurn returns the name that a line starts a turn with, and what is said on that line. It knows
-// "Ada: hello", "<ada> hello", either after a time, and "Ada Hale  10:02" on a line of its own.
-func cutTurn(l line) (name, speech line, ok bool) {
-	l = cutTimestamp(l)
-	if nick, _, closed := strings.Cut(l.text[:min(len(l.text), maxNameBytes)], "> "); closed && nick[:min(1, len(nick))] == "<" && !strings.Contains(nick, " ") {
-		return l.first(len(nick)).skip(len("<")), l.skip(len(nick) + len(">")), true
+// A turnLine is a line of a transcript that is not blank.
+type turnLine struct {
+	name       line // empty unless the line starts a turn
+	speech     line
+	length     int
+	isNotice   bool // The line is the program's, and nobody's words.
+	isIndented bool
+	afterBlank bool
+}
+
+// turnLines yields the lines of a transcript. A name that has its time on the next line is one line with it.
+func turnLines(source string) iter.Seq[turnLine] {
+	return func(yield func(turnLine) bool) {
+		// In a chat whose messages have dates, a line with none goes on with the message, even if it starts like "Note:".
+		inDatedChat, afterBlank := false, false
+		for at := 0; at < len(source); {
+			l := lineAt(source, at)
+			if at = l.next; l.text == "" {
+				afterBlank = true
+				continue
+			}
+			text := l
+			if strings.Contains(l.text, ":") {
+				text = cutTimestamp(l)
+			}
+			stamp := l.text[:text.start-l.start]
+			t := turnLine{speech: text, length: len(l.text), isIndented: l.indent > 0, afterBlank: afterBlank}
+			if next := lineAt(source, at); len(l.text) <= maxNameBytes && isTime(next.text) && !isTime(l.text) && !split.Terminated(l.text) {
+				t.name, t.speech, at = l, line{}, next.next
+			} else if stamp != "" || !inDatedChat {
+				t.name, t.speech = cutTurn(text, stamp)
+				inDatedChat = hasDate(stamp)
+			}
+			t.isNotice = isNotice(t.speech.text) || t.name.text == "" && isSystemLine(stamp, text.text)
+			if afterBlank = false; !yield(t) {
+				return
+			}
+		}
+	}
+}
+
+// cutTurn returns the name that a line starts a turn with, if it does, and what is said on that line. Its stamp has been taken off.
+// It knows "Ada: hello", "<ada> hello", Zoom's "From Ada to Everyone:", and "Ada Hale  10:02" on a line of its own.
+func cutTurn(l line, stamp string) (name, speech line) {
+	head := l.text[:min(len(l.text), 2*maxNameBytes)]
+	if nick, _, closed := strings.Cut(head, "> "); closed && strings.HasPrefix(nick, "<") && !strings.Contains(nick, " ") {
+		return l.first(len(nick)).skip(len("<")), l.skip(len(nick) + len(">"))
+	}
+	before, after, found := strings.Cut(head, ":")
+	if found = found && (after == "" || startsWith(after, word.Space)); found && stamp != "" && strings.HasPrefix(before, "From ") {
+		sender, _, _ := strings.Cut(strings.Replace(before, " To ", " to ", 1), " to ")
+		return l.first(len(sender)).skip(len("From")), l.skip(len(before) + len(":"))
+	}
+	if found && hasDate(stamp) {
+		const decorations = "~ \u00a0\u202f\u200e\u202a\u202c" // WhatsApp puts these around a stranger's name.
+		name = l.first(len(strings.TrimRight(before, decorations)))
+		return name.skip(len(name.text) - len(strings.TrimLeft(name.text, decorations))), l.skip(len(before) + len(":"))
+	}
+	if !strings.Contains(head, ":") && !strings.Contains(head, "：") {
+		return line{}, l
 	}
 	if name, ok := nameBeforeTime(l); ok {
-		return name, line{}, true
+		return name, line{}
 	}
-	return cutLabel(l)
+	name, speech, _ = cutLabel(l)
+	return name, speech
 }
 
 // cutLabel splits "Ada Hale: hello" or "Ada Hale (10:02): hello". Without a label, the speech is the whole line.
@@ -116,32 +173,6 @@ func isName(text string) bool {
 	return words <= maxNameWords+strings.Count(text, "+") && (lowerCase == 0 || words == 1)
 }
 
-// timeMarks are the characters of dates and times, and of the marks around them.
-const timeMarks = "0123456789:/.,-[]() \t\u202f\u200e"
-
-func hasTime(text string) bool {
-	colon := strings.IndexByte(text, ':')
-	return colon > 0 && endsWith(text[:colon], word.Digit) && startsWith(text[colon+1:], word.Digit)
-}
-
-// cutTimestamp returns a line without the "[10:02]" or "03/04/2026, 9:00 PM -" that it starts with.
-func cutTimestamp(l line) line {
-	size := len(l.text) - len(strings.TrimLeft(l.text, timeMarks))
-	if size > 0 && strings.HasPrefix(l.text[size:], "T") && startsWith(l.text[size+1:], word.Digit) { // 2026-03-04T10:02
-		size = len(l.text) - len(strings.TrimLeft(l.text[size+1:], timeMarks+"Z"))
-	}
-	if phrases("am |pm |am]|pm]").starts(l.text[size:]) {
-		size = len(l.text) - len(strings.TrimLeft(l.text[size+len("am"):], "]- \u200e"))
-	}
-	if size < len(l.text) {
-		size = strings.LastIndexAny(l.text[:size], " \t]") + 1 // A name may start with a digit or a bracket.
-	}
-	if !hasTime(l.text[:size]) {
-		return l
-	}
-	return l.skip(size)
-}
-
 // nameBeforeTime returns the name in "Ada Hale  10:02 AM", "Ada Hale (0:03)" or "Ada — Today at 10:02".
 func nameBeforeTime(l line) (name line, ok bool) {
 	if len(l.text) > 2*maxNameBytes {
@@ -160,22 +191,24 @@ func nameBeforeTime(l line) (name line, ok bool) {
 		before = text[:strings.Index(text[len(before):], number)+len(before)+len(number)]
 	}
 	before, _, _ = strings.Cut(before, " —")
-	return l.first(len(before)), isName(word.TrimRight(before))
+	name = l.first(len(before))
+	if closed := strings.HasPrefix(text[len(before):], "]"); closed && strings.HasPrefix(before, "[") {
+		return name.skip(len("[")), true // Zoom's captions have "[Ada Hale] 10:02:11".
+	}
+	return name, isName(name.text)
 }
 
 // isNotice reports whether a message is the program's, or only a note of a sound.
 func isNotice(speech string) bool {
-	const maxNoticeBytes = 200
+	const minNoticeBytes, maxNoticeBytes = len("joined #"), 200
 	marked := strings.HasPrefix(speech, "\u200e") // WhatsApp starts its own lines with this mark.
-	bracketedOnly := unspokenLength(speech) == len(speech)
-	return marked || bracketedOnly || len(speech) <= maxNoticeBytes && notices.starts(speech)
+	bracketedOnly := speech != "" && unspokenLength(speech) == len(speech)
+	return marked || bracketedOnly || minNoticeBytes <= len(speech) && len(speech) <= maxNoticeBytes && notices.starts(speech)
 }
 
 // isSystemLine reports whether a line that has no speaker is the program's: it has a date of its own,
 // or the mark that IRC gives its notices, or says who came or went.
-func isSystemLine(l, text line) bool {
-	stamp := l.text[:text.start-l.start]
+func isSystemLine(stamp, text string) bool {
 	const marks, comings phrases = "*** |-!- |--> |<-- ", " joined the meeting| left the meeting| joined the channel| left the channel| has joined| has left| started transcription| stopped transcription"
-	hasDate := strings.Count(stamp, "/") == 2 || strings.Count(stamp, ".") == 2 || strings.Count(stamp, "-") >= 2
-	return hasDate || marks.starts(text.text) || stamp != "" && strings.HasPrefix(text.text, "* ") || comings.ends(strings.TrimSuffix(text.text, "."))
+	return hasDate(stamp) || marks.starts(text) || stamp != "" && strings.HasPrefix(text, "* ") || len(text) > len(" has left") && comings.ends(strings.TrimSuffix(text, "."))
 }

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/lang"
+	"github.com/unikernel-fabric/summarizer/core/internal/markdown"
+	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
@@ -14,10 +16,10 @@ const (
 	maxRagged = 24
 	// minBroken is the width from which an unfinished block is a broken sentence, not a heading.
 	minBroken = 60
+	// maxScrapBytes is the most that a scrap has. Two scraps in a row are a column of letters or figures, and no sentence.
+	maxScrapBytes = 2
 	// maxGreeting is the width of "Dear Professor Hale,".
 	maxGreeting = 24
-	// maxAppendixHeading is the length in bytes of the longest heading worth looking up.
-	maxAppendixHeading = 64
 )
 
 // A block is a run of lines that sentences may flow through.
@@ -25,33 +27,52 @@ type block struct {
 	first, last line
 	above       int // the width of the line before last, or 0
 	width       int // that of last, or 0 if not yet measured
-	opens       bool
 }
 
-// blocks cuts the text into blocks, and those into sentences.
-func (s *splitter) blocks() {
-	opens := true
+// A lineReader is the state of cutting one plain text into blocks.
+type lineReader struct {
+	text     string // It ends where the part being read does.
+	rules    *lang.Language
+	unclosed bool // A fence had no end, so none is looked for again.
+
+	underlines [outline.UnknownLevel - 1]byte // the marks that headings are underlined with, in order of first use
+	indents    [outline.MaxListLevel]int      // of the open list items, outermost first
+	listLevel  int
+	section    sectionNumber // of the last heading that had one
+}
+
+// Blocks calls add with the start and the kind of each block in a part of a plain text: paragraphs, list items, headings, tables and code.
+// It stops if add returns false.
+func Blocks(text string, part outline.Span, rules *lang.Language, add func(start int, kind outline.Kind) bool) {
+	s := lineReader{text: text[:part.End], rules: rules}
 	var previous block
-	for next := s.readLine(0); next.text != ""; {
-		b := block{first: next, last: next, opens: opens || next.afterBlank}
-		if b.first.marker == fence {
+	for next := s.readLine(part.Start); next.text != ""; {
+		b := block{first: next, last: next}
+		switch {
+		case b.first.marker == fence && previous.isUnderlinedBy(next):
+			b.first.marker = rule
+		case b.first.marker == fence:
 			b.last = s.closeFence(b.first)
-		} else if last, isCode := s.indentedCode(previous, b.first); isCode {
-			b.first.marker, b.last = fence, last
+		default:
+			if last, isCode := s.indentedCode(previous, b.first); isCode {
+				b.first.marker, b.last = fence, last
+			}
 		}
 		for next = s.readLine(b.last.next); next.text != "" && s.extend(&b, next); {
 			next = s.readLine(next.next)
 		}
-		s.emit(&b)
+		if !add(b.first.start, s.kindOf(&b, next)) {
+			return
+		}
 		previous = b
-		opens = next.marker == plain || next.marker == label
 	}
 }
 
 // closeFence returns the line that ends the code that open starts, or open if there is none.
-func (s *splitter) closeFence(open line) line {
+func (s *lineReader) closeFence(open line) line {
+	marks := markdown.OpeningFence(open.text)
 	for l := s.readLine(open.next); l.text != "" && !s.unclosed; l = s.readLine(l.next) {
-		if l.marker == fence && l.text[0] == open.text[0] {
+		if markdown.ClosesFence(l.text, marks) {
 			return l
 		}
 	}
@@ -60,8 +81,15 @@ func (s *splitter) closeFence(open line) line {
 }
 
 // extend adds next to the block if it carries on from it.
-func (s *splitter) extend(b *block, next line) bool {
+func (s *lineReader) extend(b *block, next line) bool {
+	if b.first.marker == row && next.marker == row && !next.afterBlank {
+		b.last = next
+		return true
+	}
 	if b.first.marker.standsAlone() || next.marker.isCertain() {
+		return false
+	}
+	if len(b.last.text) <= maxScrapBytes && len(next.text) <= maxScrapBytes {
 		return false
 	}
 	width := 0
@@ -83,7 +111,7 @@ func (s *splitter) extend(b *block, next line) bool {
 }
 
 // brokenByPage reports whether the blank before next fell inside a sentence, as a page break does.
-func (s *splitter) brokenByPage(b *block, next line) bool {
+func (s *lineReader) brokenByPage(b *block, next line) bool {
 	if next.marker != plain && next.marker != label || !startsLower(next.text) || startsLower(b.first.text) {
 		return false
 	}
@@ -92,18 +120,21 @@ func (s *splitter) brokenByPage(b *block, next line) bool {
 }
 
 // flows reports whether the line break before next is only wrapping.
-func (s *splitter) flows(b *block, next line, width int) bool {
+func (s *lineReader) flows(b *block, next line, width int) bool {
 	text := b.last.text
 	if b.first.marker == quote {
 		return next.marker == quote
 	}
 	full := b.full(next, width)
+	if s.startsSection(b, next) {
+		return false
+	}
 	if next.marker != plain {
 		return full && b.markedByChance(next)
 	}
 	switch {
 	case full:
-		return !s.startsAppendix(next) || !Terminated(text)
+		return true
 	case Terminated(text):
 		return startsLower(next.text) && !startsLower(b.first.text)
 	case changesScript(text, next.text) || strings.HasPrefix(next.text, "，"):
@@ -155,61 +186,10 @@ func changesScript(above, below string) bool {
 }
 
 // endsOpen reports whether text ends in a hyphen or a small word, which a heading would not.
-func (s *splitter) endsOpen(text string) bool {
+func (s *lineReader) endsOpen(text string) bool {
 	last := lastWord(text)
 	first, _ := word.First(last)
 	return strings.HasSuffix(text, "-") || !first.Is(word.Upper) && s.rules.Role(word.KeyOf(last)).Is(lang.Stop)
-}
-
-// emit records the sentences of b.
-func (s *splitter) emit(b *block) {
-	start, end := b.first.start, b.last.end()
-	if b.opens {
-		s.layout.opens.Add(start)
-	}
-	if b.first == b.last && s.startsAppendix(b.first) {
-		s.inAppendix = true
-	} else if b.first.marker == heading {
-		s.inAppendix = false
-	}
-	s.inItem = b.first.marker == bullet
-	if b.first == b.last && !s.inItem && !Terminated(b.first.text) {
-		s.releases.note(start, b.first.text)
-	}
-	switch m := b.first.marker; {
-	case m.isMarkup():
-		s.add(start, Markup)
-	case m == heading:
-		s.sentences(start, end, Heading)
-	case m == quote || m == citation || s.inAppendix || s.isFurniture(s.text[start:end]):
-		s.sentences(start, end, Aside)
-	default:
-		s.sentences(start, end, Body)
-	}
-}
-
-// startsAppendix reports whether l is a heading such as "References". In the first
-// half of a text it is more likely a line of the contents.
-func (s *splitter) startsAppendix(l line) bool {
-	if l.start < len(s.text)/2 || len(l.text) > maxAppendixHeading || Terminated(l.text) {
-		return false
-	}
-	title := strings.TrimFunc(l.text, func(r rune) bool {
-		c := word.Of(r)
-		return !c.Is(word.Alnum|word.Han|word.Mark) || c.Is(word.Digit)
-	})
-	var key word.Key
-	for title != "" {
-		var piece string
-		piece, title = word.Cut(title)
-		for _, r := range piece {
-			key = key.Append(word.Of(r))
-		}
-		if title != "" {
-			key = key.Append(word.Of(' '))
-		}
-	}
-	return s.rules.Role(key).Is(lang.Appendix)
 }
 
 func startsLower(text string) bool {

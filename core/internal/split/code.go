@@ -11,7 +11,7 @@ const minCodeIndent = 2
 
 // indentedCode returns the last line of the code that starts at first, if that is what starts there.
 // It is a directive or a literal block of reStructuredText, or any indented block that looks like code.
-func (s *splitter) indentedCode(before block, first line) (last line, isCode bool) {
+func (s *lineReader) indentedCode(before block, first line) (last line, isCode bool) {
 	margin := before.first.indent
 	switch {
 	case isDirective(first.text):
@@ -35,7 +35,7 @@ func (s *splitter) indentedCode(before block, first line) (last line, isCode boo
 // isDirective reports whether a line starts a directive or a comment, other than a note whose body is prose.
 func isDirective(text string) bool {
 	rest, found := strings.CutPrefix(text, ".. ")
-	name, _, _ := strings.Cut(clip(rest, maxWordBytes), "::")
+	name, _, _ := strings.Cut(word.Clip(rest, maxWordBytes), "::")
 	switch name {
 	case "note", "warning", "important", "caution", "tip", "attention":
 		return false
@@ -48,7 +48,7 @@ func looksLikeCode(text string) bool {
 	if strings.HasPrefix(text, "$ ") || strings.HasPrefix(text, "# ") || strings.HasPrefix(text, "//") || strings.HasPrefix(text, ">>>") {
 		return true
 	}
-	s, tokens := word.NewScanner(clip(text, maxColumns)), 0
+	s, tokens := word.NewScanner(word.Clip(text, maxColumns)), 0
 	for s.Scan() {
 		tokens++
 	}

@@ -30,19 +30,11 @@ type token struct {
 
 // firstToken returns the first word of text, if there is one nearby.
 func firstToken(text string) token {
-	s := word.NewScanner(clip(text, maxWordBytes))
+	s := word.NewScanner(word.Clip(text, maxWordBytes))
 	if !s.Scan() {
 		return token{}
 	}
 	return token{s.Class, s.Key, s.Letters, text[s.End:]}
-}
-
-// clip returns about the first n bytes of text, in whole characters.
-func clip(text string, n int) string {
-	for n < len(text) && !utf8.RuneStart(text[n]) {
-		n++
-	}
-	return text[:min(n, len(text))]
 }
 
 // lastWord returns the letters, digits and inner full stops that text ends with.
@@ -63,8 +55,13 @@ func (s *splitter) ends(e *ending) bool {
 	if r, _ := utf8.DecodeRuneInString(e.after); isContinuation(r) && !strings.HasPrefix(e.after, ",,") || e.before == "" {
 		return false
 	}
-	next := firstToken(e.after)
 	last, _ := utf8.DecodeLastRuneInString(e.marks)
+	// With no space after the mark, only a word that follows at once matters. Not looking further keeps a run of marks cheap.
+	const nearBytes = 12
+	if !e.spaced && !strings.ContainsFunc(word.Clip(e.after, nearBytes), isWordRune) {
+		return isFullStop(last)
+	}
+	next := firstToken(e.after)
 	switch {
 	case last == ';':
 		isEntity := strings.Contains(e.before[max(0, len(e.before)-len("&hellip")):], "&")
@@ -81,6 +78,8 @@ func (s *splitter) ends(e *ending) bool {
 	}
 	return s.endsAtExclamation(e, next)
 }
+
+func isWordRune(r rune) bool { return word.Of(r).Is(word.Alnum | word.Han) }
 
 // isContinuation reports whether r cannot start a sentence, unless it is the Dutch quotation mark ",,".
 func isContinuation(r rune) bool {
@@ -165,7 +164,7 @@ func (s *splitter) endsAtDot(e *ending, next token) bool {
 
 // startsNumber reports whether text starts with the number of an article or a volume: "5", "IV", "L. 145", "R1234".
 func startsNumber(text string, first token) bool {
-	piece, rest := word.Cut(clip(text, maxWordBytes))
+	piece, rest := word.Cut(word.Clip(text, maxWordBytes))
 	isRoman := len(piece) > 1 && strings.Trim(piece, "IVXLC,.") == ""
 	following, _ := word.First(cmp.Or(strings.TrimLeft(piece[min(1, len(piece)):], "."), rest))
 	return first.class.Is(word.Digit) || isRoman || first.class.Is(word.Upper) && following.Is(word.Digit)
@@ -228,7 +227,7 @@ func endsAtUnit(lead string, unit, next token) bool {
 	before, _ := word.Last(lead)
 	return before.Is(word.Digit) && !unit.class.Is(word.Upper|word.Digit) && unit.rest == "" &&
 		!next.class.Is(word.Lower|word.Digit) && !strings.HasPrefix(next.rest, ".") &&
-		word.Count(clip(lead, 2*maxWordBytes)) >= minClause
+		word.Count(word.Clip(lead, 2*maxWordBytes)) >= minClause
 }
 
 // startsSurname reports whether t is the "De" of "J. De Wit" or the "Van" of "P. Van der Berg".

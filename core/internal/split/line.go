@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/unikernel-fabric/summarizer/core/internal/markdown"
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
@@ -55,13 +56,13 @@ type line struct {
 func (l line) end() int { return l.start + len(l.text) }
 
 // readLine returns the first line at or after from. At the end of the text its text is empty.
-func (s *splitter) readLine(from int) line {
+func (s *lineReader) readLine(from int) line {
 	rest := word.TrimLeft(s.text[from:])
 	l := line{start: len(s.text) - len(rest)}
-	lastBreak := strings.LastIndexByte(s.text[from:l.start], s.newline)
+	lastBreak := strings.LastIndexByte(s.text[from:l.start], '\n')
 	indent := s.text[from+lastBreak+1 : l.start]
 	l.afterBlank, l.indent = lastBreak >= 0, len(indent)+(tabColumns-1)*strings.Count(indent, "\t")
-	if i := strings.IndexByte(rest, s.newline); i >= 0 {
+	if i := strings.IndexByte(rest, '\n'); i >= 0 {
 		rest = rest[:i+1]
 	}
 	if l.text, l.next = word.TrimRight(rest), l.start+len(rest); l.text != "" {
@@ -91,17 +92,17 @@ func markerOf(text string) marker {
 func symbolMarker(text string) marker {
 	first := firstOfSeveral(text)
 	switch {
-	case (strings.HasPrefix(text, "```") || strings.HasPrefix(text, "~~~")) && !strings.Contains(strings.TrimLeft(text, "`"), "`"):
+	case markdown.OpeningFence(text) != "":
 		return fence
-	case len(text) > 1 && strings.Trim(text, "-=_*~#+|:> ") == "" || text == ">":
+	case len(text) > 1 && strings.Trim(text, "-=_*~#+|:>^ ") == "" || text == ">":
 		return rule
 	case text[0] == '>':
 		return quote
-	case text[0] == '|':
+	case text[0] == '|' || first == "*" && strings.HasSuffix(text, " *"): // The second is a line in a box of stars.
 		return row
 	case first == "":
 		return plain
-	case strings.Trim(first, "#") == "":
+	case markdown.HeadingLevel(text) > 0:
 		return heading
 	case isBullet(first):
 		return bullet
@@ -113,7 +114,7 @@ func symbolMarker(text string) marker {
 
 // firstOfSeveral returns the first piece of text, if it is short enough to be a marker and others follow.
 func firstOfSeveral(text string) string {
-	first, _ := word.Cut(clip(text, maxMarkerBytes))
+	first, _ := word.Cut(word.Clip(text, maxMarkerBytes))
 	if len(first) >= min(len(text), maxMarkerBytes) {
 		return ""
 	}
@@ -168,7 +169,7 @@ func Unlabelled(text string) string {
 
 // cutTime skips "10:02" or "[2025-03-04 10:02:33]".
 func cutTime(text string) (rest string, ok bool) {
-	head := clip(text, maxLabelBytes)
+	head := word.Clip(text, maxLabelBytes)
 	colon := strings.IndexByte(head, ':')
 	if colon < 1 || colon+1 == len(text) || !isNumber(text[colon-1:colon]) || !isNumber(text[colon+1:colon+2]) ||
 		strings.Trim(head[:colon], "[(0123456789/-.,T ") != "" {
@@ -180,7 +181,7 @@ func cutTime(text string) (rest string, ok bool) {
 
 // cutName skips "Ada Hale:" or "<ada>".
 func cutName(text string) (rest string, ok bool) {
-	head := clip(text, maxLabelBytes)
+	head := word.Clip(text, maxLabelBytes)
 	if strings.HasPrefix(head, "<") {
 		first, _ := word.Cut(head)
 		rest = word.TrimLeft(text[len(first):])
@@ -217,7 +218,7 @@ func hasClauseEnd(text string) bool {
 
 // columns returns about how wide text is on a screen.
 func columns(text string) int {
-	if text = clip(text, utf8.UTFMax*maxColumns); word.Runes(text) == len(text) {
+	if text = word.Clip(text, utf8.UTFMax*maxColumns); word.Runes(text) == len(text) {
 		return min(len(text), maxColumns)
 	}
 	n := 0

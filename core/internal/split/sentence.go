@@ -85,10 +85,9 @@ func isEmoji(r rune) bool {
 	return 0x2600 <= r && r <= 0x27BF || 0x1F300 <= r && r <= 0x1FAFF || r == 0xFE0F || r == 0x200D
 }
 
-// sentences records the sentences of text[start:end].
-func (s *splitter) sentences(start, end int, kind Kind) {
+// sentences records the start of each sentence of text[start:end] but the first.
+func (s *splitter) sentences(start, end int) {
 	text := s.text[:end]
-	s.add(start, kind)
 	for i := nextNotable(text, start); i < len(text); i = nextNotable(text, i) {
 		r, size := utf8.DecodeRuneInString(text[i:])
 		switch {
@@ -99,13 +98,13 @@ func (s *splitter) sentences(start, end int, kind Kind) {
 			i = e.end
 			if e.after != "" && s.ends(&e) {
 				start = len(text) - len(e.after)
-				s.add(start, kind)
+				s.starts.Add(start)
 			}
 		default:
 			i += size
 		}
 	}
-	s.cutSpeech(start, end, kind)
+	s.cutSpeech(start, end)
 }
 
 // nextNotable returns the offset of the first notable byte at or after i, or len(text).
@@ -196,7 +195,7 @@ func skipFootnote(before, text string) string {
 	if text == "" || !isNumber(text[:1]) {
 		return text
 	}
-	marks := clip(text, maxFootnote)
+	marks := word.Clip(text, maxFootnote)
 	rest := text[len(marks)-len(strings.TrimLeft(marks, footnoteMarks)):]
 	next, _ := word.First(word.TrimLeft(rest))
 	if startsWithSpace(rest) && next.Is(word.Upper) && isNumber(text[len(text)-len(rest)-1:len(text)-len(rest)]) && takesFootnote(before) {

@@ -16,7 +16,7 @@ const (
 )
 
 // cutSpeech cuts text[start:end] into pieces about as long as sentences, if it is speech that was written down with no punctuation.
-func (s *splitter) cutSpeech(start, end int, kind Kind) {
+func (s *splitter) cutSpeech(start, end int) {
 	text := s.text[start:end]
 	if len(text) < minSpeechBytes || Terminated(text) || !s.isSpeech(text) {
 		return
@@ -27,7 +27,7 @@ func (s *splitter) cutSpeech(start, end int, kind Kind) {
 		role := s.rules.Role(word.KeyOf(piece))
 		afterContent := !previous.Is(lang.Stop)
 		if words >= maxPiece || afterContent && (words >= minPiece && role.Is(lang.Leaning|lang.Chatter) || words >= longPiece && role.Is(lang.Stop)) {
-			s.add(end-len(rest), kind)
+			s.starts.Add(end - len(rest))
 			words = 0
 		}
 		words, previous, rest = words+word.Count(piece), role, after
@@ -37,7 +37,7 @@ func (s *splitter) cutSpeech(start, end int, kind Kind) {
 // isSpeech tells speech from a list or a table, by its share of small words and its lack of commas.
 func (s *splitter) isSpeech(text string) bool {
 	const sampleBytes = 2000
-	sample, tokens, small := clip(text, sampleBytes), 0, 0
+	sample, tokens, small := word.Clip(text, sampleBytes), 0, 0
 	for t := word.NewScanner(sample); t.Scan(); tokens++ {
 		if s.rules.Role(t.Key).Is(lang.Stop) {
 			small++

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/lang"
+	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 	"github.com/unikernel-fabric/summarizer/core/internal/split"
 )
 
@@ -69,10 +70,20 @@ var markedTexts = []struct{ name, tag, marked string }{
 	{"danda", "hi", "डॉ. ए. के. शर्मा आए।¦ वे चले गए।"},
 }
 
-func sentences(text, tag string) []split.Sentence {
-	var layout split.Layout
-	layout.Split(text, nil, lang.Find(tag))
-	return slices.Collect(layout.All(text))
+// plainText returns the outline of a plain text.
+func plainText(text, tag string) *outline.Outline {
+	o, rules := &outline.Outline{Text: text}, lang.Find(tag)
+	split.Blocks(text, outline.Span{End: len(text)}, rules, func(start int, kind outline.Kind) bool {
+		o.Blocks = append(o.Blocks, outline.Block{Start: uint32(start), Kind: kind})
+		return true
+	})
+	o.Starts.Reset(len(text))
+	split.Sentences(o, rules)
+	return o
+}
+
+func sentences(text, tag string) []outline.Sentence {
+	return slices.Collect(plainText(text, tag).Sentences())
 }
 
 func TestSplit(t *testing.T) {
@@ -88,25 +99,6 @@ func TestSplit(t *testing.T) {
 				t.Errorf("\n got %q\nwant %q", got, tt.marked)
 			}
 		})
-	}
-}
-
-func TestKinds(t *testing.T) {
-	const text = "# Title\n\nIt rained all day. We left at noon.\n\n> A reply.\n\n| a |\n\nReferences\n\nHale wrote it.\n\n# More\nIt goes on."
-	type role struct {
-		kind  split.Kind
-		opens bool
-	}
-	var got []role
-	for _, s := range sentences(text, "en") {
-		got = append(got, role{s.Kind, s.Opens})
-	}
-	want := []role{
-		{split.Heading, true}, {split.Body, true}, {split.Body, false}, {split.Aside, true}, {split.Markup, true},
-		{split.Aside, true}, {split.Aside, true}, {split.Heading, true}, {split.Body, true},
-	}
-	if !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
 	}
 }
 

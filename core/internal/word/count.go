@@ -189,3 +189,23 @@ func startsWithSpace(s string) bool {
 }
 
 func isNotSpace(r rune) bool { return !unicode.IsSpace(r) }
+
+// Clip returns about the first n bytes of text, in whole characters.
+func Clip(text string, n int) string {
+	for n < len(text) && !utf8.RuneStart(text[n]) {
+		n++
+	}
+	return text[:min(n, len(text))]
+}
+
+// WriteCollapsed writes text with one space for each run of whitespace inside it.
+func WriteCollapsed(out *strings.Builder, text string) {
+	for text != "" {
+		var run string
+		run, text = CutRun(text)
+		out.WriteString(run)
+		if text != "" {
+			out.WriteByte(' ')
+		}
+	}
+}

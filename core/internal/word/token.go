@@ -45,6 +45,8 @@ type Scanner struct {
 	Key        Key
 	Class      Char // of its first character
 	Letters    int  // its characters, less marks
+	// HasInnerCapital is set if it has an ASCII capital after its first letter, as maxRetryLimit does.
+	HasInnerCapital bool
 
 	// Counts of what lay between the tokens so far.
 	Symbols int // signs of code, markup and formulas
@@ -90,9 +92,15 @@ func (s *Scanner) Scan() bool {
 func (s *Scanner) scanRun(start int) {
 	text, i, letters := s.text, start, 0
 	var key Key
+	s.HasInnerCapital = false
 	for i < len(text) {
 		b := text[i]
+		if 'a' <= b && b <= 'z' {
+			key, i, letters = key*keyBase+Key(b), i+1, letters+1
+			continue
+		}
 		if lower := b | lowerCaseBit; 'a' <= lower && lower <= 'z' {
+			s.HasInnerCapital = i > start
 			key, i, letters = key*keyBase+Key(lower), i+1, letters+1
 			continue
 		}

@@ -7,8 +7,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/unikernel-fabric/summarizer/core/internal/word"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
 func TestMeasure(t *testing.T) {

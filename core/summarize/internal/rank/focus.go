@@ -3,18 +3,19 @@ package rank
 import (
 	"math"
 
-	"github.com/unikernel-fabric/summarizer/core/internal/flat"
-	"github.com/unikernel-fabric/summarizer/core/internal/lang"
+	"github.com/unikernel-fabric/summarizer/core/internal/budget"
 )
 
-// A Bearing says how a sentence bears on a query. Each figure is from 0 to 1, which the best sentence has.
-type Bearing struct {
-	// Match is how well the sentence itself matches.
+// Relevance says how well a sentence answers a query. Each figure is from 0 to 1.
+type Relevance struct {
+	// Match is how well the sentence itself matches, next to the best match.
 	Match float32
-	// Passage is how well the sentences around it do.
+	// Passage is how well the sentences around it do, next to the best passage.
 	Passage float32
 	// Covered is the share of the query that the sentence holds.
 	Covered float32
+	// AfterGap is set if the sentence before it in the text is no candidate.
+	AfterGap bool
 }
 
 const (
@@ -29,55 +30,48 @@ const (
 	matchBonus = 0.5
 )
 
-func (r *Ranker) hasQuery() bool { return len(r.bearings) > 0 }
+func (r *ranking) hasQuery() bool { return len(r.Relevance) > 0 }
 
-// byBearingAlone reports whether the passages are as long as a book. What is central then matters
+// byRelevanceAlone reports whether the passages are as long as a book. What is central then matters
 // little, and the guest has no memory to index them on top of the search.
-func (r *Ranker) byBearingAlone() bool { return r.hasQuery() && r.words >= bookWords }
-
-// Bear gives the bearing of the sentence that was added last, and says whether the one before it in the
-// text was added too. It must be called for every sentence or for none.
-func (r *Ranker) Bear(bearing Bearing, follows bool) {
-	if len(r.bearings) == 0 {
-		r.bearings = flat.Empty(r.bearings, cap(r.candidates))
-	}
-	r.bearings = append(r.bearings, bearing)
-	if !follows {
-		r.candidates[len(r.candidates)-1].traits |= afterGap
-	}
-}
+func (r *ranking) byRelevanceAlone() bool { return r.hasQuery() && r.words >= bookWords }
 
 // chooseForQuery serves both kinds of query. A narrow question has an answer, so the best matches come first.
 // A broad one wants what is central in the right passages, and so that fills the rest.
-func (r *Ranker) chooseForQuery(text string, rules *lang.Language, budget Size) Choice {
-	r.score(text, rules)
-	for i, bearing := range r.bearings {
-		r.candidates[i].factor *= float32(math.Sqrt(float64(bearing.Passage))) * (1 + float32(matchBonus*bearing.Match))
+func (r *ranking) chooseForQuery(limit budget.Size) Choice {
+	r.score()
+	for i, relevance := range r.Relevance {
+		r.Candidates[i].factor *= float32(math.Sqrt(float64(relevance.Passage))) * (1 + float32(matchBonus*relevance.Match))
 	}
-	s := r.newSelection(budget)
-	for n := range min(maxAnswers, len(r.candidates)) {
+	s := r.newSelection(limit)
+	for n := range min(maxAnswers, len(r.Candidates)) {
 		i := r.bestMatch()
-		c, isRival := &r.candidates[i], n > 0
-		if isRival && (r.bearings[i].Match < minRivalMatch || r.bearings[i].Covered < minRivalCovered) {
+		if i < 0 {
+			break
+		}
+		c, isRival := &r.Candidates[i], n > 0
+		if isRival && (r.Relevance[i].Match < minRivalMatch || r.Relevance[i].Covered < minRivalCovered) {
 			break
 		}
 		if !s.fits(c) {
-			if isRival && !sentenceOf(minCutWords).Within(budget.Minus(s.used)) {
+			if isRival && !budget.SentenceOf(minCutWords).Within(limit.Minus(s.used)) {
 				break
 			}
 			return Choice{Used: s.used, MustCut: true, CutStart: int(c.start)}
 		}
-		s.pick(i)
+		if !s.pickWithLeadIns(i, weak) {
+			s.pick(i) // An answer is better without its lead-in than not at all.
+		}
 	}
 	s.fill()
 	return Choice{Used: s.used}
 }
 
-// bestMatch returns the candidate that matches best of those that are not yet chosen.
-func (r *Ranker) bestMatch() int {
+// bestMatch returns the candidate that matches best of those that are not yet chosen, or -1.
+func (r *ranking) bestMatch() int {
 	best := -1
-	for i, bearing := range r.bearings {
-		if r.candidates[i].tier != chosen && (best < 0 || bearing.Match > r.bearings[best].Match) {
+	for i, relevance := range r.Relevance {
+		if r.Candidates[i].tier != chosen && (best < 0 || relevance.Match > r.Relevance[best].Match) {
 			best = i
 		}
 	}

@@ -150,6 +150,7 @@ func (x *index) add(text string, sentence uint32, frequency float32, rules *lang
 	}
 	if counts.mayLean && !counts.leans {
 		counts.leans = rules.StartsWithPhrase(text, lang.Leaning)
+		counts.points = counts.points || rules.StartsWithPhrase(text, lang.Promotion) // "For more information, see"
 	}
 	counts.symbols, counts.quotes = s.Symbols, s.Quotes
 	return counts

@@ -4,7 +4,9 @@ import (
 	"math"
 	"strings"
 
+	"github.com/unikernel-fabric/summarizer/core/internal/flat"
 	"github.com/unikernel-fabric/summarizer/core/internal/lang"
+	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 	"github.com/unikernel-fabric/summarizer/core/internal/split"
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
@@ -29,7 +31,8 @@ const (
 	quoteFactor     = 0.8  // reported speech is detail
 	questionFactor  = 0.7
 	leaningFactor   = 0.75 // it refers to the sentence before, until that is chosen
-	decisionFactor  = 1.4  // a speaker says what was decided, or will be done
+	decisionFactor  = 1.4  // in a meeting, it says what will be done
+	decidedFactor   = 2.2  // or what was decided
 	purposeFactor   = 1.8  // it says what the text does: "This paper presents"
 	figuresLoss     = 1.5  // per share of its tokens that are numbers or symbols
 	chatterLoss     = 7    // per share that are "I", "you" or "um"
@@ -58,12 +61,13 @@ type profile struct {
 }
 
 // score indexes the candidates, and gives each term its weight and each candidate its tier and factor.
-func (r *Ranker) score(text string, rules *lang.Language) {
+func (r *ranking) score() {
 	words, bytes := 0, 0
-	for _, c := range r.candidates {
+	for i := range r.Candidates {
+		c := &r.Candidates[i]
 		words, bytes = words+int(c.words), bytes+int(c.end-c.start)
 	}
-	if r.byBearingAlone() {
+	if r.byRelevanceAlone() {
 		r.index.close()
 	} else {
 		r.index.reset(words, bytes)
@@ -73,40 +77,67 @@ func (r *Ranker) score(text string, rules *lang.Language) {
 		early = 0
 	}
 	var body profile
-	leadIn := -1 // the sentence that introduces the list in hand, if one does
-	for i := range r.candidates {
-		c := &r.candidates[i]
-		sentence := c.read(text[c.start:c.end], rules)
-		counts := r.index.add(sentence, uint32(i+1), float32(c.use(near(early, body.words))), rules)
+	for i := range r.Candidates {
+		c := &r.Candidates[i]
+		block := &r.Blocks[c.block]
+		c.tier = tierOf(block)
+		c.traits = r.traitsOfPlace(i)
+		sentence := c.read(r.Outline.Text[c.start:c.end], r.Rules)
+		counts := r.index.add(sentence, uint32(i+1), float32(c.use(block, near(early, body.words))), r.Rules)
 		c.postings = uint32(len(r.index.postings))
 		c.judge(sentence, &counts, body.words == 0 && !c.traits.has(afterGap))
-		if c.kind == split.Body {
+		if counts.decided && r.IsMeeting {
+			c.factor *= decidedFactor
+		} else if counts.decides && r.IsMeeting {
+			c.factor *= decisionFactor
+		}
+		if c.traits.has(inBody) {
 			body.add(c, &counts)
 		}
-		if c.traits.has(afterGap) {
-			leadIn = -1
-		}
-		switch {
-		case c.traits.has(inItem) && leadIn >= 0:
-			c.leadIn = uint16(min(i-leadIn, math.MaxUint16))
-		case c.traits.has(inItem):
-		case c.kind == split.Body && (strings.HasSuffix(sentence, ":") || strings.HasSuffix(sentence, "：")):
-			leadIn = i
-		default:
-			leadIn = -1
-		}
 	}
-	r.index.weigh(len(r.candidates))
+	r.index.weigh(len(r.Candidates))
 	r.place(&body)
 }
 
-// read returns what a sentence says, which is less its speaker's name: that is in every line, and is no theme.
-func (c *candidate) read(sentence string, rules *lang.Language) string {
-	if isCaption(sentence, rules) {
-		c.tier = fragment
+// tierOf returns the best tier that a sentence of a block can have.
+func tierOf(block *outline.Block) tier {
+	switch {
+	case !block.Role.IsProse():
+		return markup
+	case block.Standing >= outline.Minor:
+		return aside
+	case block.Role == outline.Heading:
+		return heading
 	}
-	words := int(c.words) - int(c.label)
-	if c.traits.has(opens) && c.label == 0 {
+	return prose
+}
+
+// traitsOfPlace returns the traits that the ith candidate has by where it stands.
+func (r *ranking) traitsOfPlace(i int) (t traits) {
+	c := &r.Candidates[i]
+	block := &r.Blocks[c.block]
+	switch {
+	case block.Role == outline.Item:
+		t = inItem
+	case block.Start == c.start:
+		t = opens
+	}
+	if c.tier == prose {
+		t |= inBody
+	}
+	if r.hasQuery() && r.Relevance[i].AfterGap {
+		t |= afterGap
+	}
+	return t
+}
+
+// read returns what a sentence says, which is less its speaker's name: that is in every line, and is no theme.
+func (c *Candidate) read(sentence string, rules *lang.Language) string {
+	if isCaption(sentence, rules) {
+		c.tier = max(c.tier, fragment)
+	}
+	words := int(c.words) - int(c.labelWords)
+	if c.traits.has(opens) && c.labelWords == 0 {
 		said := split.Unlabelled(sentence)
 		sentence, words = said, words-word.Count(sentence[:len(sentence)-len(said)])
 	}
@@ -119,7 +150,7 @@ func (c *candidate) read(sentence string, rules *lang.Language) string {
 	return sentence
 }
 
-func (p *profile) add(c *candidate, counts *tally) {
+func (p *profile) add(c *Candidate, counts *tally) {
 	p.words += int(c.words)
 	p.tokens += counts.tokens
 	p.chatter += counts.chatter
@@ -132,27 +163,30 @@ func (p *profile) add(c *candidate, counts *tally) {
 }
 
 // use returns how much c adds to the frequency of its terms, given its bonus for coming early.
-func (c *candidate) use(bonus float64) float64 {
+func (c *Candidate) use(block *outline.Block, bonus float64) float64 {
 	use := 1 + bonus
 	switch {
-	case c.kind >= split.Aside:
+	case tierOf(block) >= aside:
 		return asideUse
-	case c.traits.has(short) && c.kind != split.Heading:
+	case c.traits.has(short) && block.Role != outline.Heading:
 		return use * shortUse
 	}
 	return use
 }
 
 // judge sets what can be told from a sentence alone.
-func (c *candidate) judge(sentence string, counts *tally, isFirst bool) {
+func (c *Candidate) judge(sentence string, counts *tally, isFirst bool) {
 	factor := damp(figuresLoss, counts.numbers+counts.symbols, counts.tokens) * damp(chatterLoss, counts.chatter, counts.tokens) / float64(c.words+overhead)
 	if counts.leans && !isFirst {
 		c.traits |= leans
 	}
-	if counts.points {
+	if counts.points || counts.symbols > 0 && strings.Contains(sentence, "://") {
 		c.traits |= points
 	}
-	if counts.chatter+counts.quotes == 0 && !counts.isTechnical() && !split.Asks(sentence) && !strings.HasSuffix(sentence, ":") {
+	if outline.EndsInColon(sentence) {
+		c.traits |= introduces
+	}
+	if counts.chatter+counts.quotes == 0 && !counts.isTechnical() && !split.Asks(sentence) && !c.traits.has(introduces) {
 		c.traits |= plain
 	}
 	if counts.defines {
@@ -160,9 +194,6 @@ func (c *candidate) judge(sentence string, counts *tally, isFirst bool) {
 	}
 	if counts.aboutText && counts.defines {
 		factor *= purposeFactor
-	}
-	if counts.decides && c.label > 0 {
-		factor *= decisionFactor
 	}
 	if counts.lowered {
 		c.traits |= lowered
@@ -179,16 +210,17 @@ func (c *candidate) judge(sentence string, counts *tally, isFirst bool) {
 	if split.Terminated(sentence) {
 		c.traits |= terminated
 	}
-	c.factor, c.tier = float32(factor), max(c.tier, c.tierOf(sentence, counts))
+	c.factor, c.tier = float32(factor), max(c.tier, c.tierOfWords(counts))
 }
 
-func (c *candidate) tierOf(sentence string, counts *tally) tier {
+// tierOfWords returns the best tier that a sentence with those words can have.
+func (c *Candidate) tierOfWords(counts *tally) tier {
 	switch {
-	case c.kind == split.Markup || counts.tokens == 0:
+	case counts.tokens == 0:
 		return markup
-	case c.kind == split.Aside:
-		return aside
-	case c.kind == split.Heading || counts.isTechnical() || sentence[len(sentence)-1] == ':':
+	case c.traits.has(introduces):
+		return heading
+	case counts.isTechnical():
 		return fragment
 	case c.traits.has(short | points):
 		return weak
@@ -221,14 +253,17 @@ func (x *index) weigh(n int) {
 
 // rarity discounts a term that too few of n sentences hold to be a theme, or too many to tell them apart.
 func rarity(holders, n int) float64 {
-	return (1 - loneLoss/float64(holders)) * math.Sqrt(Log2(1+float64(n)/float64(holders)))
+	return (1 - loneLoss/float64(holders)) * math.Sqrt(flat.Log2(1+float64(n)/float64(holders)))
 }
 
 // place applies what depends on the text as a whole: position, and its habits of punctuation.
-func (r *Ranker) place(body *profile) {
+func (r *ranking) place(body *profile) {
 	brevity := longText / float64(longText+body.words)
 	lead := leadBonus * brevity * brevity * damp(leadChatterLoss, body.chatter, body.tokens)
 	end := endBonus * (1 - brevity)
+	if r.hasSections() {
+		end = 0 // A heading says where the conclusions are.
+	}
 	if r.hasQuery() {
 		lead = 0 // The candidates are passages from all over the text, so the first is no lead.
 	}
@@ -236,10 +271,10 @@ func (r *Ranker) place(body *profile) {
 	punctuated := 5*body.terminated > 3*body.words
 	// Where most have a capital, one without is the tail of another.
 	capitalised := 2*body.lowered < body.words
-	before := 0
-	for i := range r.candidates {
-		c := &r.candidates[i]
-		if punctuated && !c.traits.has(terminated) && (c.label == 0 || c.traits.has(short)) {
+	before, sections := 0, sectionWalk{heading: outline.None, main: outline.None}
+	for i := range r.Candidates {
+		c := &r.Candidates[i]
+		if punctuated && !c.traits.has(terminated) && (c.labelWords == 0 || c.traits.has(short)) {
 			c.tier = max(c.tier, fragment)
 		}
 		switch {
@@ -248,11 +283,11 @@ func (r *Ranker) place(body *profile) {
 		case capitalised && c.traits.has(lowered) && before > 0:
 			c.traits |= leans
 		}
-		factor := 1 + near(lead, before)
+		factor := (1 + near(lead, before)) * sections.factor(r, i)
 		if c.traits.has(leans) {
 			factor *= leaningFactor
 		}
-		if c.kind == split.Body {
+		if c.traits.has(inBody) {
 			before += int(c.words)
 		}
 		c.factor *= float32(factor * (1 + near(end, body.words-before)))
@@ -260,15 +295,15 @@ func (r *Ranker) place(body *profile) {
 }
 
 // value returns the score of the ith candidate, given what is already chosen.
-func (r *Ranker) value(i int) float32 {
+func (r *ranking) value(i int) float32 {
 	var sum float32
-	if r.byBearingAlone() {
-		sum = float32(r.candidates[i].words)
+	if r.byRelevanceAlone() {
+		sum = float32(r.Candidates[i].words)
 	}
 	for _, id := range r.terms(i) {
 		sum += r.index.terms[id].weight
 	}
-	return sum * r.candidates[i].factor
+	return float32(sum*r.Candidates[i].factor) * r.crowding(i)
 }
 
 // near returns what is left of a bonus at a distance of so many words.
@@ -277,10 +312,4 @@ func near(bonus float64, words int) float64 { return bonus * reach / float64(rea
 // damp returns a factor that falls from 1 as part takes up more of whole.
 func damp(loss float64, part, whole int) float64 {
 	return 1 / (1 + loss*float64(part)/float64(whole+1))
-}
-
-// Log2 is within 0.09 of the logarithm for x of 1 or more. Unlike math.Log2, it is the same on every machine.
-func Log2(x float64) float64 {
-	fraction, exponent := math.Frexp(x)
-	return float64(exponent-2) + float64(2*fraction)
 }

@@ -12,7 +12,8 @@ type tally struct {
 	leans                    bool      // it starts with a word that refers back: "However", "He"
 	points                   bool      // it has a word such as "above" that no number follows
 	defines                  bool      // one of its first words is such as "provides" or "is a"
-	decides                  bool      // it has a word such as "agreed"
+	decides                  bool      // it has a word such as "will"
+	decided                  bool      // it has a word such as "agreed"
 	mayLean                  bool      // it starts with the first word of a phrase such as "For example"
 	aboutText                bool      // it starts like "This paper"
 	previous                 lang.Role // that of the last token
@@ -21,7 +22,7 @@ type tally struct {
 
 // isOrdinary reports whether the next token needs only to be counted. Most do, and this is cheaper than note.
 func (counts *tally) isOrdinary(class word.Char, role lang.Role) bool {
-	const notable = lang.Pointing | lang.Defining | lang.Deciding | lang.Chatter
+	const notable = lang.Pointing | lang.Defining | lang.Deciding | lang.Decided | lang.Chatter
 	return counts.tokens > 1 && !(role | counts.previous).Is(notable) && !class.Is(word.Digit)
 }
 
@@ -35,7 +36,7 @@ func (counts *tally) note(class word.Char, role lang.Role) {
 		counts.aboutText = counts.leans && role.Is(lang.Genre)
 		counts.leans = counts.leans && !counts.aboutText
 	}
-	if (role | counts.previous).Is(lang.Pointing | lang.Defining | lang.Deciding) {
+	if (role | counts.previous).Is(lang.Pointing | lang.Defining | lang.Deciding | lang.Decided) {
 		counts.noteRole(class, role)
 	}
 	counts.tokens++
@@ -60,6 +61,7 @@ func (counts *tally) noteRole(class word.Char, role lang.Role) {
 		counts.defines = true
 	}
 	counts.decides = counts.decides || role.Is(lang.Deciding)
+	counts.decided = counts.decided || role.Is(lang.Decided)
 }
 
 // isTechnical reports whether the sentence is more formula, code or table than language.

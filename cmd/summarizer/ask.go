@@ -1,0 +1,161 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/unikernel-fabric/summarizer/agent"
+	"github.com/unikernel-fabric/summarizer/core/ask"
+	"github.com/unikernel-fabric/summarizer/core/summarize"
+	"github.com/unikernel-fabric/summarizer/internal/docfile"
+	"github.com/unikernel-fabric/summarizer/internal/docsearch"
+	"github.com/unikernel-fabric/summarizer/internal/folder"
+)
+
+// errNotFound is the outcome of a question that the documents do not seem to answer.
+var errNotFound = errors.New("not found")
+
+func askCommand() *cobra.Command {
+	var options ask.Options
+	var format string
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "ask QUESTION [FILE|DIR...]",
+		Short: "Find the passages of some files that answer a question",
+		Long: `Print the passages that best answer a question, each under its file, line and
+headings. A folder stands for the documents below it that are not hidden. With no
+file, standard input is searched. The question's words and their forms are found,
+but not synonyms. The exit status is 3 if the answer does not seem to be there.`,
+		Example: `  summarizer ask "How long is the warranty?" manuals/
+  summarizer ask "retry limit" README.md docs/ --max-words 60 --json`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			markZeroBudgets(cmd, "max-words", "max-chars", "max-passages")
+			options.Decoder = docfile.Charsets{}
+			search, err := ask.NewSearch(args[0], options)
+			if bad, ok := errors.AsType[*summarize.OptionError](err); ok && bad.Field == "query" {
+				return usagef("the question must be %s", bad.Want)
+			} else if err != nil {
+				return optionError(err)
+			}
+			named := summarize.Format(strings.ToLower(strings.TrimSpace(format)))
+			if named != "" && !slices.Contains(summarize.Formats(), named) {
+				return usageError{summarize.ErrFormat}
+			}
+			tally := searchFiles(cmd, search, args[1:], named)
+			if tally.Searched == 0 {
+				return errors.New("there is no document to search")
+			}
+			return reportAnswer(cmd, search.Result(), tally, asJSON)
+		},
+	}
+	flags := cmd.Flags()
+	flags.IntVar(&options.MaxWords, "max-words", 0, fmt.Sprintf("the most words that the passages may have together (default %d, if no budget is given)", ask.DefaultMaxWords))
+	flags.IntVar(&options.MaxChars, "max-chars", 0, "the most characters: 20 or more")
+	flags.IntVar(&options.MaxPassages, "max-passages", 0, "the most passages")
+	flags.StringVar(&options.Language, "language", "", "BCP-47 `tag` of the documents' language (default: detected)")
+	flags.StringVar(&format, "format", "", formatUsage)
+	flags.BoolVar(&asJSON, "json", false, "print the response of POST /ask")
+	return cmd
+}
+
+// searchFiles adds the files to a search. It reports a bad file and goes on.
+func searchFiles(cmd *cobra.Command, search *ask.Search, paths []string, format summarize.Format) docsearch.Tally {
+	if len(paths) == 0 {
+		paths = []string{"-"}
+	}
+	progress, done := newProgress(cmd.ErrOrStderr()), 0
+	tally := docsearch.Run(cmd.Context(), search, docsearch.Job{
+		Paths:  paths,
+		Format: format,
+		List: func(path string) iter.Seq2[string, error] {
+			if !isFolder(path) {
+				return nil
+			}
+			return folder.Files(path, nil)
+		},
+		Read: func(path string) ([]byte, string, error) { return readBytes(cmd, path) },
+		Done: func(err error) {
+			progress.clear()
+			if err != nil {
+				cmd.PrintErrln(printable(err.Error()))
+			}
+			done++
+			progress.show(fmt.Sprint("files searched: ", done))
+		},
+	})
+	progress.clear()
+	if tally.PassedOver > 0 {
+		cmd.PrintErrf("files passed over, since they are not documents: %d\n", tally.PassedOver)
+	}
+	return tally
+}
+
+// reportAnswer prints the answer, and returns the error that gives the exit status.
+func reportAnswer(cmd *cobra.Command, result ask.Result, tally docsearch.Tally, asJSON bool) (err error) {
+	if asJSON {
+		err = printAnswer(cmd, "", agent.AskAnswer(result))
+	} else {
+		_, err = fmt.Fprint(cmd.OutOrStdout(), formatPassages(result.Passages))
+	}
+	if result.Warning != "" {
+		cmd.PrintErrln("warning: " + result.Warning)
+	}
+	if !result.Found && !asJSON {
+		cmd.PrintErrln(notFoundNote(result))
+	}
+	switch {
+	case err != nil:
+		return err
+	case tally.Failed > 0:
+		return fmt.Errorf("%d of %d files could not be searched", tally.Failed, tally.Failed+tally.Searched)
+	case !result.Found:
+		return errNotFound
+	}
+	return nil
+}
+
+func notFoundNote(result ask.Result) string {
+	note := "not found: these passages have only part of the question"
+	if len(result.Passages) == 0 {
+		note = "not found: nothing matches the question"
+	}
+	if len(result.Missing) > 0 {
+		note += "; no document has: " + strings.Join(result.Missing, ", ")
+	}
+	return note
+}
+
+// formatPassages puts each passage under a line that an editor can jump to. The text is indented, so that it cannot forge such a line.
+func formatPassages(passages []ask.Passage) string {
+	var out strings.Builder
+	for i, p := range passages {
+		if i > 0 {
+			out.WriteString("\n")
+		}
+		fmt.Fprintf(&out, "%s:%d", printable(p.Document), p.Line)
+		if p.Page > 0 {
+			fmt.Fprintf(&out, " (page %d)", p.Page)
+		}
+		if p.Time != "" {
+			fmt.Fprintf(&out, " (%s)", p.Time)
+		}
+		if len(p.Headings) > 0 {
+			out.WriteString("  " + printable(strings.Join(p.Headings, " > ")))
+		}
+		for line := range strings.SplitSeq(p.Text, "\n") {
+			cells := strings.Split(line, "\t")
+			for i := range cells {
+				cells[i] = printable(cells[i])
+			}
+			out.WriteString("\n  " + strings.Join(cells, "\t"))
+		}
+		out.WriteString("\n")
+	}
+	return out.String()
+}

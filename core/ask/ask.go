@@ -1,0 +1,172 @@
+// Package ask finds the passages of some documents that answer a question.
+//
+// It needs no model and keeps no index: each sentence, table row and piece of code is scored by the question's words in it
+// and in what it stands under. It finds those words and their forms, but not synonyms. The same input gives
+// the same bytes on every machine. docs/ask.md explains the method.
+package ask
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/unikernel-fabric/summarizer/core/internal/budget"
+	"github.com/unikernel-fabric/summarizer/core/internal/match"
+	"github.com/unikernel-fabric/summarizer/core/internal/read"
+	"github.com/unikernel-fabric/summarizer/core/summarize"
+)
+
+// DefaultMaxWords is the budget when none is given.
+const DefaultMaxWords = 150
+
+// MaxDocuments is the most that [Ask] takes. A [Search] takes any number.
+const MaxDocuments = 1000
+
+// A Document is a text to search.
+type Document struct {
+	Name string
+	Text string
+	// Format is how the text is written. If it is blank, it is [summarize.Text].
+	Format summarize.Format
+}
+
+// Options say how long the answer may be, and whose rules apply. Every budget that is not zero holds
+// for the texts of all the passages together. With none, the budget is [DefaultMaxWords].
+type Options struct {
+	MaxWords    int // Anything below [summarize.MinMaxWords] means that.
+	MaxChars    int // in code points: 20 or more
+	MaxPassages int
+
+	// Language is a BCP-47 tag. If it is blank, each document's language is detected.
+	Language string
+	// Decoder may be nil. Then the encoded parts of a mail must be in UTF-8 or a Western charset.
+	Decoder summarize.Decoder
+}
+
+// A Result is the answer to a question.
+type Result struct {
+	// Found is false if the best passages hold too little of the question. It is a hint, so they are returned all the same.
+	Found bool
+	// Passages has the best first. It is empty if nothing matches.
+	Passages []Passage
+	// Missing has the question's words, small ones aside, that are in no document.
+	Missing []string
+	// WordCount is the number of words in the passages' texts.
+	WordCount int
+	// Warning is empty, or names the documents that could not be read, or says that another language's rules were used or that a passage was cut.
+	Warning string
+}
+
+// A Passage is one run of one document that can be read alone.
+type Passage struct {
+	// Text is some sentences, a list with its lead-in, rows under their header, code with the line that introduces it,
+	// or a speaker's words under their name. Items, rows and code keep their line breaks, and cells are parted by tabs.
+	Text string
+	// Document is the document's name.
+	Document string
+	// Headings are those above the passage, outermost first.
+	Headings []string
+	// Start and End enclose the passage's source in the document's text, in code points.
+	Start, End int
+	// Line is the line that Start is in, counted from 1.
+	Line int
+	// Page is counted from 1. It is 0 unless the document's format is pages.
+	Page int
+	// Time is that of the cue, as the document writes it. It is empty unless the document's format is subtitles.
+	Time string
+	// Score is from 0 to 1, and on one scale for all documents and questions.
+	Score float64
+}
+
+// Ask returns the passages of the documents that best answer a question. A document with no name is named by its index.
+//
+// A document that cannot be read is named in the warning, unless none can be read: then its error is returned.
+// Other errors are [summarize.ErrLanguageTag], [summarize.ErrFormat] or a [*summarize.OptionError].
+//
+// It is safe for concurrent use, and the result keeps no reference to the documents.
+func Ask(query string, documents []Document, opts Options) (Result, error) {
+	search, err := NewSearch(query, opts)
+	if err != nil {
+		return Result{}, err
+	}
+	if len(documents) == 0 || len(documents) > MaxDocuments {
+		return Result{}, &summarize.OptionError{Field: "documents", Want: "a list of 1 to 1,000"}
+	}
+	for _, document := range documents {
+		search.batchBytes += len(document.Text)
+	}
+	var unread []error
+	for i, document := range documents {
+		if document.Name == "" {
+			document.Name = strconv.Itoa(i)
+		}
+		scanned, err := search.Scan(document)
+		if err != nil {
+			unread = append(unread, fmt.Errorf("document %.100q: %w", document.Name, err))
+		}
+		if errors.Is(err, summarize.ErrFormat) {
+			return Result{}, fmt.Errorf("documents[%d].%w", i, err)
+		}
+		if len(unread) == len(documents) {
+			return Result{}, unread[len(unread)-1]
+		}
+		search.Add(scanned)
+	}
+	result := search.Result()
+	result.Warning = joinWarnings(unreadWarning(unread), result.Warning)
+	return result, nil
+}
+
+func unreadWarning(unread []error) (warning string) {
+	const maxNamed = 10
+	for _, err := range unread[:min(len(unread), maxNamed)] {
+		warning = joinWarnings(warning, "not searched: "+err.Error())
+	}
+	if len(unread) > maxNamed {
+		warning += fmt.Sprintf("; nor were %d more", len(unread)-maxNamed)
+	}
+	return warning
+}
+
+func joinWarnings(a, b string) string {
+	if a == "" || b == "" {
+		return a + b
+	}
+	return a + "; " + b
+}
+
+// check returns an error for the question or the first option that cannot be used.
+func (o Options) check(query string) error {
+	switch {
+	case strings.TrimSpace(query) == "":
+		return &summarize.OptionError{Field: "query", Want: "some words, and not blank"}
+	case !utf8.ValidString(query):
+		return &summarize.OptionError{Field: "query", Want: "valid UTF-8"}
+	case utf8.RuneCountInString(query) > match.MaxQueryChars:
+		return &summarize.OptionError{Field: "query", Want: "at most 2,000 characters"}
+	case o.MaxChars != 0 && o.MaxChars < budget.MinChars:
+		return &summarize.OptionError{Field: "max_chars", Want: "at least 20"}
+	case o.MaxPassages < 0:
+		return &summarize.OptionError{Field: "max_passages", Want: "at least 1"}
+	}
+	return read.CheckLanguage(o.Language)
+}
+
+// limit returns the most that the passages may take.
+func (o Options) limit() budget.Size {
+	limit := budget.Size{Words: budget.Unlimited, Chars: budget.Unlimited, Sentences: budget.Unlimited}
+	if o.MaxChars > 0 {
+		limit.Chars = min(o.MaxChars, budget.Unlimited) + len("\n") // The last unit is charged for a break that it does not get.
+	}
+	switch {
+	case o.MaxWords != 0:
+		limit.Words = min(max(o.MaxWords, summarize.MinMaxWords), budget.Unlimited)
+	case o.MaxChars == 0 && o.MaxPassages == 0:
+		limit.Words = DefaultMaxWords
+	case o.MaxChars == 0:
+		limit.Words = DefaultMaxWords * min(o.MaxPassages, maxUnits) // Otherwise one passage could grow to a whole document.
+	}
+	return limit
+}

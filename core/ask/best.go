@@ -1,0 +1,130 @@
+package ask
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/unikernel-fabric/summarizer/core/internal/budget"
+	"github.com/unikernel-fabric/summarizer/core/internal/match"
+	"github.com/unikernel-fabric/summarizer/core/internal/outline"
+	"github.com/unikernel-fabric/summarizer/core/internal/split"
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
+)
+
+// maxUnits bounds the matches that an answer is made from, and so its memory. It is some 20,000 words.
+const maxUnits = 1000
+
+// An answer often goes on after the sentence that has the question's words. So each unit
+// that follows one of the best few gets a share of the score of the unit before it.
+const (
+	leaders       = 10
+	followerShare = 0.85
+	itemShare     = 0.95 // It is in the list or the code that the leader introduces.
+	// minShare is the least share of the best score that makes a unit worth showing.
+	minShare = 0.4
+	// minCoverage is the share of a question that one of its best units must hold for the answer to count as found.
+	minCoverage = 0.58
+)
+
+// A unitRef names a unit of a document.
+type unitRef struct {
+	source *source
+	unit   int
+}
+
+func (r unitRef) score() float32        { return r.source.Units[r.unit].Score }
+func (r unitRef) id() outline.BlockID   { return r.source.Units[r.unit].Block }
+func (r unitRef) block() *outline.Block { return &r.source.Blocks[r.id()] }
+func (r unitRef) text() string          { return r.source.UnitSpan(r.unit).Of(r.source.Text) }
+func (r unitRef) at(unit int) unitRef   { return unitRef{r.source, unit} }
+
+// inTextOrder and bestFirst are the two orders of units.
+func inTextOrder(a, b unitRef) int { return cmp.Or(a.source.order-b.source.order, a.unit-b.unit) }
+func bestFirst(a, b unitRef) int   { return cmp.Or(cmp.Compare(b.score(), a.score()), inTextOrder(a, b)) }
+
+// bestUnits returns the units that are worth showing, best first.
+func bestUnits(sources []*source, limit budget.Size) []unitRef {
+	for _, leader := range highest(sources, leaders, true) {
+		raiseFollowers(leader)
+	}
+	best := highest(sources, min(limit.Words, limit.Chars, maxUnits), false)
+	if len(best) == 0 {
+		return highest(sources, 1, true) // A heading with nothing under it is all that matches.
+	}
+	return best
+}
+
+// highest returns the n units with the highest scores, best first, less those that are far behind the best.
+// Labels are not answers, and are left out unless they are asked for.
+func highest(sources []*source, n int, withLabels bool) []unitRef {
+	var floor float32
+	for _, s := range sources {
+		floor = max(floor, minShare*s.top)
+	}
+	best := make([]unitRef, 0, 2*n)
+	trim := func() {
+		slices.SortFunc(best, bestFirst)
+		if len(best) >= n {
+			best, floor = best[:n], best[n-1].score()
+		}
+	}
+	for _, s := range sources {
+		for i := 0; i < len(s.Units) && s.top > floor; i++ {
+			ref := unitRef{s, i}
+			if ref.score() <= floor || ref.block().Role == outline.Rule || !withLabels && isLabel(ref) {
+				continue
+			}
+			if best = append(best, ref); len(best) == cap(best) {
+				trim()
+			}
+		}
+	}
+	trim()
+	return best
+}
+
+// isLabel reports whether a unit only names something: it is a heading, a speaker's name, or a line such as a link that has only the question's words.
+func isLabel(ref unitRef) bool {
+	const maxBytes = 60
+	switch block, text := ref.block(), ref.text(); {
+	case block.Role == outline.Heading || block.Role == outline.Speaker:
+		return true
+	case block.Role == outline.Paragraph || block.Role == outline.Item && block.Standing == outline.Aside:
+		return len(text) <= maxBytes && !outline.EndsInColon(text) && !split.Terminated(text) && word.Count(text) <= ref.source.Units[ref.unit].TermCount()
+	}
+	return false
+}
+
+// raiseFollowers raises the scores of the units after a leader, up to the next heading. A row says nothing about the next, nor does a line of a menu.
+func raiseFollowers(leader unitRef) {
+	const maxFollowers = 30
+	score, units := leader.score(), leader.source.Units
+	if role := leader.block().Role; role == outline.TableRows || role == outline.TableHeader || role != outline.Heading && leader.block().Standing == outline.Aside && isLabel(leader) {
+		return
+	}
+	for i := leader.unit + 1; i < min(len(units), leader.unit+maxFollowers); i++ {
+		follower := leader.at(i)
+		switch block := follower.block(); {
+		case block.Role == outline.Heading || block.Standing == outline.Aside && leader.block().Standing != outline.Aside:
+			return
+		case block.Role == outline.Speaker || block.Role == outline.Rule:
+			continue
+		case block.Role != outline.Paragraph && block.LeadIn == leader.id():
+			score *= itemShare
+		default:
+			score *= followerShare
+		}
+		units[i].Score = max(units[i].Score, score)
+	}
+}
+
+// isFound reports whether one of the best few units holds enough of the question.
+func isFound(best []unitRef, weights *match.Weights) bool {
+	const judged = 5
+	var mostWeighed, mostCounted float32
+	for _, ref := range best[:min(len(best), judged)] {
+		weighed, counted := ref.source.Coverage(ref.unit, weights)
+		mostWeighed, mostCounted = max(mostWeighed, weighed), max(mostCounted, counted)
+	}
+	return mostWeighed+mostCounted >= 2*minCoverage
+}

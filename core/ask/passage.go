@@ -1,0 +1,140 @@
+package ask
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/unikernel-fabric/summarizer/core/internal/budget"
+	"github.com/unikernel-fabric/summarizer/core/internal/markdown"
+	"github.com/unikernel-fabric/summarizer/core/internal/outline"
+	"github.com/unikernel-fabric/summarizer/core/internal/read"
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
+)
+
+// scoreSteps rounds a score to three decimals.
+const scoreSteps = 1000
+
+// passages joins the chosen units into passages, and returns those best first.
+func (c *choice) passages() []Passage {
+	units := slices.SortedFunc(maps.Keys(c.scores), inTextOrder)
+	var passages []Passage
+	var locator read.Locator
+	for start, end := 0, 0; start < len(units); start = end {
+		for end++; end < len(units) && continues(units[end-1], units[end]); {
+			end++
+		}
+		if start == 0 || units[start].source != units[start-1].source {
+			locator = units[start].source.Locator()
+		}
+		passages = append(passages, c.passageOf(units[start:end], &locator))
+	}
+	slices.SortStableFunc(passages, func(a, b Passage) int { return cmp.Compare(b.Score, a.Score) })
+	return passages
+}
+
+// continues reports whether a unit is in the same passage as the chosen unit before it. It is if nothing stands
+// between the two, or if they are in the same table, list or turn.
+func continues(previous, next unitRef) bool {
+	if previous.source != next.source || previous.block().Heading != next.block().Heading {
+		return false
+	}
+	return next.unit == previous.unit+1 || rootOf(previous) == rootOf(next) && (next.block().LeadIn != outline.None || next.block().Role == outline.TableRows)
+}
+
+// rootOf returns the outermost lead-in of a unit, or else its own block.
+func rootOf(ref unitRef) outline.BlockID {
+	id := ref.id()
+	for ref.source.Blocks[id].LeadIn != outline.None {
+		id = ref.source.Blocks[id].LeadIn
+	}
+	return id
+}
+
+func (c *choice) passageOf(units []unitRef, locator *read.Locator) Passage {
+	first, doc := units[0], units[0].source
+	span := outline.Span{Start: doc.UnitSpan(first.unit).Start, End: doc.UnitSpan(units[len(units)-1].unit).End}
+	var text strings.Builder
+	var score float32
+	for i, ref := range units {
+		if i > 0 {
+			text.WriteString(separator(units[i-1], ref))
+		}
+		if c.cut == nil {
+			writeUnit(&text, ref)
+		}
+		score = max(score, c.scores[ref])
+	}
+	if c.cut != nil {
+		c.cut.write(&text)
+		span = outline.Span{Start: span.Start + c.cut.part.Start, End: span.Start + c.cut.part.End}
+	}
+	at := locator.Position(span)
+	return Passage{
+		Text: text.String(), Document: doc.name, Headings: headingsOf(first), Score: math.Round(float64(score)*scoreSteps) / scoreSteps,
+		Start: at.CodePoints.Start, End: at.CodePoints.End, Line: at.Line, Page: at.Page, Time: strings.Clone(at.Time),
+	}
+}
+
+// separator returns what stands between two units of a passage.
+func separator(previous, next unitRef) string {
+	inOneParagraph := previous.id() == next.id() && next.block().Role.IsProse() && next.unit == previous.unit+1
+	if inOneParagraph || previous.block().Role == outline.Speaker {
+		return " "
+	}
+	return "\n"
+}
+
+func writeUnit(text *strings.Builder, ref unitRef) {
+	switch ref.block().Role {
+	case outline.Code:
+		text.WriteString(strings.ReplaceAll(withIndent(ref), "\r", ""))
+	case outline.TableHeader, outline.TableRows:
+		for cell := range strings.SplitAfterSeq(withIndent(ref), "\t") {
+			word.WriteCollapsed(text, word.TrimRight(word.TrimLeft(cell)))
+			if strings.HasSuffix(cell, "\t") {
+				text.WriteByte('\t')
+			}
+		}
+	default:
+		word.WriteCollapsed(text, ref.text())
+	}
+}
+
+// withIndent returns a unit's text along with the whitespace before it on its line: the indent of code, or a row's empty cells.
+func withIndent(ref unitRef) string {
+	const maxIndent = 40
+	span, text := ref.source.UnitSpan(ref.unit), ref.source.Text
+	before := text[max(0, span.Start-maxIndent):span.Start]
+	return text[span.Start-(len(before)-len(strings.TrimRight(before, " \t"))) : span.End]
+}
+
+func (c *cut) write(text *strings.Builder) {
+	if c.part.Start > 0 {
+		text.WriteString(budget.Ellipsis)
+	}
+	word.WriteCollapsed(text, c.part.Of(c.text()))
+	if c.part.End < len(c.text()) {
+		text.WriteString(budget.Ellipsis)
+	}
+}
+
+// headingsOf returns the headings above a unit, outermost first. A long one is cut, since no budget covers them.
+func headingsOf(ref unitRef) (headings []string) {
+	const maxBytes = 200
+	doc := ref.source
+	for id := ref.block().Heading; id != outline.None; id = doc.Blocks[id].Heading {
+		var text strings.Builder
+		heading := doc.TextOf(id)
+		heading = word.TrimLeft(heading[markdown.HeadingLevel(heading):]) // Plain text keeps its marks.
+		word.WriteCollapsed(&text, word.TrimRight(word.Clip(heading, maxBytes)))
+		if len(heading) > maxBytes {
+			text.WriteString(budget.Ellipsis)
+		}
+		headings = append(headings, text.String())
+	}
+	slices.Reverse(headings)
+	return headings
+}

@@ -1,0 +1,9 @@
+package flat
+
+import "math"
+
+// Log2 is within 0.09 of the logarithm for x of 1 or more. Unlike math.Log2, it is the same on every machine.
+func Log2(x float64) float64 {
+	fraction, exponent := math.Frexp(x)
+	return float64(exponent-2) + float64(2*fraction)
+}

@@ -1,0 +1,78 @@
+package markdown
+
+import (
+	"errors"
+	"strings"
+	"unicode"
+)
+
+// The lines that open and close front matter.
+const (
+	YAMLMark    = "---"
+	TOMLMark    = "+++"
+	yamlEndMark = "..."
+)
+
+// maxKeyWords tells a key such as "Date Created" from a sentence with a colon in it.
+const maxKeyWords = 3
+
+// FrontMatter says where a file has its front matter.
+type FrontMatter struct {
+	Mark       string // the one that opens it; empty if the file has no front matter
+	Start, End int    // of the text between the two marks
+	BodyStart  int
+	FirstLine  int // the number of that text's first line in the file
+}
+
+// FindFrontMatter finds the front matter of a file. A --- on the first line always opens it. After blank lines
+// it may be a rule, so there it opens only a block that is closed and starts with a key. +++ needs only to be closed.
+// The error says why a block that was opened cannot be read.
+func FindFrontMatter(file string) (FrontMatter, error) {
+	text := strings.TrimPrefix(file, "\uFEFF")
+	if firstLine, _, _ := strings.Cut(text, "\n"); strings.HasPrefix(text, YAMLMark+"\r") && !isMark(firstLine, YAMLMark) {
+		// Taking such a file for all body would make a summary of its YAML.
+		return FrontMatter{}, errors.New("lines end in CR alone; save the file with LF or CRLF")
+	}
+	front := FrontMatter{Start: len(file) - len(text), FirstLine: 1}
+	var opener string
+	for opener = range strings.Lines(text) {
+		front.Start += len(opener)
+		front.FirstLine++
+		if strings.TrimSpace(opener) != "" {
+			break
+		}
+	}
+	if !isMark(opener, YAMLMark) && !isMark(opener, TOMLMark) {
+		return FrontMatter{}, nil
+	}
+	front.Mark, front.End = opener[:len(YAMLMark)], front.Start
+	isCertain := front.Mark == YAMLMark && front.FirstLine == 2
+	for line := range strings.Lines(file[front.Start:]) {
+		if !isMark(line, front.Mark) && (front.Mark != YAMLMark || !isMark(line, yamlEndMark)) {
+			front.End += len(line)
+			continue
+		}
+		if front.Mark == YAMLMark && !isCertain && !StartsWithKey(file[front.Start:front.End]) {
+			return FrontMatter{}, nil
+		}
+		front.BodyStart = front.End + len(line)
+		return front, nil
+	}
+	if isCertain {
+		return FrontMatter{}, errors.New("no --- line closes the block that opens here")
+	}
+	return FrontMatter{}, nil
+}
+
+func isMark(line, mark string) bool { return strings.TrimRightFunc(line, unicode.IsSpace) == mark }
+
+// StartsWithKey reports whether the first line of text that is not blank or a comment starts like "title:".
+func StartsWithKey(text string) bool {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			key, value, found := strings.Cut(line, ":")
+			return found && strings.Count(key, " ") < maxKeyWords && !strings.HasPrefix(value, "//")
+		}
+	}
+	return false
+}

@@ -1,0 +1,200 @@
+package match
+
+import (
+	"slices"
+
+	"github.com/unikernel-fabric/summarizer/core/internal/lang"
+	"github.com/unikernel-fabric/summarizer/core/internal/outline"
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
+)
+
+// maxAlike bounds the words that a token is compared with, whatever the query. Any more match only exactly.
+const maxAlike = 8
+
+const recentBits = 11
+
+// A hit is the terms that a token matches.
+type hit struct {
+	terms termSet
+	exact termSet // those of them that it has in the same form as the query
+}
+
+// A matcher finds a query's terms in the tokens of one language. It serves one document at a time.
+type matcher struct {
+	query *Query
+	rules *lang.Language
+	small termSet // the terms that are small words in this language
+	names termSet // the terms that would be small, but for their capital
+
+	exact     map[word.Key][]int // indexes in the query's words; two adjacent words are also here written as one
+	alike     map[uint64][]int   // the same, by the head of their spelling
+	spellings []spelling
+
+	// recent has the outcome for tokens that were met lately, since most of a text is words that it has used before.
+	recent [1 << recentBits]struct {
+		key word.Key
+		hit hit
+	}
+}
+
+// takeMatcher returns a matcher for a language, which the caller gives back.
+func (q *Query) takeMatcher(rules *lang.Language) *matcher {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	i := slices.IndexFunc(q.matchers, func(m *matcher) bool { return m.rules == rules })
+	if i < 0 {
+		return newMatcher(q, rules)
+	}
+	m := q.matchers[i]
+	q.matchers = slices.Delete(q.matchers, i, i+1)
+	return m
+}
+
+func (q *Query) giveBack(m *matcher) {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	q.matchers = append(q.matchers, m)
+}
+
+func newMatcher(q *Query, rules *lang.Language) *matcher {
+	m := &matcher{query: q, rules: rules, exact: map[word.Key][]int{}, alike: map[uint64][]int{}, spellings: make([]spelling, len(q.words))}
+	for i := range q.words {
+		w := &q.words[i]
+		switch {
+		case w.isSmall(rules) && w.isExtra:
+			w.found.Store(true) // It is not looked for, and nobody would miss it.
+			continue
+		case w.isSmall(rules):
+			m.small |= 1 << w.term
+		case rules.Role(w.key).Is(lang.Stop):
+			m.names |= 1 << w.term
+		case w.hasForms():
+			m.spellings[i] = spell(withoutClitics(w.text, rules.Clitics), maxLetters)
+			if head := m.spellings[i].head(); len(m.alike[head]) < maxAlike {
+				m.alike[head] = append(m.alike[head], i)
+			}
+		}
+		m.exact[w.key] = []int{i}
+	}
+	// "Wi-Fi" and "log in" also find "wifi" and "login", and maxRetryLimit finds "maxretrylimit".
+	for i, first := range q.order {
+		key := q.words[first].key
+		for last := i + 1; last < min(i+3, len(q.order)) && !q.words[first].class.Is(word.Han|word.Digit); last++ {
+			if key = joinedKey(key, q.words[q.order[last]].text); m.exact[key] == nil && !rules.Role(key).Is(lang.Stop) {
+				m.exact[key] = q.order[i : last+1]
+			}
+		}
+	}
+	return m
+}
+
+// match returns the terms of the scanner's token. previous is the token before, and where that ends.
+func (m *matcher) match(s *word.Scanner, text string, previous word.Key, previousEnd int) hit {
+	const mixer = 0xD6E8FEB86659FD93 // any large odd number with mixed bits
+	t := tokenAt(s, text)
+	// Capitals inside a word part it, so they are part of what is remembered.
+	key := t.key
+	if s.HasInnerCapital {
+		key = ^key
+	}
+	slot := &m.recent[key*mixer>>(64-recentBits)]
+	if slot.key != key {
+		slot.key, slot.hit = key, m.compareParts(t, s.HasInnerCapital)
+	}
+	h := slot.hit
+	if h.terms&m.names != 0 && !t.class.Is(word.Upper) {
+		h.terms, h.exact = h.terms&^m.names, h.exact&^m.names
+	}
+	if previousEnd > 0 && s.Start == previousEnd+1 && (text[previousEnd] == '-' || text[previousEnd] == '_') {
+		joined := m.exactly(joinedKey(previous, t.text))
+		h.terms, h.exact = h.terms|joined, h.exact|joined
+	}
+	return h
+}
+
+func (m *matcher) compareParts(t token, hasParts bool) hit {
+	h := m.compare(t)
+	if hasParts {
+		for part := range t.parts() {
+			more := m.compare(part)
+			h.terms, h.exact = h.terms|more.terms, h.exact|more.exact
+		}
+	}
+	return h
+}
+
+// exactly returns the terms of the query's word, or adjacent words, that have that key.
+func (m *matcher) exactly(key word.Key) (terms termSet) {
+	for _, i := range m.exact[key] {
+		terms |= m.note(i)
+	}
+	return terms
+}
+
+// note records that the query's ith word has been found, and returns its term.
+func (m *matcher) note(i int) termSet {
+	w := &m.query.words[i]
+	w.found.Store(true)
+	return 1 << w.term
+}
+
+func (m *matcher) compare(t token) (h hit) {
+	h.exact = m.exactly(t.key)
+	h.terms = h.exact
+	if t.class.Is(word.Digit | word.Han) {
+		return h
+	}
+	text := t.text
+	if m.rules.Clitics != nil {
+		text = withoutClitics(text, m.rules.Clitics)
+	}
+	start := spell(text, headLetters)
+	alike := m.alike[start.head()]
+	if len(alike) == 0 || !t.hasForms() || m.rules.Role(t.key).Is(lang.Stop) {
+		return h
+	}
+	whole := spell(text, maxLetters)
+	for _, i := range alike {
+		if likeness := whole.likeness(&m.spellings[i]); likeness > 0 {
+			h.terms |= m.note(i)
+			if likeness >= sameLikeness {
+				h.exact |= m.note(i)
+			}
+		}
+	}
+	return h
+}
+
+// Densest returns the stretch of a sentence, of at most width bytes, that holds the most of the query's telling words.
+// It is empty, and at the start, if the sentence holds none.
+func (q *Query) Densest(rules *lang.Language, sentence string, width int) (densest outline.Span) {
+	const maxWidth = 400
+	m := q.takeMatcher(rules)
+	defer q.giveBack(m)
+	var last [maxTerms]int // where each term was last seen
+	var seen termSet
+	best := 0
+	previous, previousEnd := word.Key(0), 0
+	for s := word.NewScanner(sentence); s.Scan(); previous, previousEnd = s.Key, s.End {
+		terms := m.match(&s, sentence, previous, previousEnd).terms &^ m.small
+		if terms == 0 {
+			continue
+		}
+		for term := range terms.all() {
+			last[term] = s.Start
+		}
+		seen |= terms
+		count, start := 0, s.Start
+		for term := range seen.all() {
+			if s.End-last[term] <= min(width, maxWidth) || terms.has(term) {
+				count, start = count+1, min(start, last[term])
+			} else {
+				seen &^= 1 << term
+			}
+		}
+		if count > best {
+			best, densest = count, outline.Span{Start: start, End: s.End}
+		}
+	}
+	return densest
+}

@@ -1,0 +1,142 @@
+package match
+
+import (
+	"math/bits"
+	"slices"
+	"sort"
+
+	"github.com/unikernel-fabric/summarizer/core/internal/flat"
+	"github.com/unikernel-fabric/summarizer/core/internal/lang"
+	"github.com/unikernel-fabric/summarizer/core/internal/outline"
+	"github.com/unikernel-fabric/summarizer/core/internal/read"
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
+)
+
+// A Unit is what is scored: a sentence, a table's row or a few lines of code.
+type Unit struct {
+	Start uint32
+	Block outline.BlockID
+	// Score is from 0 to 1, once the document has been scored. It is 0 unless the unit or what it stands under has a telling word.
+	Score float32
+
+	terms    termSet
+	exact    termSet // those that it has in the query's own form
+	repeated termSet // those that it has more than once
+	paired   termSet // those that follow the same word as they do in the query
+}
+
+// TermCount returns how many of the query's terms the unit holds.
+func (u *Unit) TermCount() int { return bits.OnesCount32(uint32(u.terms)) }
+
+// A Document is an outline and the query's terms in it.
+type Document struct {
+	*read.Document
+	Units  []Unit
+	Counts Counts
+
+	blockTerms []termSet
+}
+
+// Counts are what the weights of a query's terms are worked out from. Those of several documents add up.
+type Counts struct {
+	units, bytes int
+	// These have a number of units for each term.
+	holding, holdingPair [maxTerms]int
+	holdingAsSmall       [maxTerms]int // in documents in whose language it is a small word
+
+	small        termSet // the terms that are small words in the language of any document
+	asksQuantity bool    // In one of those languages, the query asks for a number or a date.
+}
+
+// Add adds the counts of another document.
+func (c *Counts) Add(other *Counts) {
+	c.units, c.bytes = c.units+other.units, c.bytes+other.bytes
+	c.small, c.asksQuantity = c.small|other.small, c.asksQuantity || other.asksQuantity
+	for term := range maxTerms {
+		c.holding[term] += other.holding[term]
+		c.holdingPair[term] += other.holdingPair[term]
+		c.holdingAsSmall[term] += other.holdingAsSmall[term]
+	}
+}
+
+// HasAny reports whether any unit holds any term.
+func (c *Counts) HasAny() bool { return c.holding != [maxTerms]int{} }
+
+// Scan finds the query's terms in a document. It reuses the memory of an earlier result, which may be the zero value.
+func (q *Query) Scan(doc *read.Document, earlier Document) Document {
+	m := q.takeMatcher(doc.Language)
+	defer q.giveBack(m)
+	// A text with more tiny sentences than any real one has several of them in a unit.
+	units, minBytes := doc.Starts.Len(), 0
+	if units > doc.MaxParts {
+		units, minBytes = doc.MaxParts+1, len(doc.Text)/doc.MaxParts+1
+	}
+	d := Document{Document: doc, Units: flat.Empty(earlier.Units, units), blockTerms: flat.Zeroed(earlier.blockTerms, len(doc.Blocks))}
+	for s := range doc.Sentences() {
+		if len(d.Units) == 0 || s.Start-int(d.Units[len(d.Units)-1].Start) >= minBytes {
+			d.Units = append(d.Units, Unit{Start: uint32(s.Start), Block: s.Block})
+		}
+		unit := &d.Units[len(d.Units)-1]
+		m.scan(unit, s.Of(doc.Text))
+		d.blockTerms[unit.Block] |= unit.terms
+	}
+	d.count(m)
+	return d
+}
+
+// Memory returns a document that has only d's memory, for [Query.Scan] to reuse, and no reference to its text.
+func (d *Document) Memory() Document { return Document{Units: d.Units, blockTerms: d.blockTerms} }
+
+// scan adds the terms of a sentence to its unit.
+func (m *matcher) scan(unit *Unit, sentence string) {
+	var expected termSet // the terms that follow the last token's in the query
+	previous, previousEnd := word.Key(0), 0
+	for s := word.NewScanner(sentence); s.Scan(); previous, previousEnd = s.Key, s.End {
+		h := m.match(&s, sentence, previous, previousEnd)
+		if h.terms == 0 {
+			expected = 0
+			continue
+		}
+		unit.repeated |= unit.terms & h.terms
+		unit.terms, unit.exact = unit.terms|h.terms, unit.exact|h.exact
+		var next termSet
+		for term := range h.terms.all() {
+			next |= m.query.followers[term]
+		}
+		// One token that is several of the query's words, as maxRetryLimit is, has them side by side.
+		unit.paired |= h.terms & (expected | next&h.exact&(h.exact-1))
+		expected = next
+	}
+}
+
+func (d *Document) count(m *matcher) {
+	c := &d.Counts
+	c.units, c.bytes = len(d.Units), len(d.Text)
+	for i := range d.Units {
+		for term := range d.Units[i].terms.all() {
+			c.holding[term]++
+		}
+		for term := range d.Units[i].paired.all() {
+			c.holdingPair[term]++
+		}
+	}
+	for term := range m.small.all() {
+		c.holdingAsSmall[term] = c.holding[term]
+	}
+	c.small = m.small
+	c.asksQuantity = slices.ContainsFunc(m.query.words, func(w queryWord) bool { return m.rules.Role(w.key).Is(lang.Quantity) })
+}
+
+// UnitSpan returns where the ith unit is in the document's text.
+func (d *Document) UnitSpan(i int) outline.Span {
+	end := len(d.Text)
+	if i+1 < len(d.Units) {
+		end = int(d.Units[i+1].Start)
+	}
+	return outline.Span{Start: int(d.Units[i].Start), End: len(word.TrimRight(d.Text[:end]))}
+}
+
+// UnitAt returns the index of the unit that holds an offset of the document's text.
+func (d *Document) UnitAt(offset int) int {
+	return sort.Search(len(d.Units), func(i int) bool { return int(d.Units[i].Start) > offset }) - 1
+}

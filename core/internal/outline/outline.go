@@ -1,0 +1,179 @@
+// Package outline is the one model of a document that every operation works from.
+//
+// An outline is a text, cut into blocks and the blocks into sentences. Each block has a role, such as
+// heading or list item, a standing, such as the document's own matter or an aside, and a place under
+// the headings and lead-ins before it. Package read makes outlines, and nothing changes one afterwards.
+package outline
+
+import (
+	"iter"
+	"sort"
+	"strings"
+
+	"github.com/unikernel-fabric/summarizer/core/internal/flat"
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
+)
+
+// A Role says what a block is.
+type Role uint8
+
+// The roles.
+const (
+	Paragraph Role = iota
+	Heading
+	Item        // of a list
+	Speaker     // a name, which stands over the blocks that this person speaks
+	TableHeader // a row a line, with cells parted by tabs
+	TableRows   // the same
+	Code
+	Rule // a line of dashes or the like in plain text
+)
+
+// IsProse reports whether a block with this role is language, and so is cut at its punctuation.
+func (r Role) IsProse() bool { return r < TableHeader }
+
+// A Standing says how much a block matters to its document. Readers guess it, so it may change a ranking but never a search.
+type Standing uint8
+
+// The standings, from the usual one to the least.
+const (
+	Body     Standing = iota // the document's own matter
+	Abstract                 // the author's own summary
+	Minor                    // own matter that is beside the subject: references, appendices, older releases
+	Aside                    // not the document's own: quoted history, a signature, a notice, a page's sidebar
+)
+
+// UnknownLevel is the level of a heading that may stand under any other.
+const UnknownLevel = 7
+
+// A Kind is what a reader says about a block.
+type Kind struct {
+	Role     Role
+	Standing Standing
+	// Level is 1 for the highest headings and for the items of an outermost list, and 0 for a paragraph.
+	// A speaker who is named in a list item has that item's level.
+	Level uint8
+}
+
+// A BlockID is a block's index in [Outline.Blocks], or None.
+type BlockID int32
+
+// None stands for no block.
+const None BlockID = -1
+
+// A Block runs from its start to the next block's, less the whitespace between them.
+type Block struct {
+	Start uint32
+	Kind
+	// Heading is the nearest heading above the block. For a heading, that is the one that it stands under.
+	Heading BlockID
+	// LeadIn is the block that this one cannot be read without: an item's parent or the line before its
+	// list, a table's header, the line that introduces code, or a speaker's name.
+	LeadIn BlockID
+}
+
+// An Outline is a document as a person reads it. Every character of Text but whitespace is in exactly one block and one sentence.
+type Outline struct {
+	Text   string
+	Blocks []Block
+	// Starts has the offset of each sentence. A table's row counts as a sentence, and so do a few lines of code.
+	Starts flat.Set
+	// Source leads from Text back to the input that it was read from.
+	Source SourceMap
+
+	// Title is the heading that all the others stand under, or None.
+	Title BlockID
+	// Release is the heading of the newest release if the document is a changelog, or else None.
+	Release BlockID
+	// IsMeeting is set if the document has speakers, or if its title says that it is the minutes of a meeting.
+	IsMeeting bool
+}
+
+// A Span is a part of a text, in bytes.
+type Span struct{ Start, End int }
+
+// Of returns that part of text.
+func (s Span) Of(text string) string { return text[s.Start:s.End] }
+
+// A Sentence is a part of an outline's text that neither starts nor ends with whitespace.
+type Sentence struct {
+	Span
+	Block BlockID
+}
+
+// SpanOf returns where a block is in the text.
+func (o *Outline) SpanOf(id BlockID) Span {
+	end := len(o.Text)
+	if int(id)+1 < len(o.Blocks) {
+		end = int(o.Blocks[id+1].Start)
+	}
+	return Span{int(o.Blocks[id].Start), len(word.TrimRight(o.Text[:end]))}
+}
+
+// TextOf returns a block's text.
+func (o *Outline) TextOf(id BlockID) string { return o.SpanOf(id).Of(o.Text) }
+
+// SentenceEnd returns where the sentence that starts at the given offset ends.
+func (o *Outline) SentenceEnd(start int) int {
+	next, ok := o.Starts.Next(start + 1)
+	if !ok {
+		next = len(o.Text)
+	}
+	return len(word.TrimRight(o.Text[:next]))
+}
+
+// SentenceAt returns the sentence that starts at the given offset.
+func (o *Outline) SentenceAt(start int) Sentence {
+	after := sort.Search(len(o.Blocks), func(i int) bool { return int(o.Blocks[i].Start) > start })
+	return Sentence{Span{start, o.SentenceEnd(start)}, BlockID(after - 1)}
+}
+
+// Sentences yields the sentences in order.
+func (o *Outline) Sentences() iter.Seq[Sentence] {
+	return func(yield func(Sentence) bool) {
+		block := None
+		for start := range o.Starts.From(0) {
+			if next := int(block) + 1; next < len(o.Blocks) && int(o.Blocks[next].Start) == start {
+				block++
+			}
+			if !yield(Sentence{Span{start, o.SentenceEnd(start)}, block}) {
+				return
+			}
+		}
+	}
+}
+
+// SpeakerOf returns the block that names whoever speaks the given one, or None.
+func (o *Outline) SpeakerOf(id BlockID) BlockID {
+	for id != None && o.Blocks[id].Role != Speaker {
+		id = o.Blocks[id].LeadIn
+	}
+	return id
+}
+
+// MainSection returns the outermost heading at or above the given one, the title aside. It is None if there is no such heading.
+func (o *Outline) MainSection(heading BlockID) BlockID {
+	main := None
+	for ; heading != None && heading != o.Title; heading = o.Blocks[heading].Heading {
+		main = heading
+	}
+	return main
+}
+
+// Introduction returns the block that says what a list item or a table's row is one of. That is its lead-in,
+// or else an item's heading, or else None.
+func (o *Outline) Introduction(id BlockID) BlockID {
+	above := o.Blocks[id].LeadIn
+	if above != None && o.Blocks[above].Role == Speaker {
+		above = o.Blocks[above].LeadIn // A name is shown with each sentence.
+	}
+	if heading := o.Blocks[id].Heading; above == None && heading != None && heading != o.Title && o.Blocks[id].Role == Item {
+		return heading
+	}
+	return above
+}
+
+// EndsInColon reports whether text ends as a lead-in does.
+func EndsInColon(text string) bool {
+	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
+}

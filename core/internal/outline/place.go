@@ -1,0 +1,107 @@
+package outline
+
+// MaxListLevel is the deepest that lists nest. A deeper item has this level too.
+const MaxListLevel = 8
+
+// Place gives each block of an outline its heading and its lead-in, which follow from the kinds of the blocks before it.
+func Place(o Outline) Outline {
+	p := placer{Outline: &o, heading: None, speaker: None, introduction: None, item: None}
+	for i := range o.Blocks {
+		p.place(BlockID(i))
+	}
+	o.Title, o.Release = findTitle(o.Blocks), None
+	return o
+}
+
+// findTitle returns the heading that comes before the document's own text, if no later heading is as high.
+// A page or a record may have its title twice, first as an aside.
+func findTitle(blocks []Block) BlockID {
+	title, hasText := None, false
+	for i, b := range blocks {
+		switch {
+		case b.Role != Heading:
+			hasText = hasText || b.Standing != Aside && title != None && b.Role.IsProse()
+		case b.Level == UnknownLevel:
+		case title == None || b.Level <= blocks[title].Level && !hasText && blocks[title].Standing == Aside:
+			title = BlockID(i)
+		case b.Level <= blocks[title].Level && b.Standing != Aside:
+			return None
+		}
+	}
+	return title
+}
+
+// A placer remembers the blocks that later ones may stand under.
+type placer struct {
+	*Outline
+	heading, speaker BlockID
+	introduction     BlockID // the paragraph that a list would follow
+	item             BlockID // the last item of the open list, or the name of that item's speaker
+}
+
+func (p *placer) place(id BlockID) {
+	b := &p.Blocks[id]
+	// The heading of a sidebar or a box does not stand over the text that resumes after it.
+	if h := p.heading; h != None && b.Standing != Aside && p.Blocks[h].Standing == Aside && p.Blocks[h].Level == UnknownLevel {
+		p.heading = p.Blocks[h].Heading
+	}
+	b.Heading, b.LeadIn = p.heading, None
+	switch {
+	case b.Role == Heading:
+		for b.Heading != None && p.Blocks[b.Heading].Level >= b.Level {
+			b.Heading = p.Blocks[b.Heading].Heading
+		}
+		p.heading, p.introduction, p.item = id, None, None
+		if b.Level != UnknownLevel { // A line that only looks like a heading may be part of what someone says.
+			p.speaker = None
+		}
+		b.LeadIn = p.speaker
+	case b.Role == Speaker && b.Level == 0:
+		p.speaker, p.introduction, p.item = id, None, None
+	case b.Role == Item || b.Role == Speaker:
+		b.LeadIn, p.item = p.parentOfItem(id), id
+	case b.Role == Paragraph:
+		b.LeadIn, p.introduction, p.item = p.speaker, id, None
+	case b.Role != Rule:
+		b.LeadIn = p.introductionOfData(id)
+		if p.item == None {
+			p.introduction = None // A list that follows is not what the paragraph announced.
+		}
+	}
+}
+
+// parentOfItem returns the lead-in of a list item.
+func (p *placer) parentOfItem(id BlockID) BlockID {
+	if p.item != None && p.Blocks[p.item].Role == Speaker {
+		return p.item
+	}
+	for above := p.item; above != None && p.Blocks[above].Level > 0; above = p.Blocks[above].LeadIn {
+		if p.Blocks[above].Level < p.Blocks[id].Level {
+			return above
+		}
+	}
+	if p.introduction != None {
+		return p.introduction
+	}
+	return p.speaker
+}
+
+// introductionOfData returns the lead-in of a table or of code.
+func (p *placer) introductionOfData(id BlockID) BlockID {
+	before := id - 1
+	if before != None && p.Blocks[before].Role == Rule {
+		before--
+	}
+	if before == None {
+		return None
+	}
+	switch role := p.Blocks[before].Role; {
+	case role == TableHeader && p.Blocks[id].Role == TableRows:
+		return before
+	case role != Paragraph && role != Item:
+		return p.speaker
+	case p.Blocks[id].Role == Code || EndsInColon(p.TextOf(before)):
+		return before
+	}
+	return p.speaker
+}

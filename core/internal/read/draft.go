@@ -1,0 +1,111 @@
+package read
+
+import (
+	"strings"
+
+	"github.com/unikernel-fabric/summarizer/core/internal/flat"
+	"github.com/unikernel-fabric/summarizer/core/internal/lang"
+	"github.com/unikernel-fabric/summarizer/core/internal/outline"
+	"github.com/unikernel-fabric/summarizer/core/internal/split"
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
+)
+
+// A draft is what a reader makes of its source before the language is known.
+type draft struct {
+	text   string
+	marks  []mark // nil if the whole text is plain lines
+	source outline.SourceMap
+}
+
+// A mark starts a block of a draft.
+type mark struct {
+	start uint32
+	outline.Kind
+	// isLines says that the block is plain text, whose lines still have to be cut into blocks. Those get its standing.
+	isLines bool
+}
+
+// spanOf returns the text of the ith mark, with the whitespace after it.
+func (d *draft) spanOf(i int) span {
+	if i+1 < len(d.marks) {
+		return span{Start: int(d.marks[i].start), End: int(d.marks[i+1].start)}
+	}
+	return span{Start: int(d.marks[i].start), End: len(d.text)}
+}
+
+// proseSample returns text to tell the language by. Code, tables and a page's surroundings may be in another.
+func (d *draft) proseSample() string {
+	const sampleBytes, pieceBytes = 4000, 250
+	isOwnProse := func(m mark) bool { return m.Role.IsProse() && m.Standing != outline.Aside }
+	proseBytes, others := 0, 0
+	for i, m := range d.marks {
+		if s := d.spanOf(i); isOwnProse(m) {
+			proseBytes += s.End - s.Start
+		} else {
+			others++
+		}
+	}
+	if others == 0 || proseBytes == 0 {
+		return d.text
+	}
+	// A piece is taken each time the sample falls behind its share of the prose so far.
+	var sample strings.Builder
+	seen := 0
+	for i, m := range d.marks {
+		for rest := d.spanOf(i).Of(d.text); rest != "" && isOwnProse(m); {
+			piece := word.Clip(rest, pieceBytes)
+			if sample.Len()*proseBytes <= seen*sampleBytes {
+				sample.WriteString(piece)
+			}
+			seen, rest = seen+len(piece), rest[len(piece):]
+		}
+	}
+	return sample.String()
+}
+
+// blocks returns the draft's blocks, with plain lines cut into theirs, in the memory of reuse if that is large enough.
+// Plain text may have more than the limit. The rest then make one block, in which each line starts a sentence.
+func (d *draft) blocks(rules *lang.Language, limit int, reuse []outline.Block, sentences flat.Set) []outline.Block {
+	likely := len(d.marks)
+	if d.marks == nil {
+		likely = strings.Count(d.text, "\n") + 1
+	}
+	blocks := flat.Empty(reuse, min(likely, limit))
+	add := func(start int, kind outline.Kind) bool {
+		if len(blocks) < limit {
+			if len(blocks) == cap(blocks) { // Growing in large steps leaves little garbage.
+				blocks = append(make([]outline.Block, 0, min(8*len(blocks)+64, limit)), blocks...)
+			}
+			blocks = append(blocks, outline.Block{Start: uint32(start), Kind: kind})
+		}
+		return len(blocks) < limit
+	}
+	if d.marks == nil {
+		split.Blocks(d.text, span{End: len(d.text)}, rules, add)
+	}
+	inSpeech := false
+	for i, m := range d.marks {
+		inSpeech = inSpeech || m.Role == outline.Speaker
+		if !m.isLines {
+			add(int(m.start), m.Kind)
+			continue
+		}
+		split.Blocks(d.text, d.spanOf(i), rules, func(start int, kind outline.Kind) bool {
+			kind.Standing = max(kind.Standing, m.Standing)
+			if kind.Role == outline.Heading && inSpeech {
+				kind.Level = outline.UnknownLevel // What follows is still the same person's.
+			}
+			// An endless signature or history stays one block, so that it cannot use up those of the sender's own words.
+			return add(start, kind) && (m.Standing != outline.Aside || len(blocks) < limit/2)
+		})
+	}
+	if len(blocks) == limit {
+		blocks[limit-1].Kind = outline.Kind{}
+		for l := range lines(d.text, int(blocks[limit-1].Start)) {
+			if l.text != "" {
+				sentences.Add(l.start)
+			}
+		}
+	}
+	return blocks
+}

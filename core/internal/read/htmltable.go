@@ -1,0 +1,108 @@
+package read
+
+import (
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/unikernel-fabric/summarizer/core/internal/outline"
+)
+
+// Pages use tables for data and for layout, and only a row's end shows which. So each cell is read as ordinary blocks,
+// with a tab between cells, and then the blocks of a row of data are joined into one line.
+
+const (
+	// maxCellBytes is the most that a row has for each cell, if it is data and its table has no header.
+	maxCellBytes = 200
+	// maxColumnSpan bounds the tabs that one cell is followed by.
+	maxColumnSpan = 12
+)
+
+// A row is the table row that is being read.
+type row struct {
+	isOpen             bool // It has not ended, and has no table inside it.
+	start, firstMark   int  // in the builder's text and marks
+	cells, headerCells int
+	filledCells        int
+	marksAtCell        int // how many there were when the last cell started
+	tabsDue            int
+
+	// These are about the row's table.
+	hasHeader bool
+	hasData   bool
+}
+
+func (r *pageReader) startTablePart(e *element, facts *facts) {
+	if e.role&unread != 0 {
+		return
+	}
+	switch e.atom {
+	case atom.Table:
+		e.isLayout, r.row = facts.isLayout, row{}
+	case atom.Tr:
+		r.out.separate('\n')
+		r.row = row{isOpen: !e.isLayout, start: len(r.out.text), firstMark: len(r.out.marks), hasHeader: r.row.hasHeader, hasData: r.row.hasData}
+	case atom.Td, atom.Th:
+		for range r.row.tabsDue {
+			r.out.separate('\t')
+		}
+		r.row.tabsDue, r.row.marksAtCell = 1, len(r.out.marks)
+		if facts.columns != "" {
+			columns, _ := strconv.Atoi(facts.columns)
+			r.row.tabsDue = min(max(columns, 1), maxColumnSpan)
+		}
+		r.row.cells++
+	}
+}
+
+func (r *pageReader) endTablePart(e *element) {
+	switch e.atom {
+	case atom.Table:
+		r.row = row{}
+	case atom.Td, atom.Th:
+		if len(r.out.marks) == r.row.marksAtCell {
+			return
+		}
+		r.row.filledCells++
+		if e.atom == atom.Th {
+			r.row.headerCells++
+		}
+	case atom.Tr:
+		if r.row.isOpen && r.isDataRow() {
+			r.joinRow()
+		}
+		r.row.isOpen = false
+	}
+}
+
+func (r *pageReader) isDataRow() bool {
+	row, marks := &r.row, r.out.marks[r.row.firstMark:]
+	if len(marks) == 0 || row.hasHeader {
+		return len(marks) > 0
+	}
+	for _, m := range marks {
+		if m.Role == outline.Heading {
+			return false
+		}
+	}
+	isShort := len(r.out.text)-row.start <= maxCellBytes*row.filledCells
+	return isShort && (row.filledCells > 1 || row.hasData || row.headerCells > 0)
+}
+
+// joinRow makes one line of the row's blocks, and adds that line to the block of the rows before it if there is one.
+func (r *pageReader) joinRow() {
+	out, row := r.out, &r.row
+	out.joinLines(row.start)
+	first := out.marks[row.firstMark]
+	first.Role, first.Level = outline.TableRows, 0
+	// One heading cell at the start of a row names that row, and is no header.
+	if row.headerCells == row.filledCells && (row.headerCells > 1 || strings.Contains(out.written()[row.start:first.start], "\t")) {
+		first.Role, row.hasHeader = outline.TableHeader, true
+	}
+	out.marks = out.marks[:row.firstMark]
+	if !row.hasData || out.marks[len(out.marks)-1].Role != first.Role {
+		out.marks = append(out.marks, first)
+	}
+	row.hasData = true
+}

@@ -1,0 +1,90 @@
+package read
+
+import (
+	"bytes"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"mime"
+	"mime/quotedprintable"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/transform"
+)
+
+// A Decoder turns text in some charset into UTF-8.
+type Decoder interface {
+	Decode(charset string, text []byte) ([]byte, error)
+}
+
+// maxEncodedBytes is five times what Gmail shows of a message. Each layer of decoding takes that much memory again.
+const maxEncodedBytes = 512 << 10
+
+func (p *part) encoding() string { return p.header.Get("Content-Transfer-Encoding") }
+
+func (p *part) isEncoded() bool { return phrases("quoted-printable|base64").has(p.encoding()) }
+
+// decode returns a text that is valid until the next call. It undoes a part's transfer encoding and its charset. A part with no such
+// encoding is text already, since the message as a whole has been read as text.
+func (r *mailReader) decode(p part) (string, error) {
+	raw := p.body.Of(r.source)
+	if !p.isEncoded() {
+		return raw, nil
+	}
+	if len(raw) > maxEncodedBytes {
+		return "", fmt.Errorf("the message's text is encoded, and is over the limit of %d KiB for that", maxEncodedBytes>>10)
+	}
+	var decoder io.Reader
+	if strings.EqualFold(p.encoding(), "base64") {
+		decoder = base64.NewDecoder(base64.StdEncoding, strings.NewReader(strings.TrimSpace(raw)))
+	} else {
+		decoder = quotedprintable.NewReader(r.buffered(raw))
+	}
+	r.scratch.Reset()
+	r.scratch.Grow(len(raw) + 1)
+	decoded := r.scratch.AvailableBuffer()[:len(raw)+1]
+	size, err := io.ReadFull(decoder, decoded)
+	if !errors.Is(err, io.ErrUnexpectedEOF) && err != io.EOF {
+		return "", fmt.Errorf("the message's text is not valid %s", strings.ToLower(p.encoding()))
+	}
+	text, err := r.fromCharset(decoded[:size], p.parameters["charset"])
+	return withoutLoneCR(view(text)), err
+}
+
+// fromCharset turns decoded bytes into UTF-8. Without a decoder it knows only the Western charsets.
+func (r *mailReader) fromCharset(text []byte, charset string) ([]byte, error) {
+	switch {
+	case phrases("iso-8859-1|windows-1252|latin1|cp1252").has(charset):
+		converted, _, err := transform.Append(charmap.Windows1252.NewDecoder(), r.converted[:0], text)
+		r.converted = converted
+		return converted, err
+	case charset == "" || phrases("utf-8|utf8|us-ascii").has(charset):
+		if !utf8.Valid(text) {
+			return nil, errors.New("the message's text is not valid UTF-8, and it declares no other charset")
+		}
+		return text, nil
+	case r.decoder == nil:
+		return nil, fmt.Errorf("the message's text is in the charset %.20q, which only the summarize command reads: use that, or send it as UTF-8", charset)
+	}
+	return r.decoder.Decode(charset, text)
+}
+
+// decodeHeader decodes words such as "=?utf-8?q?caf=C3=A9?=". A value that cannot be decoded stays as it is.
+func (r *mailReader) decodeHeader(value string) string {
+	const maxBytes = 1000
+	if len(value) > maxBytes {
+		return value
+	}
+	words := mime.WordDecoder{CharsetReader: func(charset string, input io.Reader) (io.Reader, error) {
+		encoded, _ := io.ReadAll(input)
+		text, err := r.fromCharset(encoded, charset)
+		return bytes.NewReader(text), err
+	}}
+	if text, err := words.DecodeHeader(value); err == nil && utf8.ValidString(text) {
+		return text
+	}
+	return value
+}

@@ -1,0 +1,58 @@
+package read
+
+import (
+	"html"
+	"strings"
+
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
+)
+
+// Raised text must not run into the word before it: 10<sup>6</sup> is not 106.
+
+// isFootnoteMark reports whether a <sup> holds the mark of a footnote, given the text before it and the source after its start tag.
+func isFootnoteMark(before, following string, inLink bool) bool {
+	const maxBytes = 400
+	content := following[:min(len(following), maxBytes)]
+	if end := strings.Index(content, "</"); end >= 0 {
+		content = content[:end]
+	}
+	shown := strings.TrimSpace(content[strings.LastIndexByte(content, '>')+1:])
+	isNumber := shown != "" && strings.Trim(shown, "0123456789,–- *†") == ""
+	afterClause := strings.ContainsAny(before[max(0, len(before)-1):], `.,;:!?"`) && !startsWith(following[min(len(following), len(content)+len("</sup>")):], word.Upper)
+	isLink := strings.Contains(content, "href=") || inLink && isNumber && strings.HasPrefix(following[len(content):], "</sup></a>")
+	return isLink && (isNumber || strings.Contains(content, "#")) || strings.HasPrefix(shown, "[") || isNumber && afterClause
+}
+
+// copyRaised adds a part of the source that is set above the line. A number is written in raised digits,
+// an ordinal's ending as it is, and anything else after a caret.
+func (b *builder) copyRaised(s span) {
+	const (
+		plain            = "0123456789+-−–"
+		raised           = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻"
+		ordinals phrases = "st|nd|rd|th|e|er|re|ère|ème|es|me|lle|o|a|os|as|r|tm|sm"
+		maxBytes         = 40
+	)
+	text := strings.TrimSpace(s.Of(b.source))
+	if len(text) > maxBytes { // It is small print, and not a power.
+		b.space()
+		b.copyDecoded(s)
+		return
+	}
+	text = html.UnescapeString(text)
+	switch {
+	case strings.Trim(text, plain) == "":
+		digits := []rune(raised)
+		b.put(s, strings.Map(func(r rune) rune { return digits[word.Runes(plain[:strings.IndexRune(plain, r)])] }, text))
+	case ordinals.has(text) || !endsWith(b.written(), word.Alnum) || b.spaceDue || b.isNew || !strings.ContainsFunc(text, isEntityLetter):
+		b.copyDecoded(s)
+	default:
+		b.put(s, "^"+text)
+	}
+}
+
+// putMark adds a mark that the source only implies, such as the stroke of a fraction.
+func (b *builder) putMark(mark string) {
+	if !b.isNew {
+		b.text = append(b.text, mark...)
+	}
+}

@@ -1,0 +1,170 @@
+// Package read turns a text in some format into an outline.
+//
+// A reader removes only what nobody reads: markup, scripts, hidden or struck-out text, timings, and a page's navigation
+// and running heads. Whatever else it takes for unimportant it labels, so a wrong guess cannot lose a fact.
+// Each reader takes time and memory in proportion to its text. docs/formats.md describes them.
+package read
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/unikernel-fabric/summarizer/core/internal/lang"
+	"github.com/unikernel-fabric/summarizer/core/internal/outline"
+	"github.com/unikernel-fabric/summarizer/core/internal/split"
+)
+
+// A Format says how a text is written.
+type Format string
+
+// The formats, which package summarize describes.
+const (
+	Auto       Format = "auto"
+	Text       Format = "text"
+	Markdown   Format = "markdown"
+	HTML       Format = "html"
+	Email      Format = "email"
+	Subtitles  Format = "subtitles"
+	Transcript Format = "transcript"
+	Pages      Format = "pages"
+)
+
+var formats = [...]Format{Auto, Text, Markdown, HTML, Email, Subtitles, Transcript, Pages}
+
+// The errors that any text can meet.
+var (
+	ErrInvalidText = errors.New("text is not valid UTF-8")
+	ErrLanguageTag = errors.New(`language is not a BCP-47 tag such as "en" or "pt-BR"`)
+	ErrFormat      = errors.New("format is not one of auto, text, markdown, html, email, subtitles, transcript and pages")
+	ErrTooDense    = errors.New("the text has too many tiny sentences or paragraphs to be read in this format: the limit is 20,000, and one for every 32 bytes")
+
+	errTooLong = errors.New("text too long to summarise: the limit is 1 GiB")
+)
+
+// maxTextBytes lets offsets be kept in 32 bits.
+const maxTextBytes = math.MaxInt32 / 2
+
+const byteOrderMark = "\uFEFF"
+
+// maxParts returns how many blocks a text of so many bytes may have. No real text has more, not even a chat, and each costs memory.
+// The texts of one batch share the part of the limit that does not depend on their size.
+func maxParts(textBytes, batchBytes int) int {
+	const fixed, leastShare, bytesPerPart = 20_000, 50, 32
+	share := fixed
+	if batchBytes > textBytes {
+		share = max(fixed*textBytes/batchBytes, leastShare)
+	}
+	return share + textBytes/bytesPerPart
+}
+
+// Options say how a text is to be read.
+type Options struct {
+	Format   Format  // If it is blank, it is Text.
+	Language string  // a BCP-47 tag; if it is blank, the language is detected
+	Decoder  Decoder // may be nil
+	// BatchBytes is the size of all the texts that are kept in memory together, if there are several.
+	BatchBytes int
+}
+
+// A Document is the outline of a text, and how the text was read.
+type Document struct {
+	outline.Outline
+	Format   Format // never Auto
+	Language *lang.Language
+	// Warning is empty, or says that the rules of another language than the text's were used.
+	Warning string
+	// MaxParts is how many blocks the document was allowed. It also bounds what an operation keeps for each sentence.
+	MaxParts int
+
+	source string // without its byte order mark
+	hasBOM bool
+}
+
+// Read returns the document that a text holds. It reuses the memory of an earlier document, which may be the zero value.
+func Read(text string, opts Options, earlier Document) (Document, error) {
+	asked := slices.Index(formats[:], cmp.Or(opts.Format, Text))
+	switch {
+	case len(text) > maxTextBytes:
+		return Document{}, errTooLong
+	case !utf8.ValidString(text):
+		return Document{}, ErrInvalidText
+	case asked < 0:
+		return Document{}, ErrFormat
+	}
+	d := Document{Format: formats[asked], MaxParts: maxParts(len(text), opts.BatchBytes)} // The caller's string is not kept.
+	text, d.hasBOM = strings.CutPrefix(text, byteOrderMark)
+	d.source = withoutLoneCR(text)
+	if d.Format == Auto {
+		d.Format = detectFormat(d.source)
+	}
+	draft, err := d.readDraft(opts.Decoder)
+	if errors.Is(err, ErrTooDense) && opts.Format == Auto {
+		d.Format = Text // Nobody writes a document like that, so the sign was wrong.
+		draft, err = d.readDraft(nil)
+	}
+	if err != nil {
+		return Document{}, err
+	}
+	if d.Language, d.Warning, err = chooseLanguage(draft.proseSample(), opts.Language); err != nil {
+		return Document{}, err
+	}
+	starts := earlier.Starts
+	starts.Reset(len(draft.text))
+	blocks := draft.blocks(d.Language, d.MaxParts, earlier.Blocks, starts)
+	d.Outline = outline.Place(outline.Outline{Text: draft.text, Blocks: blocks, Starts: starts, Source: draft.source})
+	labelBlocks(&d.Outline, d.Language)
+	split.Sentences(&d.Outline, d.Language)
+	return d, nil
+}
+
+// Memory returns a document that has only d's memory, for [Read] to reuse, and no reference to its text.
+func (d *Document) Memory() Document {
+	return Document{Outline: outline.Outline{Blocks: d.Blocks, Starts: d.Starts}}
+}
+
+// readDraft runs the reader of the document's format.
+func (d *Document) readDraft(decoder Decoder) (draft, error) {
+	if d.Format == Text {
+		return draft{text: d.source}, nil
+	}
+	out := newBuilder(d.source, d.MaxParts)
+	var err error
+	switch d.Format {
+	case Markdown:
+		readMarkdown(out)
+		nameSpeakers(out)
+	case HTML:
+		readHTML(out)
+		nameSpeakers(out)
+	case Email:
+		err = readMail(out, decoder)
+	case Subtitles:
+		readSubtitles(out)
+	case Transcript:
+		readTranscript(out)
+	case Pages:
+		readPages(out)
+	}
+	if err == nil && out.isFull() {
+		err = ErrTooDense
+	}
+	return out.draft(), err
+}
+
+// withoutLoneCR turns each CR that ends a line by itself into LF, so that readers know one line end. No offset changes.
+func withoutLoneCR(text string) string {
+	if returns := strings.Count(text, "\r"); returns == 0 || returns == strings.Count(text, "\r\n") {
+		return text
+	}
+	mended := []byte(text)
+	for i, c := range mended {
+		if c == '\r' && !strings.HasPrefix(text[i:], "\r\n") {
+			mended[i] = '\n'
+		}
+	}
+	return view(mended)
+}

@@ -1,0 +1,173 @@
+package split
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/unikernel-fabric/summarizer/core/internal/lang"
+	"github.com/unikernel-fabric/summarizer/core/internal/markdown"
+	"github.com/unikernel-fabric/summarizer/core/internal/outline"
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
+)
+
+// A heading that has no mark of its own is at most this long.
+const maxHeadingBytes, maxHeadingWords = 120, 12
+
+// kindOf says what a block of plain text is, given the line that follows it.
+func (s *lineReader) kindOf(b *block, next line) outline.Kind {
+	if level := s.headingLevel(b, next); level > 0 {
+		s.listLevel = 0
+		return outline.Kind{Role: outline.Heading, Level: uint8(level)}
+	}
+	switch b.first.marker {
+	case bullet:
+		return outline.Kind{Role: outline.Item, Level: s.itemLevel(b.first.indent)}
+	case quote, citation:
+		return outline.Kind{Standing: outline.Minor}
+	case fence:
+		return outline.Kind{Role: outline.Code}
+	case rule:
+		return outline.Kind{Role: outline.Rule}
+	case row:
+		if markdown.IsTableRule(next.text) {
+			return outline.Kind{Role: outline.TableHeader}
+		}
+		return outline.Kind{Role: outline.TableRows}
+	}
+	if s.listLevel > 0 && b.first.indent > s.indents[s.listLevel-1] {
+		return outline.Kind{Role: outline.Item, Level: uint8(s.listLevel)} // It is a further paragraph of the item.
+	}
+	s.listLevel = 0
+	return outline.Kind{}
+}
+
+// itemLevel returns how deep in its list an item with that indent is.
+func (s *lineReader) itemLevel(indent int) uint8 {
+	for s.listLevel > 0 && (s.indents[s.listLevel-1] >= indent || s.listLevel == len(s.indents)) {
+		s.listLevel--
+	}
+	s.indents[s.listLevel] = indent
+	s.listLevel++
+	return uint8(s.listLevel)
+}
+
+// headingLevel returns the level of a block that is a heading, or 0.
+func (s *lineReader) headingLevel(b *block, next line) int {
+	text := b.first.text
+	switch {
+	case b.first.marker == heading && (b.first.afterBlank || b.first.start == b.first.indent):
+		return markdown.HeadingLevel(text) // With no blank line above, it is more likely a comment in some code.
+	case b.isUnderlinedBy(next):
+		if number, depth := sectionNumberOf(text); depth > 0 {
+			s.section = number
+		}
+		return s.underlineLevel(next.text[0])
+	case b.first.start != b.last.start || b.first.marker != plain && b.first.marker != bullet:
+		return 0
+	}
+	// Without a mark, a heading is known by the paragraph that follows it. A list has more short lines.
+	paragraphFollows := next.marker != bullet && !startsLower(next.text) && len(next.text) >= minWrap
+	if depth := s.nextSection(text); depth > 0 {
+		if _, nextDepth := sectionNumberOf(next.text); nextDepth > depth || paragraphFollows && nextDepth == 0 {
+			s.section, _ = sectionNumberOf(text)
+			return depth + 1 // The first level is the title's.
+		}
+	}
+	switch {
+	case !looksLikeHeading(text):
+		return 0
+	case b.first.marker == plain && s.isSectionName(text):
+		// In the first half of a text, the line may be in a table of contents. It then stands over nothing but the next few lines.
+		if b.first.start < len(s.text)/2 {
+			return outline.UnknownLevel
+		}
+		return 2
+	case b.first.marker == plain && paragraphFollows && b.first.afterBlank && !looksLikeHeading(next.text):
+		return outline.UnknownLevel
+	}
+	return 0
+}
+
+// startsSection reports whether the block is a heading or next is one, though no blank line parts them. Text from a PDF has none.
+func (s *lineReader) startsSection(b *block, next line) bool {
+	if b.first.start == b.last.start && !startsLower(next.text) && (s.nextSection(b.first.text) > 0 && !s.endsOpen(b.first.text) || s.isSectionName(b.first.text)) {
+		return true
+	}
+	return (s.nextSection(next.text) > 0 || s.isSectionName(next.text)) && !s.endsOpen(b.last.text)
+}
+
+// isSectionName reports whether a line is like "Abstract" or "References".
+func (s *lineReader) isSectionName(text string) bool {
+	const minBytes, maxBytes = 4, 40
+	return minBytes <= len(text) && len(text) <= maxBytes && !isNumber(text[len(text)-1:]) && looksLikeHeading(text) && s.rules.PhraseRole(text).Is(lang.SectionNames)
+}
+
+// isUnderlinedBy reports whether the block is one line, and next is a row of marks right under it.
+func (b *block) isUnderlinedBy(next line) bool {
+	if !next.marker.isCertain() || next.afterBlank || b.first.text == "" || b.first.start != b.last.start || b.first.marker.isMarkup() {
+		return false
+	}
+	// Three tildes under a longer line open code instead.
+	return markdown.Run(next.text) == next.text && (markdown.IsUnderline(next.text) || len(next.text) >= columns(b.first.text))
+}
+
+// underlineLevel gives each mark the next level when it is first used, as reStructuredText does.
+func (s *lineReader) underlineLevel(mark byte) int {
+	i := slices.IndexFunc(s.underlines[:], func(used byte) bool { return used == mark || used == 0 })
+	if i < 0 {
+		return outline.UnknownLevel
+	}
+	s.underlines[i] = mark
+	return i + 1
+}
+
+// looksLikeHeading reports whether a line is short, and neither starts nor ends as part of a sentence does.
+func looksLikeHeading(text string) bool {
+	if len(text) > maxHeadingBytes || text == "" || startsLower(text) || Terminated(text) {
+		return false
+	}
+	last, _ := word.Last(text)
+	return (last.Is(word.Alnum|word.Han|word.Mark) || strings.HasSuffix(text, ")")) && word.Count(text) <= maxHeadingWords
+}
+
+// A sectionNumber is the 2 and the 1 of "2.1 Method", and zeros after them.
+type sectionNumber [4]int
+
+// sectionNumberOf returns the number that a line such as "2.1 Method" starts with, and how many parts it has. That is 0 for any other line.
+func sectionNumberOf(text string) (number sectionNumber, depth int) {
+	if text == "" || !isNumber(text[:1]) {
+		return number, 0
+	}
+	digits, title := word.Cut(word.Clip(text, maxWordBytes))
+	if first, _ := word.First(title); !first.Is(word.Upper | word.Han) {
+		return number, 0
+	}
+	for part := range strings.SplitSeq(strings.TrimSuffix(digits, "."), ".") {
+		if !isNumber(part) || len(part) > len("99") || depth == len(number) {
+			return sectionNumber{}, 0
+		}
+		number[depth], _ = strconv.Atoi(part)
+		depth++
+	}
+	return number, depth
+}
+
+// nextSection returns the depth of a line that is numbered as the section after the last, or as the first. A number
+// that starts a line by chance hardly ever is. One or two sections may have been missed.
+func (s *lineReader) nextSection(text string) int {
+	const maxStep = 3
+	number, depth := sectionNumberOf(text)
+	if depth == 0 || !looksLikeHeading(strings.TrimSuffix(text, "?")) {
+		return 0
+	}
+	for i := range number {
+		if step := number[i] - s.section[i]; step != 0 {
+			if 0 < step && step <= maxStep && !slices.ContainsFunc(number[i+1:], func(n int) bool { return n > 1 }) || number == (sectionNumber{1}) {
+				return depth
+			}
+			break
+		}
+	}
+	return 0
+}

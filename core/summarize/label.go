@@ -1,0 +1,87 @@
+package summarize
+
+import (
+	"strings"
+
+	"github.com/unikernel-fabric/summarizer/core/internal/budget"
+	"github.com/unikernel-fabric/summarizer/core/internal/outline"
+	"github.com/unikernel-fabric/summarizer/core/internal/read"
+	"github.com/unikernel-fabric/summarizer/core/internal/split"
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
+)
+
+// A summary is one line, so it needs a little help to keep apart what the document's layout did:
+// a label before a sentence says who speaks it, and a mark after a heading or an item says where that ends.
+
+// labelOf returns the block that is shown before a sentence of the given one, or None. That is its speaker's name.
+// In a text with speakers, a sentence that has none gets its main section's heading, since it would seem to be the last speaker's.
+func (d *document) labelOf(id outline.BlockID) outline.BlockID {
+	if !d.hasSpeakers {
+		return outline.None
+	}
+	if speaker := d.SpeakerOf(id); speaker != outline.None {
+		return speaker
+	}
+	if section := d.MainSection(d.Blocks[id].Heading); section != outline.None && d.counts(&d.Blocks[section]) {
+		return section
+	}
+	return outline.None
+}
+
+// labelText returns a label as it is shown, but for its whitespace: its own text, and any mark that closes it.
+func (d *document) labelText(label outline.BlockID) (text, mark string) {
+	return d.TextOf(label), d.closingMark(outline.Sentence{Span: d.SpanOf(label), Block: label})
+}
+
+func (d *document) labelSize(label outline.BlockID) (size budget.Size) {
+	if label == outline.None {
+		return size
+	}
+	text, mark := d.labelText(label)
+	size.Words = word.Count(text)
+	if d.countsChars {
+		size.Chars = budget.Chars(text) + word.Runes(mark)
+	}
+	return size
+}
+
+// A labelWalk follows the sentences of a summary, so that a label is shown only when it changes.
+type labelWalk struct{ shown string }
+
+// next returns the label to show before the next sentence, which is in the given block, or None.
+func (w *labelWalk) next(d *document, id outline.BlockID) outline.BlockID {
+	if !d.hasSpeakers {
+		return outline.None
+	}
+	label := d.labelOf(id)
+	switch {
+	case label == outline.None && d.Blocks[id].Role == outline.Heading:
+		w.shown = d.TextOf(id)
+	case label != outline.None && d.TextOf(label) != w.shown:
+		w.shown = d.TextOf(label)
+		return label
+	}
+	return outline.None
+}
+
+// closingMark returns the mark that keeps a sentence from running into the next, if it ends its block and has none of its own.
+// That is a colon for a heading, and a full stop for an item or a line of a page. Plain text stays verbatim.
+func (d *document) closingMark(s outline.Sentence) string {
+	role, text := d.Blocks[s.Block].Role, s.Of(d.Text)
+	isLaidOut := d.Format == read.Markdown || d.Format == read.HTML
+	if d.Format == read.Text || role != outline.Heading && (!isLaidOut || role == outline.Speaker) || s.End != d.SpanOf(s.Block).End {
+		return ""
+	}
+	last, size := word.Last(text)
+	switch {
+	case split.Terminated(text) || strings.ContainsAny(text[len(text)-size:], ":;,：；，、"):
+		return ""
+	case role == outline.Heading && last.Is(word.Han):
+		return "："
+	case role == outline.Heading:
+		return ":"
+	case last.Is(word.Han):
+		return "。"
+	}
+	return "."
+}
