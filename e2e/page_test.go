@@ -16,7 +16,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/internal/tool"
 )
 
-var screenshots = flag.String("screenshots", "", "a folder in which the page test saves page.png and phone.png")
+var screenshots = flag.String("screenshots", "", "a folder in which the page tests save their screenshots")
 
 // plainHost is a name for loopback that the browser does not trust as it does localhost.
 const plainHost = "agent.test"
@@ -61,6 +61,13 @@ func (b browser) await(condition string) {
 	testkit.Eventually(b.t, condition, func() bool { return b.text(condition) == "true" })
 }
 
+func (b browser) want(expression, want string) {
+	b.t.Helper()
+	if got := b.text(expression); got != want {
+		b.t.Errorf("%s = %q, want %q", expression, got, want)
+	}
+}
+
 // paste replaces the text as the browser's own editing does.
 func (b browser) paste(text string) {
 	b.text(`(byId("text").focus(), byId("text").select(), document.execCommand("insertText", false, ` + testkit.JSON(text) + `))`)
@@ -84,11 +91,28 @@ func (b browser) wantHighlights(part string) {
 	b.await(`byId("marks").textContent == byId("text").value + "\n" && byId("text").scrollHeight == byId("marks").offsetHeight`)
 }
 
+// wantBestPassage waits for a first passage that holds part, and checks that it is the mark that the editor shows.
+func (b browser) wantBestPassage(part string) {
+	b.t.Helper()
+	b.await(`byId("busy").textContent == "" && !!document.querySelector(".passage")?.textContent.includes(` + testkit.JSON(part) + `)`)
+	// A passage parts paragraphs by one line break, where its source has two.
+	b.want(`document.querySelector("mark.shown").textContent.replaceAll("\n\n", "\n")`, b.text(`document.querySelector(".passage").textContent`))
+	b.want(shownMarkIsInEditor, "true")
+	b.await(`byId("marks").textContent == byId("text").value + "\n" && byId("text").scrollHeight == byId("marks").offsetHeight`)
+}
+
+const shownMarkIsInEditor = `((mark, editor) => mark.top >= editor.top && mark.bottom <= editor.bottom)(
+	document.querySelector("mark.shown").getBoundingClientRect(), byId("editor").getBoundingClientRect())`
+
+// servePage starts an agent, and returns its URL.
+func servePage(t *testing.T) string {
+	return start(t, exec.Command(summarizer(t), "serve", "--addr", "127.0.0.1:0")).awaitURL(t)
+}
+
 func TestPage(t *testing.T) {
 	t.Parallel()
 	b := openBrowser(t)
-	server := start(t, exec.Command(summarizer(t), "serve", "--addr", "127.0.0.1:0"))
-	url := server.awaitURL(t)
+	url := servePage(t)
 	b.do(chromedp.EmulateViewport(1100, 620), chromedp.Navigate(url))
 	b.wantHighlights("library")
 
@@ -102,7 +126,7 @@ func TestPage(t *testing.T) {
 	b.await(`byId("words").textContent == "5" && byId("warning").textContent.startsWith("Warning: ")`)
 	b.do(chromedp.KeyEvent(strings.Repeat(kb.ArrowRight, 7)), chromedp.KeyEvent(kb.Tab), chromedp.KeyEvent("Will the café open?"))
 	b.await(`byId("words").textContent == "40" && document.activeElement == byId("query")`)
-	b.wantHighlights("The café next door")
+	b.wantBestPassage("The café next door")
 	b.text(`byId("query").value = ""`)
 
 	const markup = `<img src=x onerror="document.title='run'">`
@@ -120,7 +144,7 @@ func TestPage(t *testing.T) {
 	b.paste("Too short.")
 	b.await(`byId("error").textContent == "Error: text too short to summarise: it needs ten words or more" && byId("summary").textContent == ""`)
 	b.await(`(box => box.top >= 0 && box.bottom < innerHeight / 2)(byId("error").getBoundingClientRect())`)
-	if got := b.text(`performance.getEntriesByType("resource").map(r => r.name).filter(name => name != "` + url + `/summarize")`); got != "" {
+	if got := b.text(`performance.getEntriesByType("resource").map(r => r.name).filter(name => name != "` + url + `/summarize" && name != "` + url + `/ask")`); got != "" {
 		t.Errorf("the page also loaded %s", got)
 	}
 }
@@ -131,7 +155,18 @@ func TestPageAsksForTheToken(t *testing.T) {
 	server := start(t, exec.Command("env", "TOKEN_SHA256="+testkit.TokenHash, summarizer(t), "serve", "--addr", "127.0.0.1:0"))
 	b.do(chromedp.Navigate(server.awaitURL(t)))
 	b.await(`byId("error").textContent.includes("needs a token") && byId("token").checkVisibility()`)
-	b.text(`byId("token").focus()`)
+	for token, want := range map[string]string{
+		"another-token":           "the token is wrong",
+		"“" + testkit.Token + "”": "the token has the character “ (U+201C), which a token cannot have: enter it again without that",
+		testkit.Token + "\u200b":  "the token has the character \u200b (U+200B), which a token cannot have: enter it again without that",
+		"a\u00a0token":            "the token has the character \u00a0 (U+00A0), which a token cannot have: enter it again without that",
+	} {
+		b.set("token", token)
+		b.await(`byId("error").textContent == ` + testkit.JSON("Error: "+want))
+	}
+	b.text(`(byId("token").focus(), byId("token").select())`)
 	b.do(chromedp.KeyEvent(testkit.Token))
 	b.wantHighlights("library")
+	b.set("query", "Who will pay?")
+	b.wantBestPassage("The council will pay")
 }
