@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -69,15 +70,29 @@ func FuzzSplitRequests(f *testing.F) {
 	for _, tt := range splitTests {
 		f.Add(tt.input)
 	}
+	f.Add("[{}\xb3")
+	f.Add("[{}, 1]")
 	f.Fuzz(func(t *testing.T, input string) {
 		var joined string
 		lines := strings.SplitAfter(input, "\n")
-		for request := range splitRequests(strings.NewReader(input)) {
+		for request, err := range splitRequests(strings.NewReader(input)) {
+			if err != nil && json.Valid([]byte(input)) {
+				t.Fatalf("got the error %v for valid JSON", err)
+			} else if err != nil {
+				return // It is an array that is broken.
+			}
 			first, _, _ := strings.Cut(string(request.body), "\n")
 			if !strings.Contains(lines[request.line-1], first) {
 				t.Fatalf("%q does not start on line %d", request.body, request.line)
 			}
 			joined += string(request.body) + "\n"
+		}
+		var items []json.RawMessage
+		if arrayStart.MatchString(input) && json.Unmarshal([]byte(input), &items) == nil {
+			input = "" // The requests of an array hold all of it but its own brackets and commas.
+			for _, item := range items {
+				input += string(item) + "\n"
+			}
 		}
 		if !slices.Equal(strings.Fields(joined), strings.Fields(input)) {
 			t.Fatalf("the requests hold %q, want all of %q", joined, input)

@@ -71,6 +71,7 @@ func (r *pageReader) endTablePart(e *element) {
 	case atom.Tr:
 		if r.row.isOpen && r.isDataRow() {
 			r.joinRow()
+			e.score = 0 // Data says nothing about where the article is, though it may be all links and figures.
 		}
 		r.row.isOpen = false
 	}

@@ -103,7 +103,7 @@ func (r *mailReader) readMessage(whole span, depth int) error {
 	}
 	message, err := mail.ReadMessage(r.buffered(found.Of(r.source)))
 	if err != nil {
-		return errors.New("the message's headers cannot be read") // The library's error would quote the user's text.
+		return r.readPart(newPart(nil, whole), depth) // Its headers are damaged, so they are read as text.
 	}
 	r.writeHeaders(message.Header, found.span)
 	return r.readPart(newPart(textproto.MIMEHeader(message.Header), span{Start: found.End, End: whole.End}), depth)
@@ -175,7 +175,7 @@ func (r *mailReader) partsOf(p part) (parts []part, err error) {
 	for err = r.spend(multipartCost); err == nil; {
 		next, nextErr := reader.NextRawPart()
 		if nextErr != nil && len(parts) > 0 && !errors.Is(nextErr, io.EOF) {
-			return nil, errors.New("the headers of one of the message's parts cannot be read")
+			parts = append(parts, newPart(nil, rest)) // A part's headers are damaged, so the rest is read as it stands.
 		}
 		if nextErr != nil {
 			break

@@ -39,7 +39,8 @@ func (r *mailReader) decode(p part) (string, error) {
 	}
 	var decoder io.Reader
 	if strings.EqualFold(p.encoding(), "base64") {
-		decoder = base64.NewDecoder(base64.StdEncoding, strings.NewReader(strings.TrimSpace(raw)))
+		raw = strings.ReplaceAll(strings.TrimSpace(raw), " ", "") // The decoder passes over line breaks only.
+		decoder = base64.NewDecoder(base64.StdEncoding, strings.NewReader(raw))
 	} else {
 		decoder = quotedprintable.NewReader(r.buffered(raw))
 	}

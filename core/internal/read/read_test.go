@@ -105,11 +105,10 @@ func TestAutoGuessesOnlyOnProof(t *testing.T) {
 func TestDamagedMailIsNamed(t *testing.T) {
 	const head = "From: ada@example.com\nTo: ben@example.com\n"
 	for text, want := range map[string]string{
-		head + "Content-Transfer-Encoding: base64\n\nVGhl*!IGhh":                                            "not valid base64",
-		head + "Content-Type: text/plain; charset=koi8-r\nContent-Transfer-Encoding: base64\n\n7cnS":        `charset "koi8-r"`,
-		head + "Content-Type: multipart/mixed; boundary=b\n\n" + strings.Repeat("--b\n\nx\n", 5000):         "more headers and MIME parts",
-		strings.Repeat(head+"Content-Type: message/rfc822\n\n", 20):                                         "nested over 12 deep",
-		head + "Content-Type: multipart/mixed; boundary=b\n\n--b\n\nOne.\n--b\nnot a header\n\nTwo.\n--b--": "cannot be read",
+		head + "Content-Transfer-Encoding: base64\n\nVGhl*!IGhh":                                     "not valid base64",
+		head + "Content-Type: text/plain; charset=koi8-r\nContent-Transfer-Encoding: base64\n\n7cnS": `charset "koi8-r"`,
+		head + "Content-Type: multipart/mixed; boundary=b\n\n" + strings.Repeat("--b\n\nx\n", 5000):  "more headers and MIME parts",
+		strings.Repeat(head+"Content-Type: message/rfc822\n\n", 20):                                  "nested over 12 deep",
 	} {
 		if _, err := read.Read(text, read.Options{Format: read.Email}, read.Document{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.120q gives %v, want %q", text, err, want)
