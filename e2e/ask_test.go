@@ -42,13 +42,13 @@ func BenchmarkAskFolder(b *testing.B) {
 		cmd := exec.Command(command[0], command[1:]...)
 		cmd.Dir = dir
 		start := time.Now()
-		if out, err := cmd.Output(); err != nil || !strings.Contains(string(out), "painted green") {
+		if out, err := cmd.Output(); err != nil || !strings.Contains(string(out), "99.md") { // That is the last file.
 			b.Fatalf("%s gives %.200q (error %v)", command[0], out, err)
 		}
 		return time.Since(start).Seconds(), float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
 	}
-	index := `create virtual table t using fts5(text, tokenize='porter unicode61'); insert into t select data from fsdir('.') where name like '%.md';
-		select snippet(t, 0, '', '', '', 30) from t where t match '` + strings.ReplaceAll(question, " ", " OR ") + `' order by rank limit 1`
+	index := `create virtual table t using fts5(name unindexed, text, tokenize='porter unicode61'); insert into t select name, data from fsdir('.') where name like '%.md';
+		select name, snippet(t, 1, '', '', '', 30) from t where t match '` + strings.ReplaceAll(question, " ", " OR ") + `' order by rank limit 1`
 	summarizer(b) // It is built before anything is timed.
 	var ours, sqlite, grep, memory, smallMemory float64
 	for b.Loop() {

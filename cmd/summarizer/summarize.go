@@ -21,7 +21,7 @@ func summarizeCommand() *cobra.Command {
 	var style summaryStyle
 	cmd := &cobra.Command{
 		Use:   "summarize [FILE|DIR...]",
-		Short: "Summarise files or standard input, or find what they say about a question",
+		Short: "Summarise files or standard input",
 		Long: `Print a summary of each file, or of standard input. A folder stands for every file
 below it that is not hidden. Every budget that is given holds.`,
 		Example: `  summarizer summarize manual.pdf --query "How long is the warranty?" --max-sentences 2

@@ -32,8 +32,11 @@ func TestRecordsAsPeopleWriteThem(t *testing.T) {
 		"<!-- a\n\n```\n--> <!-- b -->It came.": "It came.",
 		"It came.\n<!-- a -->":                  "It came.",
 		"<!-- open\n\nIt came.":                 "<!-- open",
-		"<p align=center>\n<a href=x><img src=y/></a>\n</p>\n\n[![a][b]][c] | ![d](e)\n[b]: https://b.test\n\nIt came.": "It came.",
-		"![a](b) shows the yard.": "![a](b) shows the yard.",
+		"<p align=center>\n<a href=x><img src=y/></a>\n</p>\n\n[![a][b]][c] | ![d](e)\n[b]: https://b.test\n\nIt came.":               "It came.",
+		"import A from './a';\nimport {B} from \"b\"\n\n{/* a */}\n[//]: # (a)\n[comment]: <> (b)\n\n| a |\n|---|\n| 1 |\n\nIt came.": "It came.",
+		"import duty from abroad is due.": "import duty from abroad is due.",
+		"[Status]: done":                  "[Status]: done",
+		"![a](b) shows the yard.":         "![a](b) shows the yard.",
 
 		" \r\n\n---\ntype: t\na: 1\n...\nBody.":                       "1",
 		"\n---\nA heading\n---\nBody.":                                "Body.",
