@@ -100,9 +100,6 @@ func IsTableRule(line string) bool {
 // Definition returns the label of a line that defines a link, as `[label]: address "title"` does.
 // That is also how comments are written: `[//]: # (note)`. A line such as "[Update]: It is fixed." is prose.
 func Definition(line string) (label string, ok bool) {
-	if !strings.HasPrefix(line, "[") {
-		return "", false
-	}
 	label, ok = Label(line)
 	rest, hasColon := strings.CutPrefix(line[min(len(line), len(label)+len("[]")):], ":")
 	if !ok || !hasColon || strings.TrimSpace(label) == "" || label[0] == '^' {
@@ -113,8 +110,11 @@ func Definition(line string) (label string, ok bool) {
 	return label, size > 0 && size == len(target)
 }
 
-// Label returns what is between the [ that text starts with and the next bracket, if that is a ].
+// Label returns what is between two brackets, if text starts with a [ and the next bracket is a ].
 func Label(text string) (label string, ok bool) {
+	if !strings.HasPrefix(text, "[") {
+		return "", false
+	}
 	for i := 1; i < min(len(text), maxLabelBytes); i++ {
 		switch text[i] {
 		case '\\':

@@ -64,7 +64,7 @@ func (r *markdownReader) startParagraph(l line) {
 // isLinkWithinPage reports whether a line is like "[Install](#install)", as those of a table of contents are.
 func isLinkWithinPage(text string) bool {
 	label, ok := markdown.Label(text)
-	return ok && text[0] == '[' && strings.HasPrefix(text[len("[")+len(label):], "](#") && strings.IndexByte(text[len(label):], ')') == len(text)-len(label)-1
+	return ok && strings.HasPrefix(text[len("[")+len(label):], "](#") && strings.IndexByte(text[len(label):], ')') == len(text)-len(label)-1
 }
 
 // continuesLeaf adds a line to the open code or HTML, if the line belongs there.

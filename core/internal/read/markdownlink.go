@@ -70,7 +70,7 @@ func (r *inlineReader) readOpenBracket(at int) int {
 	if label, ok := markdown.Label(rest); ok && strings.HasPrefix(label, "^") && !strings.ContainsAny(label, " -") {
 		return r.set(at, at+len(label)+len("[]"), drop) // It is a footnote's mark.
 	}
-	if link, ok := markdown.Label(rest[1:]); ok && strings.HasPrefix(rest, "[[") && isWikiLink(link, rest[len("[[")+len(link):]) {
+	if link, ok := markdown.Label(rest[1:]); ok && isWikiLink(link, rest[len("[[")+len(link):]) {
 		label, end := link[strings.LastIndexAny(link, "|/")+1:], at+len(link)+len("[[]]")
 		r.set(at, end, drop)
 		r.set(end-len("]]")-len(label), end-len("]]"), keep)
@@ -116,7 +116,7 @@ func (r *inlineReader) targetLength(open int, after string) (size int, isLink bo
 			return len(after) - len(rest), true
 		}
 	}
-	if label, ok := markdown.Label(after); ok && after[0] == '[' {
+	if label, ok := markdown.Label(after); ok {
 		if label != "" {
 			return len(label) + len("[]"), r.labels.has(label)
 		}

@@ -134,6 +134,9 @@ func cutTurn(l line, stamp string) (name, speech line) {
 
 // cutLabel splits "Ada Hale: hello" or "Ada Hale (10:02): hello". Without a label, the speech is the whole line.
 func cutLabel(l line) (name, speech line, ok bool) {
+	if head := word.Clip(l.text, 2*maxNameBytes+len("：")); !strings.Contains(head, ":") && !strings.Contains(head, "：") {
+		return line{}, l, false // This is most lines, and spares them the loop.
+	}
 	for i, r := range l.text {
 		isColon := r == '：' || r == ':' && (i+1 == len(l.text) || startsWith(l.text[i+1:], word.Space) || strings.HasPrefix(l.text[i:], ":**"))
 		if i > 2*maxNameBytes || isColon && i == 0 {
