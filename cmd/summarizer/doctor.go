@@ -38,7 +38,7 @@ func doctorCommand() *cobra.Command {
 				}
 				fmt.Fprintf(table, "%s\t%s\tfor %s\t%s\n", status, f.name, f.neededBy, f.detail)
 			}
-			fmt.Fprintln(table, "\nsummarize, compose, digest, serve, mcp and manifest need none of these.")
+			fmt.Fprintln(table, "\nsummarize, ask, compose, digest, serve, mcp and manifest need none of these.")
 			return table.Flush()
 		},
 	}

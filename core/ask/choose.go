@@ -9,8 +9,8 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// wholeParagraphBytes is the longest paragraph that comes whole when one of its sentences is chosen. It is some 40 words.
-const wholeParagraphBytes = 250
+// wholeParagraphBytes is the longest paragraph that comes whole when one of its sentences is chosen. It is some 25 words.
+const wholeParagraphBytes = 150
 
 // A choice is the units that an answer is made of.
 type choice struct {
