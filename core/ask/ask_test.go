@@ -285,3 +285,11 @@ func Example() {
 	fmt.Println(result.Found, best.Document, best.Line, best.Headings, best.Text)
 	// Output: true ferry.md 5 [Ferry Times] It runs from six until midnight.
 }
+
+func TestFollowerComesOnlyWithItsMatch(t *testing.T) {
+	text := "The valve is brass.\n\n# Notes\n\nThe valve that we ordered in the spring came late and had to be sent back to the maker twice.\n\nLunch is at noon."
+	got := mustAsk(t, "valve", ask.Options{MaxWords: 10}, markdown(text))
+	if len(got.Passages) != 1 || got.Passages[0].Text != "The valve is brass." {
+		t.Errorf("got %+v", got.Passages)
+	}
+}

@@ -31,7 +31,7 @@ type cut struct {
 func choose(best []unitRef, opts Options, query *match.Query) *choice {
 	c := &choice{limit: opts.limit(), scores: map[unitRef]float32{}, texts: map[string]bool{}}
 	for rank, ref := range best {
-		if _, isChosen := c.scores[ref]; isChosen || c.isRepeat(ref) {
+		if _, isChosen := c.scores[ref]; isChosen || c.isRepeat(ref) || rank > 0 && c.isStray(ref) {
 			continue
 		}
 		context := append(leadInsOf(ref), introducedBy(ref)...)
@@ -50,6 +50,16 @@ func choose(best []unitRef, opts Options, query *match.Query) *choice {
 func (c *choice) isRepeat(ref unitRef) bool {
 	const minBytes = 40
 	return len(ref.text()) >= minBytes && c.texts[ref.text()]
+}
+
+// isStray reports whether a unit was raised only for following a match that was not chosen. Alone, it has nothing to do with the question.
+func (c *choice) isStray(ref unitRef) bool {
+	if ref.unit == 0 || ref.source.Units[ref.unit].TermCount() > 0 {
+		return false
+	}
+	previous := ref.at(ref.unit - 1)
+	_, isChosen := c.scores[previous]
+	return !isChosen && previous.block().Role == outline.Paragraph && !isLabel(previous)
 }
 
 // take chooses a unit and those that go with it, if they all fit.
