@@ -29,7 +29,6 @@ type Search struct {
 	kept      []*source
 	keptBytes int
 	added     int
-	warning   string
 }
 
 // A source is a document that has been read, and the query's terms in it.

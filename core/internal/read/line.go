@@ -23,9 +23,6 @@ func (l line) end() int { return l.start + len(l.text) }
 
 func (l line) span() span { return span{Start: l.start, End: l.end()} }
 
-// withIndent returns the line's span, with the whitespace before it.
-func (l line) withIndent() span { return span{Start: l.start - l.indent, End: l.end()} }
-
 // skip returns the line without its first n bytes and any whitespace after them.
 func (l line) skip(n int) line {
 	rest := word.TrimLeft(l.text[n:])
