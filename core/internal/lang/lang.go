@@ -5,20 +5,11 @@
 package lang
 
 import (
-	"embed"
-	"fmt"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
-
-//go:embed data/*.txt
-var files embed.FS
-
-// othersFile lists the languages that are recognised but not supported.
-const othersFile = "others.txt"
 
 // A Role is a set of the word lists that a word is in.
 type Role uint32
@@ -75,22 +66,16 @@ type Language struct {
 	main    bool   // assumed for its script until the words say otherwise
 	letters []string
 	common  []string
-	lists   []list
+	source  string // its part of its file
 
 	once  sync.Once
-	roles roleTable
-}
-
-// A list is one line of words, still as text.
-type list struct {
-	role  Role
-	words string
+	roles table
 }
 
 // Role returns the lists that hold the word with the given key.
 func (l *Language) Role(key word.Key) Role {
 	l.once.Do(l.index)
-	return l.roles.slot(key).role
+	return Role(l.roles.slot(key).bits)
 }
 
 // StartsWithPhrase reports whether text starts with a phrase of two to four words that has the role.
@@ -111,18 +96,18 @@ func (l *Language) StartsWithPhrase(text string, role Role) bool {
 	return false
 }
 
+// index reads the word lists. A text pays only for the lists of its own language.
 func (l *Language) index() {
-	size := 0
-	for _, list := range l.lists {
-		size += strings.Count(list.words, " ") + strings.Count(list.words, "_") + 1
-	}
-	l.roles = newRoleTable(size)
-	for _, list := range l.lists {
-		for w := range strings.FieldsSeq(list.words) {
-			l.roles.add(word.KeyOf(strings.ReplaceAll(w, "_", " ")), list.role)
-			if first, _, isPhrase := strings.Cut(w, "_"); isPhrase && list.role == Leaning {
-				l.roles.add(word.KeyOf(first), OpensLeaning)
-			}
+	l.roles = newTable(maxEntries(l.source))
+	for rest := l.source; rest != ""; {
+		var key, words string
+		key, words, rest = cutLine(rest)
+		switch role := roleNamed(key); role {
+		case 0:
+		case Leaning:
+			l.roles.addWords(words, uint64(role), uint64(OpensLeaning))
+		default:
+			l.roles.addWords(words, uint64(role), 0)
 		}
 	}
 }
@@ -134,42 +119,18 @@ var registry struct {
 
 // all returns every language, the supported ones first and in order of tag.
 func all() []*Language {
-	registry.Do(func() {
-		var err error
-		if registry.languages, err = load(); err != nil {
-			panic(err) // the files are part of the program, and tested
-		}
-	})
+	registry.Do(func() { registry.languages = load() })
 	return registry.languages
 }
 
-func load() ([]*Language, error) {
-	entries, err := files.ReadDir("data")
-	if err != nil {
-		return nil, err
+func load() (languages []*Language) {
+	for _, file := range supportedFiles() {
+		languages = parse(languages, file)
 	}
-	var supported, others []*Language
-	for _, entry := range entries {
-		data, err := files.ReadFile("data/" + entry.Name())
-		if err != nil {
-			return nil, err
-		}
-		languages, err := parse(string(data))
-		if err != nil {
-			return nil, fmt.Errorf("language file %s: %w", entry.Name(), err)
-		}
-		if entry.Name() == othersFile {
-			others = languages
-			continue
-		}
-		for _, l := range languages {
-			l.Supported = true
-		}
-		supported = append(supported, languages...)
+	for _, l := range languages {
+		l.Supported = true
 	}
-	// A new file takes over from its line among the others.
-	others = slices.DeleteFunc(others, func(l *Language) bool { return find(supported, l.Tag) != nil })
-	return append(supported, others...), nil
+	return parse(languages, othersFile)
 }
 
 func find(languages []*Language, tag string) *Language {

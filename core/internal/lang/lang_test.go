@@ -1,7 +1,10 @@
 package lang
 
 import (
+	"os"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -9,6 +12,20 @@ import (
 )
 
 func TestDataFiles(t *testing.T) {
+	paths, _ := filepath.Glob("data/*.txt")
+	embedded := append(supportedFiles(), othersFile)
+	if len(paths) != len(embedded) || !slices.IsSorted(Supported()) {
+		t.Errorf("files.go has %d files, want the %d in data/, in order of tag", len(embedded), len(paths))
+	}
+	for _, path := range paths {
+		src, _ := os.ReadFile(path)
+		if !slices.Contains(embedded, string(src)) {
+			t.Errorf("%s is not in files.go", path)
+		}
+		if err := check(string(src)); err != nil {
+			t.Errorf("%s: %v", path, err)
+		}
+	}
 	if len(scripts()) > maxScripts {
 		t.Errorf("got %d scripts, want at most %d", len(scripts()), maxScripts)
 	}
@@ -19,13 +36,21 @@ func TestDataFiles(t *testing.T) {
 	}
 	for _, l := range all() {
 		if Find(l.Tag) != l {
-			t.Errorf("%s is defined twice", l.Tag)
+			t.Errorf("%s is defined twice: a new file takes the place of its lines in others.txt", l.Tag)
 		}
-		for _, list := range l.lists {
-			for w := range strings.FieldsSeq(list.words) {
+		for line := range strings.Lines(l.source) {
+			key, words, _ := cutLine(line)
+			role := roleNamed(key)
+			if role == 0 {
+				continue
+			}
+			for w := range strings.FieldsSeq(words) {
+				if !l.Role(word.KeyOf(strings.ReplaceAll(w, "_", " "))).Is(role) {
+					t.Errorf("%s: %q does not have the role %s", l.Tag, w, key)
+				}
 				// Stop words are looked up a token at a time, so no other kind could ever match. Leaning may also be a phrase.
 				s := word.NewScanner(w)
-				if s.Scan(); strings.HasSuffix(w, ".") || (list.role.Is(Stop|Chatter) || list.role.Is(Leaning) && !strings.Contains(w, "_")) && s.Key != word.KeyOf(w) {
+				if s.Scan(); strings.HasSuffix(w, ".") || (role.Is(Stop|Chatter) || role.Is(Leaning) && !strings.Contains(w, "_")) && s.Key != word.KeyOf(w) {
 					t.Errorf("%s: %q can never match", l.Tag, w)
 				}
 			}
@@ -35,11 +60,12 @@ func TestDataFiles(t *testing.T) {
 
 func TestParse(t *testing.T) {
 	const head = "# Made up.\nlanguage: xx Example\nscript: 0041-024F\n"
-	languages, err := parse(head + "ordinals: yes\ncommon: La\r\ntitle: la e.g\nappendix: see_also")
-	if err != nil {
+	const src = head + "ordinals: yes\ncommon: La\r\ntitle: la e.g\nappendix: see_also\nleaning: in_other_words\nlanguage: yy Next\nscript: 0041-024F\nstop: eg"
+	if err := check(src); err != nil {
 		t.Fatal(err)
 	}
-	for w, want := range map[string]Role{"LA": Stop | Title, "e.g": Title, "See also": Appendix, "eg": 0} {
+	languages := parse(nil, src)
+	for w, want := range map[string]Role{"LA": Stop | Title, "e.g": Title, "See also": Appendix, "eg": 0, "see": 0, "in": OpensLeaning, "in other": 0} {
 		if got := languages[0].Role(word.KeyOf(w)); got != want || !languages[0].Ordinals {
 			t.Errorf("Role(%q) = %b, want %b", w, got, want)
 		}
@@ -52,8 +78,8 @@ func TestParse(t *testing.T) {
 		head + "main: true":    `line 4: main: got "true", want "yes"`,
 		head + "script: Latin": `line 4: script: got "Latin", want a range such as 0400-052F`,
 	} {
-		if _, err := parse(src); err == nil || err.Error() != want {
-			t.Errorf("parse(%q): got error %v, want %s", src, err, want)
+		if err := check(src); err == nil || err.Error() != want {
+			t.Errorf("check(%q): got error %v, want %s", src, err, want)
 		}
 	}
 }
@@ -61,9 +87,11 @@ func TestParse(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add("language: xx Example\nscript: 0041-024F\nmain: yes\ncommon: a b\nstop: c")
 	f.Fuzz(func(t *testing.T, src string) {
-		languages, _ := parse(src)
-		for _, l := range languages {
-			if ranges, err := parseRanges(l.script); l.Tag == "" || l.Name == "" || len(ranges) == 0 || err != nil {
+		if check(src) != nil {
+			return
+		}
+		for _, l := range parse(nil, src) {
+			if l.index(); l.Tag == "" || l.Name == "" || len(parseRanges(l.script)) == 0 {
 				t.Errorf("accepted %q named %q with script %q", l.Tag, l.Name, l.script)
 			}
 		}
@@ -89,11 +117,7 @@ func FuzzBase(f *testing.F) {
 // BenchmarkFirstUse measures what the first English request builds.
 func BenchmarkFirstUse(b *testing.B) {
 	for b.Loop() {
-		languages, err := load()
-		if err != nil {
-			b.Fatal(err)
-		}
-		find(languages, "en").index()
-		(&script{languages: scripts()[0].languages}).index()
+		find(load(), "en").index()
+		(&script{languages: scripts()[0].languages}).withWord(0)
 	}
 }

@@ -1,15 +1,13 @@
 package lang
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 )
 
-// parse reads a language file. Each line is blank, a # comment, or "key: values",
-// and a list may take several lines. The first key starts a language:
+// parse appends the languages of a file to languages. Each line is blank, a # comment, or
+// "key: values", and a list may take several lines. The first key starts a language:
 //
 //	language: de German   its tag and name
 //	script: 0041-024F     the code points of its script, written the same by all that share it
@@ -21,62 +19,56 @@ import (
 //
 // The other keys are word lists, one for each [Role]. Words are in any case, with no
 // final full stop, and with _ for a space.
-func parse(src string) ([]*Language, error) {
-	var languages []*Language
-	number := 0
-	for line := range strings.Lines(src) {
-		number++
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
-			continue
+//
+// A guest's first answer waits for parse. So parse reads only what tells languages apart, and
+// leaves the word lists to [Language.index]. It trusts the file, which the tests check.
+func parse(languages []*Language, src string) []*Language {
+	var l *Language
+	for src != "" {
+		key, values, rest := cutLine(src)
+		switch key {
+		case "language":
+			if l != nil {
+				l.source = l.source[:len(l.source)-len(src)]
+			}
+			l = &Language{source: src}
+			l.Tag, l.Name = cutAt(values, ' ')
+			languages = append(languages, l)
+		case "script":
+			l.script = values
+		case "main":
+			l.main = true
+		case "ordinals":
+			l.Ordinals = true
+		case "clitics":
+			for values != "" {
+				var clitic string
+				clitic, values = cutAt(values, ' ')
+				l.Clitics = append(l.Clitics, clitic)
+			}
+		case "letters":
+			l.letters = append(l.letters, values)
+		case "common":
+			l.common = append(l.common, values)
 		}
-		key, values, _ := strings.Cut(line, ": ")
-		if key == "language" {
-			languages = append(languages, new(Language))
-		}
-		if len(languages) == 0 {
-			return nil, fmt.Errorf(`line %d: got %q, want "language" first`, number, key)
-		}
-		if err := languages[len(languages)-1].set(key, values); err != nil {
-			return nil, fmt.Errorf("line %d: %s: %w", number, key, err)
-		}
+		src = rest
 	}
-	for _, l := range languages {
-		if l.script == "" {
-			return nil, fmt.Errorf("%s has no script", l.Name)
-		}
-	}
-	return languages, nil
+	return languages
 }
 
-func (l *Language) set(key, values string) (err error) {
-	switch key {
-	case "language":
-		l.Tag, l.Name, _ = strings.Cut(values, " ")
-		if base, ok := Base(l.Tag); !ok || base != l.Tag || l.Name == "" {
-			return errors.New("want a base tag and a name")
-		}
-	case "script":
-		l.script = values
-		_, err = parseRanges(values)
-	case "main":
-		l.main, err = parseYes(values)
-	case "ordinals":
-		l.Ordinals, err = parseYes(values)
-	case "clitics":
-		l.Clitics = strings.Fields(values)
-	case "letters":
-		l.letters = append(l.letters, values)
-	case "common":
-		l.common = append(l.common, values)
-		l.lists = append(l.lists, list{Stop, values})
-	default:
-		role := roleNamed(key)
-		if role == 0 {
-			return errors.New("unknown key")
-		}
-		l.lists = append(l.lists, list{role, values})
+// cutLine returns the key and the values of the first line of src, and the other lines.
+func cutLine(src string) (key, values, rest string) {
+	line, rest := cutAt(src, '\n')
+	key, values = cutAt(strings.TrimSuffix(line, "\r"), ':')
+	return key, strings.TrimPrefix(values, " "), rest
+}
+
+// cutAt is [strings.Cut] for one byte, which takes far less code.
+func cutAt(s string, separator byte) (before, after string) {
+	if i := strings.IndexByte(s, separator); i >= 0 {
+		return s[:i], s[i+1:]
 	}
-	return err
+	return s, ""
 }
 
 // roleKeys are the keys of the word lists, in the order of their roles' bits.
@@ -84,33 +76,28 @@ var roleKeys = [...]string{"stop", "leaning", "genre", "chatter", "title", "abbr
 	"particle", "reporting", "caption", "appendix", "credit", "promotion", "pointing", "defining", "article", "deciding",
 	"decided", "abstract", "conclusion", "annex", "meeting", "quantity", "asking"}
 
+// roleNamed returns the role of the words under a key, or 0 if the key has no such words.
 func roleNamed(key string) Role {
+	if key == "common" {
+		return Stop
+	}
 	if i := slices.Index(roleKeys[:], key); i >= 0 {
 		return 1 << i
 	}
 	return 0
 }
 
-func parseYes(value string) (bool, error) {
-	if value != "yes" {
-		return false, fmt.Errorf(`got %q, want "yes"`, value)
-	}
-	return true, nil
-}
-
 // A runeRange is the code points from lo to hi, both included.
 type runeRange struct{ lo, hi rune }
 
-func parseRanges(values string) ([]runeRange, error) {
-	var ranges []runeRange
-	for field := range strings.FieldsSeq(values) {
-		from, to, _ := strings.Cut(field, "-")
-		lo, errLo := strconv.ParseUint(from, 16, 21)
-		hi, errHi := strconv.ParseUint(to, 16, 21)
-		if errLo != nil || errHi != nil || lo > hi {
-			return nil, fmt.Errorf("got %q, want a range such as 0400-052F", field)
-		}
+func parseRanges(values string) (ranges []runeRange) {
+	for values != "" {
+		var from, to string
+		from, values = cutAt(values, '-')
+		to, values = cutAt(values, ' ')
+		lo, _ := strconv.ParseUint(from, 16, 21)
+		hi, _ := strconv.ParseUint(to, 16, 21)
 		ranges = append(ranges, runeRange{rune(lo), rune(hi)})
 	}
-	return ranges, nil
+	return ranges
 }

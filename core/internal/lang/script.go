@@ -1,8 +1,6 @@
 package lang
 
 import (
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
@@ -25,8 +23,14 @@ type script struct {
 	ranges    []runeRange
 	languages []*Language
 
-	once           sync.Once
-	words, letters map[word.Key]languageSet
+	words, letters index
+}
+
+// An index says which of a script's languages have a word or a letter in their lists.
+// It is built on first use, so a text pays only for the scripts and the letters that it has.
+type index struct {
+	once  sync.Once
+	table table
 }
 
 var scriptRegistry struct {
@@ -39,14 +43,17 @@ func scripts() []*script {
 	scriptRegistry.Do(func() {
 		found := []*script{newScript(Fallback())}
 		for _, l := range all() {
-			i := slices.IndexFunc(found, func(s *script) bool { return s.languages[0].script == l.script })
+			i := 0
+			for i < len(found) && found[i].languages[0].script != l.script {
+				i++
+			}
 			switch {
-			case i < 0:
+			case i == len(found):
 				found = append(found, newScript(l))
 			case !l.main:
 				found[i].languages = append(found[i].languages, l)
 			case l != found[i].languages[0]:
-				found[i].languages = slices.Insert(found[i].languages, 0, l)
+				found[i].languages = append([]*Language{l}, found[i].languages...)
 			}
 		}
 		scriptRegistry.scripts = found
@@ -55,8 +62,7 @@ func scripts() []*script {
 }
 
 func newScript(l *Language) *script {
-	ranges, _ := parseRanges(l.script) // parse has checked them
-	return &script{ranges: ranges, languages: []*Language{l}}
+	return &script{ranges: parseRanges(l.script), languages: []*Language{l}}
 }
 
 func (s *script) has(r rune) bool {
@@ -70,30 +76,32 @@ func (s *script) has(r rune) bool {
 
 func (s *script) isLatin() bool { return s.has('a') }
 
-// index builds the tables. A text pays only for the scripts that it uses.
-func (s *script) index() {
-	s.words = indexLists(s.languages, func(l *Language) []string { return l.common })
-	s.letters = indexLists(s.languages, func(l *Language) []string { return l.letters })
+// withWord returns the languages in which the word with that key is common.
+func (s *script) withWord(key word.Key) languageSet {
+	s.words.once.Do(func() { s.words.table = indexLists(s.languages, func(l *Language) []string { return l.common }) })
+	return languageSet(s.words.table.slot(key).bits)
 }
 
-func indexLists(languages []*Language, lines func(*Language) []string) map[word.Key]languageSet {
+// withLetter returns the languages that the letter with that key helps to recognise.
+func (s *script) withLetter(key word.Key) languageSet {
+	s.letters.once.Do(func() { s.letters.table = indexLists(s.languages, func(l *Language) []string { return l.letters }) })
+	return languageSet(s.letters.table.slot(key).bits)
+}
+
+func indexLists(languages []*Language, lines func(*Language) []string) table {
 	size := 0
 	for _, l := range languages {
 		for _, line := range lines(l) {
-			size += strings.Count(line, " ") + 1
+			size += maxEntries(line)
 		}
 	}
-	table := make(map[word.Key]languageSet, size)
+	t := newTable(size)
 	for i, l := range languages {
 		for _, line := range lines(l) {
-			for line != "" {
-				var w string
-				w, line, _ = strings.Cut(line, " ")
-				table[word.KeyOf(w)] |= 1 << i
-			}
+			t.addWords(line, 1<<i, 0)
 		}
 	}
-	return table
+	return t
 }
 
 // spelling returns the languages that have all the telling letters of a token, if it has any.
@@ -105,7 +113,7 @@ func (s *script) spelling(token string) languageSet {
 		if letter <= 'z' {
 			continue
 		}
-		if set := s.letters[letter]; possible == 0 {
+		if set := s.withLetter(letter); possible == 0 {
 			possible = set
 		} else if possible&set != 0 {
 			possible &= set
