@@ -40,10 +40,13 @@ func (b *backlog) learnFrom(c syscall.Conn) {
 	}
 }
 
+// onUserNetwork reports whether this is a Nanos guest whose clients all come through QEMU's user-mode network.
+func (b *backlog) onUserNetwork() bool { return b.seenAny && !b.seenScaled }
+
 // fit resizes the queue for that many open connections, any of which may start an upload.
 func (b *backlog) fit(open int) {
 	uploads := b.uploads
-	if b.seenAny && !b.seenScaled {
+	if b.onUserNetwork() {
 		uploads *= 2
 	}
 	openInSteps := open - open%backlogStep

@@ -56,6 +56,9 @@ type Conn struct {
 	// moving bytes earns it back. That catches a very slow client as well as a silent one.
 	allowance time.Duration
 
+	prompt      promptState
+	hasAnswered bool
+
 	// These are written under table.mu, since the table reads them to find a connection to close.
 	phase Phase
 	since time.Time
@@ -73,6 +76,9 @@ func (c *Conn) Enter(phase Phase) {
 	}
 	c.table.mu.Lock()
 	defer c.table.mu.Unlock()
+	if phase == ReadingHeader {
+		c.expectSlowStart(time.Since(c.since))
+	}
 	c.phase, c.since = phase, time.Now()
 }
 
@@ -82,6 +88,7 @@ func (c *Conn) Excuse(delay time.Duration) { c.allowance += delay }
 
 // Read fails with [os.ErrDeadlineExceeded] once the client has used up its allowance.
 func (c *Conn) Read(p []byte) (int, error) {
+	c.promptIfHeldUp()
 	for {
 		start := time.Now()
 		c.SetReadDeadline(start.Add(min(c.allowance, maxWait)))
@@ -98,6 +105,7 @@ func (c *Conn) Read(p []byte) (int, error) {
 
 // Write fails with [os.ErrDeadlineExceeded] once the client has used up its allowance.
 func (c *Conn) Write(p []byte) (written int, err error) {
+	written = c.beginWrite(p)
 	for {
 		start := time.Now()
 		c.SetWriteDeadline(start.Add(min(c.allowance, maxWait)))

@@ -12,8 +12,9 @@ func Listen(addr string) (*net.TCPListener, error) {
 	config := net.ListenConfig{KeepAlive: -1}
 	config.SetMultipathTCP(false)
 	network := "tcp"
-	if strings.HasPrefix(addr, "0.0.0.0:") {
-		network = "tcp4" // Otherwise Go probes for IPv6, and listens there too.
+	if port, everywhere := strings.CutPrefix(addr, "0.0.0.0:"); everywhere {
+		// With "tcp", Go would probe for IPv6 and listen there too. With a host, it would run its resolver.
+		network, addr = "tcp4", ":"+port
 	}
 	ln, err := config.Listen(context.Background(), network, addr)
 	if err != nil {
