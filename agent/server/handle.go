@@ -34,7 +34,7 @@ func (s *server) dispatch(ctx *fasthttp.RequestCtx, r *route) (err error) {
 		}
 	}()
 	if r == s.notFound {
-		return s.errNotFound
+		return s.errNotFound()
 	}
 	return r.serve(ctx)
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"runtime"
-	rtmetrics "runtime/metrics"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -79,12 +78,14 @@ func (s *server) serveMetrics(ctx *fasthttp.RequestCtx) error {
 	name = s.family(ctx, "build_info", "gauge", "Always 1. Its labels say which program is running.")
 	fmt.Fprintf(ctx, "%s{version=%q,commit=%q,go=%q} 1\n", name, b.version, b.commit, b.goVersion)
 
-	var memory runtime.MemStats
+	// Only runtime/metrics has the live heap of an earlier collection, and its initialiser
+	// would slow every boot. So a scrape makes a collection of its own.
+	var memory, collected runtime.MemStats
 	runtime.ReadMemStats(&memory)
-	live := []rtmetrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	rtmetrics.Read(live)
+	runtime.GC()
+	runtime.ReadMemStats(&collected)
 	s.gauge(ctx, "heap_bytes", "Heap objects, live or not yet collected.", memory.HeapAlloc)
-	s.gauge(ctx, "heap_live_bytes", "Heap objects that were live at the last collection.", live[0].Value.Uint64())
+	s.gauge(ctx, "heap_live_bytes", "Heap objects that were live at the last collection.", collected.HeapAlloc)
 	s.gauge(ctx, "memory_bytes", "All memory that the Go runtime holds.", memory.Sys-memory.HeapReleased)
 	return nil
 }

@@ -28,7 +28,9 @@ func (s *server) operationHandler(op Operation, isMain bool) handler {
 				return err
 			}
 			up.conn.Linger = false
-			ctx.SetUserValue(bodyBytesKey{}, up.body.Len())
+			if s.logRequests {
+				ctx.SetUserValue(bodyBytesKey{}, up.body.Len())
+			}
 		}
 
 		worker, err := s.budget.workers.take(s.admission, 1)

@@ -17,10 +17,8 @@ type route struct {
 
 // addRoutes makes the routes of the agent's operations and files, and those that every agent has.
 func (s *server) addRoutes(a *Agent) {
-	var paths []string
 	for i, op := range a.Operations {
 		s.routeAt(op.Path).post = s.withToken(s.operationHandler(op, i == 0))
-		paths = append(paths, op.Path)
 	}
 	if root := s.routeAt("/"); root.post == nil {
 		root.post = s.routeAt(a.Operations[0].Path).post
@@ -34,10 +32,20 @@ func (s *server) addRoutes(a *Agent) {
 	}
 	// No request has this path, since it lacks a slash. It is the label of all unknown paths.
 	s.notFound = s.routeAt("other")
-	s.errNotFound = &Error{Status: fasthttp.StatusNotFound, Message: "no such route: the operations are at " + strings.Join(paths, ", ")}
+}
+
+func (s *server) errNotFound() error {
+	var paths []string
+	for _, op := range s.agent.Operations {
+		paths = append(paths, op.Path)
+	}
+	return &Error{Status: fasthttp.StatusNotFound, Message: "no such route: the operations are at " + strings.Join(paths, ", ")}
 }
 
 // routeAt returns the route with that path, adding it if it is new.
+// It is not inlined, since under emulation each copy of its code would add to the boot.
+//
+//go:noinline
 func (s *server) routeAt(path string) *route {
 	for _, r := range s.routes {
 		if r.path == path {

@@ -38,7 +38,6 @@ type server struct {
 	connections *conn.Table
 	routes      []*route
 	notFound    *route
-	errNotFound error
 	budget      *budget
 	metrics     metrics
 
