@@ -28,19 +28,21 @@ func (e *exchange) serve() *refusal {
 	p, path := e.proxy, e.r.URL.Path
 	onlyReads := e.r.Method == http.MethodGet || e.r.Method == http.MethodHead || e.r.Method == http.MethodOptions
 	isCheck := onlyReads && (path == p.manifest.Runtime.Health || path == p.manifest.Runtime.Ready || path == metricsPath)
+	hasToken := p.tokens.Allow(e.r.Header.Get("Authorization"))
 	switch {
 	// The guest checks the token too. Checking it here keeps a stranger from taking memory, or waking the guest.
-	case (!onlyReads || path == metricsPath) && !p.tokens.Allow(e.r.Header.Get("Authorization")):
+	case (!onlyReads || path == metricsPath) && !hasToken:
 		return noToken
 	case p.draining.Load() && (!isCheck || path == p.manifest.Runtime.Ready):
 		return draining
 	case isCheck:
 		return e.serveCheck()
 	}
-	return e.serveWork()
+	return e.serveWork(hasToken)
 }
 
-func (e *exchange) serveWork() *refusal {
+// serveWork passes a request on in its turn. Unless mayWake is set, the request neither wakes the guest nor keeps it awake.
+func (e *exchange) serveWork(mayWake bool) *refusal {
 	p := e.proxy
 	p.counts.held.Add(1)
 	leaveQueue := sync.OnceFunc(func() { p.counts.held.Add(-1) })
@@ -53,11 +55,21 @@ func (e *exchange) serveWork() *refusal {
 	if refusal := e.awaitPlace(patience, p.work); refusal != nil {
 		return refusal
 	}
-	up, done, err := p.guest.Use(patience)
+	var up *Upstream
+	var done func()
+	var err error
+	if mayWake {
+		up, done, err = p.guest.Use(patience)
+	} else {
+		up, done, err = p.guest.Peek()
+	}
 	leaveQueue()
-	if err != nil {
+	if up == nil {
 		p.work.Release(1)
-		return noGuest
+		if err != nil {
+			return noGuest
+		}
+		return e.serveWhileAsleep()
 	}
 	return e.forward(up, func() {
 		done()

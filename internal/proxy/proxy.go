@@ -43,18 +43,19 @@ const (
 type Guest interface {
 	// Use returns the guest's upstream, and starts the guest first if need be.
 	Use(ctx context.Context) (up *Upstream, done func(), err error)
-	// Peek is Use for a health check, which neither starts the guest nor keeps it running.
+	// Peek is Use for a health check or a client with no token, and neither starts the guest nor keeps it running.
 	// A guest that is asleep has a nil upstream, and one that is failing has an error.
 	Peek() (up *Upstream, done func(), err error)
 }
 
 // A Proxy serves one guest on one address.
 type Proxy struct {
-	manifest *manifest.Manifest
-	tokens   token.Hashes
-	guest    Guest
-	listener *net.TCPListener
-	server   http.Server
+	manifest  *manifest.Manifest
+	tokens    token.Hashes
+	openPages map[string]openPage // by path
+	guest     Guest
+	listener  *net.TCPListener
+	server    http.Server
 
 	// Health checks have places of their own, so that they never wait behind work.
 	work, checks *semaphore.Weighted
