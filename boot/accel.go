@@ -1,8 +1,8 @@
 package boot
 
 import (
-	"os"
-	"runtime"
+	"github.com/unikernel-fabric/summarizer/internal/arch"
+	"github.com/unikernel-fabric/summarizer/internal/qemu"
 )
 
 // An Accel is how QEMU runs the guest's code.
@@ -16,15 +16,4 @@ const (
 )
 
 // Hardware returns the accelerator that this host offers an x86-64 guest, or TCG if there is none.
-func Hardware() Accel {
-	switch runtime.GOOS + "/" + runtime.GOARCH {
-	case "darwin/amd64":
-		return HVF
-	case "linux/amd64":
-		if device, err := os.OpenFile("/dev/kvm", os.O_RDWR, 0); err == nil {
-			device.Close()
-			return KVM
-		}
-	}
-	return TCG
-}
+func Hardware() Accel { return Accel(qemu.Hardware(arch.AMD64)) }

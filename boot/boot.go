@@ -53,6 +53,11 @@ func Start(ctx context.Context, o Options) (*VM, error) {
 		front.Close()
 		return nil, err
 	}
+	if err := l.checkUnchanged(); err != nil {
+		g.kill()
+		front.Close()
+		return nil, err
+	}
 	front.Serve(g.upstream)
 	return &VM{URL: front.URL(), Accel: l.Accel, BootTime: g.bootTime, guest: g, front: front}, nil
 }

@@ -13,7 +13,7 @@ import (
 // stays up, or finds it withdrawn and waits for the next. So none is lost to a shutdown.
 type demand struct {
 	wanted chan struct{}  // has a value when a request may be waiting for a guest
-	peeks  sync.WaitGroup // the health checks that are at the guest
+	peeks  sync.WaitGroup // the health checks, and requests with no token, that are at the guest
 
 	mu       sync.Mutex
 	upstream *proxy.Upstream // nil unless a guest is on offer

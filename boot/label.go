@@ -36,28 +36,33 @@ type origin struct {
 
 func (l *launcher) origin() (origin, error) {
 	image, imageErr := checksum(l.Image, imagefile.Kernel(l.Image))
-	version, versionErr := qemu.Version()
+	version, versionErr := qemu.Version(l.arch)
 	return origin{image, version, l.describeMachine(), l.Accel}, cmp.Or(imageErr, versionErr)
 }
 
 func (l *launcher) describeMachine() string {
-	machine := strings.Join(machineFor(l.Manifest, "", qemu.CPUFor(string(l.Accel)), "").Args(), " ")
+	machine := strings.Join(machineFor(l.Manifest, l.arch, l.Accel, "", "").Args(), " ")
 	if l.Accel != TCG {
 		// The guest has seen the host's own CPU, and will go on using the instructions that it found.
-		machine += fmt.Sprintf(" on %+v", cpu.X86)
+		machine += fmt.Sprintf(" on %+v %+v", cpu.X86, cpu.ARM64)
 	}
 	return machine
 }
 
 // stamp costs only a few system calls. The origin is part of it, so that it also changes with the label.
 func (l *launcher) stamp(from origin) string {
-	facts := fmt.Sprint(from, l.describeMachine())
-	for _, path := range []string{l.Image, imagefile.Kernel(l.Image), l.qemuPath, l.inSnapshot(ramFile), l.inSnapshot(stateFile)} {
+	facts := fmt.Sprint(from, l.describeMachine()) + stampOf(l.Image, imagefile.Kernel(l.Image), l.qemuPath, l.inSnapshot(ramFile), l.inSnapshot(stateFile))
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(facts)))
+}
+
+// stampOf returns a text that changes with the size or the time of any of the files.
+func stampOf(paths ...string) (stamp string) {
+	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil {
-			facts += fmt.Sprintln(path, info.Size(), info.ModTime().UnixNano())
+			stamp += fmt.Sprintln(path, info.Size(), info.ModTime().UnixNano())
 		}
 	}
-	return fmt.Sprintf("%x", sha256.Sum256([]byte(facts)))
+	return stamp
 }
 
 // isUntouched reports whether nothing has changed since the snapshot was last found fit.

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/unikernel-fabric/summarizer/internal/arch"
 	"github.com/unikernel-fabric/summarizer/internal/imagefile"
 	"github.com/unikernel-fabric/summarizer/internal/nomad"
 	"github.com/unikernel-fabric/summarizer/internal/qemu"
@@ -13,9 +14,9 @@ import (
 )
 
 // NomadJob returns a job that runs count copies of the image on the machine that [Start] uses.
-// Every Nomad client must have the image at that path.
+// Every Nomad client must have the image at that path. If this host does not have the image too, the job is for amd64.
 func NomadJob(m *manifest.Manifest, image string, count int) (string, error) {
-	return nomadJob(m, image, count).HCL()
+	return nomadJob(m, imagefile.Arch(image), image, count).HCL()
 }
 
 // NomadJobFromURL is [NomadJob] for clients that download the image and its kernel from a folder on
@@ -30,7 +31,7 @@ func NomadJobFromURL(m *manifest.Manifest, image, folderURL string, count int) (
 	}
 	// QEMU runs in the task's folder, and downloads go to local/ in it.
 	const localImage = "local/agent.img"
-	job := nomadJob(m, localImage, count)
+	job := nomadJob(m, imagefile.Arch(image), localImage, count)
 	for _, file := range []struct{ here, there string }{{image, localImage}, {kernel, imagefile.Kernel(localImage)}} {
 		sum, err := imagefile.Sum(file.here)
 		if err != nil {
@@ -42,9 +43,11 @@ func NomadJobFromURL(m *manifest.Manifest, image, folderURL string, count int) (
 	return job.HCL()
 }
 
-func nomadJob(m *manifest.Manifest, image string, count int) nomad.Job {
+func nomadJob(m *manifest.Manifest, a arch.Arch, image string, count int) nomad.Job {
 	return nomad.Job{
 		Name: m.Name, Version: m.Version, ReadyPath: m.Runtime.Ready, VCPU: m.Resources.VCPU, MemoryMiB: m.Resources.MemoryMiB,
-		Image: image, Count: count, MachineType: qemu.MachineType, Args: machineFor(m, image, nomad.CPU, nomad.HostAddr).Args(),
+		Image: image, Count: count, Arch: a, MachineType: qemu.BoardFor(a).MachineType,
+		Args:    machineFor(m, a, TCG, image, nomad.HostAddr).Args(),
+		KVMArgs: machineFor(m, a, KVM, image, nomad.HostAddr).Args(),
 	}
 }

@@ -1,6 +1,7 @@
 package boot
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
@@ -31,6 +32,7 @@ type Standby struct {
 // OnDemand does all that can be done before a client comes: it checks the image, tries the
 // accelerator, and makes and proves the snapshot. Then it opens the port, with no guest running.
 // The caller must call [Standby.Serve]. A guest is powered down once it has had no request for idle.
+// Every guest is of the image as it is now, whatever becomes of the image's files.
 func OnDemand(ctx context.Context, o Options, idle time.Duration) (*Standby, error) {
 	if idle <= 0 {
 		return nil, fmt.Errorf("the idle time is %s, want more than none", idle)
@@ -40,17 +42,39 @@ func OnDemand(ctx context.Context, o Options, idle time.Duration) (*Standby, err
 	if err != nil {
 		return nil, err
 	}
-	proof, err := l.start(ctx)
-	var front *proxy.Proxy
-	if err == nil {
-		proof.kill()
-		front, err = o.listen()
-	}
-	if err != nil {
+	s := &Standby{launcher: l, demand: newDemand(), idle: idle}
+	if err := s.prepare(ctx); err != nil {
 		l.close()
 		return nil, err
 	}
-	return &Standby{URL: front.URL(), Accel: l.Accel, BootTime: proof.bootTime, launcher: l, front: front, demand: newDemand(), idle: idle}, nil
+	return s, nil
+}
+
+func (s *Standby) prepare(ctx context.Context) error {
+	l := s.launcher
+	// The first guest settles the accelerator, and so which snapshot to hold. The second proves the held image.
+	trial, err := l.start(ctx)
+	if err != nil {
+		return err
+	}
+	trial.kill()
+	if err := l.hold(ctx); err != nil {
+		return err
+	}
+	proof, err := l.start(ctx)
+	if err != nil {
+		return err
+	}
+	defer proof.kill()
+	if s.front, err = l.listen(); err != nil {
+		return err
+	}
+	if err := cmp.Or(s.front.CopyOpenPages(ctx, proof.upstream), l.checkUnchanged()); err != nil {
+		s.front.Close()
+		return err
+	}
+	s.URL, s.Accel, s.BootTime = s.front.URL(), l.Accel, proof.bootTime
+	return nil
 }
 
 // Serve wakes the guest for its clients until ctx is done. It then answers the requests that are

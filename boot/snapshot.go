@@ -77,35 +77,41 @@ func (l *launcher) snapshotArgs(how launchMode) []string {
 	return []string{"-machine", "memory-backend=ram", "-object", memory + ",share=off", "-incoming", "defer"}
 }
 
-// restore starts a copy of the snapshot, making that first if it is missing, stale or damaged.
-// Any number of VMs start under a shared lock on its folder. Changing it takes the lock alone.
+// restore starts a copy of the snapshot.
 func (l *launcher) restore(ctx context.Context, timeout time.Duration) (*guest, error) {
-	if err := os.MkdirAll(l.snapshotDir(), 0o755); err != nil {
-		return nil, fmt.Errorf("cannot keep a snapshot: %w", err)
-	}
-	folder, err := os.Open(l.snapshotDir())
+	folder, err := l.lockSnapshot(ctx, timeout)
 	if err != nil {
 		return nil, err
 	}
 	defer folder.Close()
-
-	if err := lock(ctx, folder, unix.LOCK_SH); err != nil {
-		return nil, err
-	}
-	if !l.isUntouched() {
-		if err := lock(ctx, folder, unix.LOCK_EX); err != nil {
-			return nil, err
-		}
-		if err := l.checkOrMake(ctx, timeout); err != nil {
-			return nil, err
-		}
-	}
-	g, err := l.launch(ctx, timeout, fromSnapshot)
+	g, err := l.launch(ctx, timeout, fromSnapshot, l.source())
 	if err != nil && ctx.Err() == nil {
 		// The fault may well be the host's, and other VMs may be using the snapshot, so it is kept.
 		err = fmt.Errorf("%w\nif the snapshot is at fault, remove %s to have it made again", err, l.snapshotDir())
 	}
 	return g, err
+}
+
+// lockSnapshot makes the snapshot if it is missing, stale or damaged, and keeps it from changing until
+// the folder is closed. Any number of VMs start under a shared lock. Changing the snapshot takes the lock alone.
+func (l *launcher) lockSnapshot(ctx context.Context, timeout time.Duration) (folder *os.File, err error) {
+	if err := os.MkdirAll(l.snapshotDir(), 0o755); err != nil {
+		return nil, fmt.Errorf("cannot keep a snapshot: %w", err)
+	}
+	if folder, err = os.Open(l.snapshotDir()); err != nil {
+		return nil, err
+	}
+	err = lock(ctx, folder, unix.LOCK_SH)
+	if err == nil && !l.isUntouched() {
+		if err = lock(ctx, folder, unix.LOCK_EX); err == nil {
+			err = l.checkOrMake(ctx, timeout)
+		}
+	}
+	if err != nil {
+		folder.Close()
+		return nil, err
+	}
+	return folder, nil
 }
 
 // lock polls, because a blocked flock could not be interrupted.
@@ -157,7 +163,7 @@ func (l *launcher) makeSnapshot(ctx context.Context, timeout time.Duration) erro
 	if err := cmp.Or(fill(l.inSnapshot(ramFile), l.Manifest.Resources.MemoryMiB), fill(l.inSnapshot(stateFile), stateMiB)); err != nil {
 		return fmt.Errorf("a snapshot needs %d MiB on disk: %w", l.Manifest.Resources.MemoryMiB+stateMiB, err)
 	}
-	g, err := l.launch(ctx, timeout, toSnapshot)
+	g, err := l.launch(ctx, timeout, toSnapshot, l.source())
 	if err != nil {
 		return err
 	}

@@ -2,45 +2,71 @@ package image
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"debug/buildinfo"
 	"debug/elf"
 	"fmt"
+	"io"
 	"os"
 	"slices"
+	"strings"
+
+	"github.com/unikernel-fabric/summarizer/internal/arch"
 )
 
-// readGuest returns the program at path, if Nanos can run it with no other file.
-func readGuest(path string) ([]byte, error) {
-	const remedy = "build it with CGO_ENABLED=0 GOOS=linux GOARCH=amd64"
-	program, err := os.ReadFile(path)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the guest: %w: %s", err, remedy)
-	}
-	file, err := elf.NewFile(bytes.NewReader(program))
-	switch {
-	case err != nil || file.Type != elf.ET_EXEC && file.Type != elf.ET_DYN:
-		return nil, fmt.Errorf("%s is not a whole Linux executable (ELF): %s", path, remedy)
-	case file.Machine != elf.EM_X86_64:
-		return nil, fmt.Errorf("%s is built for %s, want linux/amd64: %s", path, file.Machine, remedy)
-	case slices.ContainsFunc(file.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP }):
-		return nil, fmt.Errorf("%s is dynamically linked, want a static binary: %s", path, remedy)
-	}
-	return program, nil
+// A guest is a program that Nanos can run with no other file.
+type guest struct {
+	program []byte
+	arch    arch.Arch
 }
 
-// guestWarnings says how a Go program should have been built. Other programs get no advice.
-func guestWarnings(program []byte) (warnings []string) {
-	info, err := buildinfo.Read(bytes.NewReader(program))
+// loadGuest returns the program in a file, or compiles the Go package in a folder.
+// If want is "", a file may have either architecture, and a package is compiled for amd64.
+func loadGuest(ctx context.Context, path string, want arch.Arch, progress io.Writer) (guest, error) {
+	target := cmp.Or(want, arch.AMD64)
+	remedy := "build it with CGO_ENABLED=0 GOOS=linux GOARCH=" + string(target)
+	var program []byte
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		fmt.Fprintf(progress, "compiling %s for linux/%s\n", path, target)
+		if program, err = compile(ctx, path, target); err != nil {
+			return guest{}, err
+		}
+	} else if program, err = os.ReadFile(path); err != nil {
+		return guest{}, fmt.Errorf("cannot read the guest: %w: %s", err, remedy)
+	}
+
+	file, err := elf.NewFile(bytes.NewReader(program))
+	if err != nil || file.Type != elf.ET_EXEC && file.Type != elf.ET_DYN {
+		return guest{}, fmt.Errorf("%s is not a whole Linux executable (ELF): %s", path, remedy)
+	}
+	found, err := arch.Of(file)
+	switch {
+	case err != nil:
+		return guest{}, fmt.Errorf("%s: %w: %s", path, err, remedy)
+	case want != "" && found != want:
+		return guest{}, fmt.Errorf("%s is built for %s, want linux/%s: %s", path, file.Machine, want, remedy)
+	case slices.ContainsFunc(file.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP }):
+		return guest{}, fmt.Errorf("%s is dynamically linked, want a static binary: build it with CGO_ENABLED=0", path)
+	}
+	return guest{program, found}, nil
+}
+
+// warnings says how a Go program should have been built. Other programs get no advice.
+func (g guest) warnings() (warnings []string) {
+	info, err := buildinfo.Read(bytes.NewReader(g.program))
 	if err != nil {
 		return nil
 	}
-	if !startsInLoader(program) {
+	if needsLoader(g.arch) && !startsInLoader(g.program) {
 		warnings = append(warnings, "was built without the loader, so it will take about twice as long to start: "+
-			"import agent/loader, and link with -ldflags='-E nanos_entry'")
+			"import agent/loader, and link with -ldflags='-E "+loaderEntry+"'")
 	}
+	variable, level := instructionSet(g.arch)
 	for _, setting := range info.Settings {
-		if setting.Key == "GOAMD64" && setting.Value != "v1" {
-			warnings = append(warnings, "was built with GOAMD64="+setting.Value+", so it will die under emulation: build it with GOAMD64=v1")
+		// The emulated arm64 CPU has the optional crypto instructions.
+		if setting.Key == variable && strings.TrimSuffix(setting.Value, ",crypto") != level {
+			warnings = append(warnings, fmt.Sprintf("was built with %s=%s, so it will die under emulation: build it with %[1]s=%[3]s", variable, setting.Value, level))
 		}
 	}
 	return warnings

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/unikernel-fabric/summarizer/internal/arch"
 	"github.com/unikernel-fabric/summarizer/internal/atomicfile"
 	"github.com/unikernel-fabric/summarizer/internal/imagefile"
 	"github.com/unikernel-fabric/summarizer/manifest"
@@ -16,7 +17,10 @@ import (
 
 // Options says what to package, and where.
 type Options struct {
-	Agent    string // a static linux/amd64 executable
+	// Agent is a static Linux executable, or the folder of a Go main package, which is then compiled.
+	Agent string
+	// Arch is "amd64" or "arm64". If it is empty, an executable keeps its own, and a package is compiled for amd64.
+	Arch     string
 	Manifest *manifest.Manifest
 	Out      string    // the disk, NAME.img; NAME.kernel, NAME.yaml and NAME.sha256 go beside it
 	Progress io.Writer // may be nil
@@ -34,20 +38,23 @@ func Build(ctx context.Context, o Options) error {
 	if err := settings.check(); err != nil {
 		return err
 	}
-	guest, err := readGuest(o.Agent)
+	if _, err := arch.Parse(o.Arch); o.Arch != "" && err != nil {
+		return err
+	}
+	guest, err := loadGuest(ctx, o.Agent, arch.Arch(o.Arch), progress)
 	if err != nil {
 		return err
 	}
-	for _, warning := range guestWarnings(guest) {
+	for _, warning := range guest.warnings() {
 		fmt.Fprintf(progress, "warning: %s %s\n", o.Agent, warning)
 	}
-	config, configErr := settings.opsConfig(o.Manifest, startsInLoader(guest))
+	config, configErr := settings.opsConfig(o.Manifest, startsInLoader(guest.program))
 	manifestText, manifestErr := o.Manifest.YAML()
 	manifestText = append(manifestText, settings.notes().Comments()...)
 	if err := cmp.Or(configErr, manifestErr, checkManifestPlace(o.Out, manifestText)); err != nil {
 		return err
 	}
-	fmt.Fprintf(progress, "packaging %s (%.1f MB) with ops and Nanos %s\n", o.Agent, float64(len(guest))/1e6, manifest.NanosVersion)
+	fmt.Fprintf(progress, "packaging %s (%s, %.1f MB) with ops and Nanos %s\n", o.Agent, guest.arch, float64(len(guest.program))/1e6, manifest.NanosVersion)
 	disk, kernel, err := runOps(ctx, guest, config, settings.opsFlags(), progress)
 	if err != nil {
 		return err

@@ -35,7 +35,8 @@ func TestFailedBuildKeepsThePreviousImage(t *testing.T) {
 	}{
 		"not ELF":        {[]byte("#!/bin/sh\n"), "exit 0", []string{"not a whole Linux executable"}},
 		"dynamic":        {executable(elf.EM_X86_64, elf.PT_INTERP), "exit 0", []string{"dynamically linked", "static"}},
-		"arm64":          {executable(elf.EM_AARCH64, elf.PT_LOAD), "exit 0", []string{"EM_AARCH64", "linux/amd64"}},
+		"RISC-V":         {executable(elf.EM_RISCV, elf.PT_LOAD), "exit 0", []string{"EM_RISCV", "want amd64 or arm64"}},
+		"arm64":          {executable(elf.EM_AARCH64, elf.PT_LOAD), "exit 3", []string{"--arch arm64"}},
 		"no ops":         {static, "", []string{"ops is not installed", "install it with"}},
 		"ops fails":      {static, "echo release not found; exit 3", []string{"exit status 3", "ops build agent", "--nanos-version 0.1.55", "release not found"}},
 		"ops is offline": {static, "echo No local build found.; exit 1", []string{"cannot reach its release server", "latest.txt"}},
@@ -77,4 +78,32 @@ func TestFailedBuildKeepsThePreviousImage(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestBuildNamesWhatIsWrongWithTheAgent(t *testing.T) {
+	dir := t.TempDir()
+	for path, text := range map[string]string{
+		"arm64":           string(executable(elf.EM_AARCH64, elf.PT_LOAD)),
+		"go.mod":          "module example.com/agents\n",
+		"library/a.go":    "package library\n",
+		"broken/main.go":  "package main\n\nfunc main() { missing() }\n",
+		"empty/notes.txt": "",
+	} {
+		os.MkdirAll(filepath.Dir(filepath.Join(dir, path)), 0o755)
+		os.WriteFile(filepath.Join(dir, path), []byte(text), 0o644)
+	}
+	wantError := func(agent, arch, want string) {
+		t.Helper()
+		err := image.Build(t.Context(), image.Options{Agent: filepath.Join(dir, agent), Arch: arch, Manifest: new(manifest.Manifest), Out: dir + "/a.img"})
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want an error with %q", agent, err, want)
+		}
+	}
+	wantError("arm64", "amd64", "EM_AARCH64, want linux/amd64")
+	wantError("arm64", "aarch64", `"aarch64", want amd64 or arm64`)
+	wantError("library", "", "holds the Go package library, want a program")
+	wantError("broken", "", "undefined: missing")
+	wantError("empty", "", "no Go files")
+	t.Setenv("PATH", dir)
+	wantError("broken", "", "needs Go, which is not on the PATH")
 }

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/unikernel-fabric/summarizer/internal/arch"
 	"github.com/unikernel-fabric/summarizer/internal/tool"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
@@ -23,13 +24,13 @@ const (
 	heartbeat  = 5 * time.Second
 )
 
-// runOps returns the disk that ops builds of guest, and the kernel that it used.
-func runOps(ctx context.Context, guest, config []byte, flags []string, progress io.Writer) (disk, kernel []byte, err error) {
+// runOps returns the disk that ops builds of a guest, and the kernel that it used.
+func runOps(ctx context.Context, g guest, config []byte, flags []string, progress io.Writer) (disk, kernel []byte, err error) {
 	ops, err := tool.Ops.Find()
 	if err != nil {
 		return nil, nil, err
 	}
-	home, err := opsHome()
+	home, err := tool.OpsHome()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -45,7 +46,7 @@ func runOps(ctx context.Context, guest, config []byte, flags []string, progress 
 	err = cmp.Or(
 		os.MkdirAll(filepath.Join(home, ".ops"), 0o755),
 		os.Symlink(filepath.Join(home, ".ops"), filepath.Join(dir, ".ops")),
-		os.WriteFile(filepath.Join(dir, program), guest, 0o755),
+		os.WriteFile(filepath.Join(dir, program), g.program, 0o755),
 		os.WriteFile(filepath.Join(dir, configFile), config, 0o644),
 	)
 	if err != nil {
@@ -60,7 +61,7 @@ func runOps(ctx context.Context, guest, config []byte, flags []string, progress 
 	defer cancel()
 	// ops takes the Nanos version from the flag alone.
 	cmd := exec.CommandContext(ctx, ops, "build", program, "-c", configFile, "-i", name, "--nanos-version", manifest.NanosVersion)
-	cmd.Args = slices.Concat(cmd.Args, []string{"--arch", "amd64"}, flags)
+	cmd.Args = slices.Concat(cmd.Args, []string{"--arch", string(g.arch)}, flags)
 	cmd.Dir = dir
 	cmd.Env = append(cmd.Environ(), "OPS_HOME=.")
 	output, err := runWithHeartbeat(cmd, progress)
@@ -68,7 +69,7 @@ func runOps(ctx context.Context, guest, config []byte, flags []string, progress 
 		disk, err = os.ReadFile(built)
 	}
 	if err == nil {
-		kernel, err = os.ReadFile(kernelIn(home))
+		kernel, err = os.ReadFile(tool.NanosKernel(home, manifest.NanosVersion, g.arch))
 	}
 	if err != nil {
 		failure := fmt.Errorf("ops failed: %w\n$ %s\n%s", cmp.Or(context.Cause(ctx), err), tool.CommandLine(cmd), bytes.TrimSpace(output))
@@ -88,22 +89,10 @@ func likelyCause(ctx context.Context, output []byte, home string) error {
 	return tooOld
 }
 
-// KernelPath returns where ops keeps the pinned Nanos kernel, once it has downloaded it.
+// KernelPath returns where ops keeps the pinned Nanos kernel for amd64, once it has downloaded it.
 func KernelPath() (string, error) {
-	home, err := opsHome()
-	return kernelIn(home), err
-}
-
-func kernelIn(home string) string {
-	return filepath.Join(home, ".ops", manifest.NanosVersion, "kernel.img")
-}
-
-// opsHome returns the folder that holds .ops.
-func opsHome() (string, error) {
-	if home := os.Getenv("OPS_HOME"); home != "" {
-		return filepath.Abs(home)
-	}
-	return os.UserHomeDir()
+	home, err := tool.OpsHome()
+	return tool.NanosKernel(home, manifest.NanosVersion, arch.AMD64), err
 }
 
 func runWithHeartbeat(cmd *exec.Cmd, progress io.Writer) ([]byte, error) {

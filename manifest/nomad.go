@@ -1,6 +1,9 @@
 package manifest
 
-import "github.com/unikernel-fabric/summarizer/internal/nomad"
+import (
+	"github.com/unikernel-fabric/summarizer/internal/arch"
+	"github.com/unikernel-fabric/summarizer/internal/nomad"
+)
 
 // A NomadTask is what a job needs besides the manifest.
 type NomadTask struct {
@@ -11,11 +14,11 @@ type NomadTask struct {
 	Args func(addr string) []string
 }
 
-// NomadJob returns a job in HCL for a QEMU machine of the caller's own.
+// NomadJob returns a job in HCL for an x86-64 QEMU machine of the caller's own.
 // For the machine that `summarizer boot` uses, call boot.NomadJob.
 func (m *Manifest) NomadJob(task NomadTask) (string, error) {
 	return nomad.Job{
 		Name: m.Name, Version: m.Version, ReadyPath: m.Runtime.Ready, VCPU: m.Resources.VCPU, MemoryMiB: m.Resources.MemoryMiB,
-		Image: task.Image, Count: task.Count, MachineType: task.MachineType, Args: task.Args(nomad.HostAddr),
+		Image: task.Image, Count: task.Count, Arch: arch.AMD64, MachineType: task.MachineType, Args: task.Args(nomad.HostAddr),
 	}.HCL()
 }

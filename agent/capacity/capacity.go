@@ -3,6 +3,7 @@
 //
 // The figures were measured on a guest of 128 MiB. Once the kernel, its reserve and the program's
 // code are in place, such a guest has about 40 MiB for Go's heap and the kernel's socket buffers.
+// An arm64 guest has about 75 MiB, and keeps to the same figures.
 package capacity
 
 const (
@@ -11,7 +12,7 @@ const (
 
 	// MinMemoryMiB is the least memory in which an agent has been seen to start, on the machine of `ops run`.
 	MinMemoryMiB = 24
-	// MinMicroVMMiB is the same on the machine of `summarizer boot` and of the Nomad job.
+	// MinMicroVMMiB is the same on the amd64 machine of `summarizer boot` and of the Nomad job.
 	// There, a smaller guest has no room for the network card's buffers or for the program.
 	MinMicroVMMiB = 88
 

@@ -4,7 +4,10 @@
 // in a 128 MiB guest is always. So before the Go runtime starts, the loader copies the program
 // into memory that cannot be evicted. On Linux it does nothing.
 //
-// To use it, import this package and tell the linker to start there:
+// The loader is only for amd64. An arm64 guest of that size starts with more than 64 MiB free.
+//
+// To use the loader, import this package. `summarizer image --agent DIR` then tells the linker
+// to start there, and this is the same by hand:
 //
 //	import _ "github.com/unikernel-fabric/summarizer/agent/loader"
 //

@@ -16,6 +16,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/agent"
 	"github.com/unikernel-fabric/summarizer/boot"
 	"github.com/unikernel-fabric/summarizer/image"
+	"github.com/unikernel-fabric/summarizer/internal/arch"
 	"github.com/unikernel-fabric/summarizer/internal/qemu"
 	"github.com/unikernel-fabric/summarizer/internal/tool"
 	"github.com/unikernel-fabric/summarizer/internal/verify"
@@ -64,12 +65,12 @@ func demoCommand() *cobra.Command {
 
 func bootDemo(ctx context.Context, cmd *cobra.Command, port int) (*boot.VM, error) {
 	_, opsErr := tool.Ops.Find()
-	_, qemuErr := tool.QEMU.Find()
+	_, qemuErr := qemu.BoardFor(arch.ForHost()).Emulator.Find()
 	if err := errors.Join(opsErr, qemuErr); err != nil {
 		return nil, err
 	}
 	m := builtInManifest()
-	if err := buildImage(ctx, cmd, image.Options{Manifest: m, Out: defaultImage(m)}); err != nil {
+	if err := buildImage(ctx, cmd, image.Options{Arch: string(arch.ForHost()), Manifest: m, Out: defaultImage(m)}); err != nil {
 		return nil, err
 	}
 	options := boot.Options{Image: defaultImage(m), Manifest: m, Port: port, Progress: cmd.ErrOrStderr()}

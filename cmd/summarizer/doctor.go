@@ -4,12 +4,13 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	"github.com/unikernel-fabric/summarizer/boot"
-	"github.com/unikernel-fabric/summarizer/image"
+	"github.com/unikernel-fabric/summarizer/internal/arch"
 	"github.com/unikernel-fabric/summarizer/internal/imagefile"
 	"github.com/unikernel-fabric/summarizer/internal/qemu"
 	"github.com/unikernel-fabric/summarizer/internal/tool"
@@ -54,27 +55,41 @@ func examine(ctx context.Context) []finding {
 	case ops.found:
 		ops.detail += ": it states no version; " + tool.OldestOps + " or later is needed"
 	}
-	emulator := findTool(tool.QEMU, "boot")
-	if version, err := qemu.Version(); err == nil {
+	built, guestArch := findImage()
+	emulator := findTool(qemu.BoardFor(guestArch).Emulator, "boot")
+	if version, err := qemu.Version(guestArch); err == nil {
 		emulator.detail += ": " + version
 	}
-	accelerator := finding{"accelerator", "speed", false, "none: the guest is emulated, which works but is slower"}
-	if hardware := boot.Hardware(); hardware != boot.TCG {
-		accelerator.found, accelerator.detail = true, string(hardware)+" is present; boot falls back to emulation if it does not run the guest"
-	}
-	guest, _ := besideCommand(guestFile)
-	kernel, _ := image.KernelPath()
-	built := finding{"image", "boot", true, findDefaultImage(builtInManifest())}
-	if _, err := imagefile.Find(built.detail); err != nil {
-		built.found, built.detail = false, err.Error()
-	}
+	guest, _ := builtInGuest(guestArch)
+	opsHome, _ := tool.OpsHome()
 	return []finding{
 		ops,
-		findFile("Nanos "+manifest.NanosVersion, kernel, "ops downloads it for the first image"),
-		findFile("guest", guest, "make build, or make install, puts summarizer-agent beside this command"),
-		emulator, built, accelerator,
+		findFile("Nanos "+manifest.NanosVersion, tool.NanosKernel(opsHome, manifest.NanosVersion, guestArch), "ops downloads it for the first image"),
+		findFile("guest", guest, "make build, or make install, puts "+filepath.Base(guest)+" beside this command"),
+		emulator, built, findAccelerator(guestArch),
 		findTool(tool.Nomad, "running the job"),
 	}
+}
+
+// findImage also returns the architecture that the report is for: the image's, or the host's if there is no image.
+func findImage() (finding, arch.Arch) {
+	path := findDefaultImage(builtInManifest())
+	if _, err := imagefile.Find(path); err != nil {
+		return finding{"image", "boot", false, fmt.Sprintf("%v (--arch %s suits this host)", err, arch.ForHost())}, arch.ForHost()
+	}
+	guestArch := imagefile.Arch(path)
+	return finding{"image", "boot", true, fmt.Sprintf("%s: %s", path, guestArch)}, guestArch
+}
+
+func findAccelerator(guestArch arch.Arch) finding {
+	if hardware := qemu.Hardware(guestArch); hardware != string(boot.TCG) {
+		return finding{"accelerator", "speed", true, hardware + " is present; boot falls back to emulation if it does not run the guest"}
+	}
+	detail := "none: the guest is emulated, which works but is slower"
+	if guestArch != arch.ForHost() {
+		detail += fmt.Sprintf("; hardware can run only an image built with --arch %s", arch.ForHost())
+	}
+	return finding{"accelerator", "speed", false, detail}
 }
 
 func findTool(t tool.Tool, neededBy string) finding {

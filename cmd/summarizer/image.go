@@ -9,10 +9,16 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/unikernel-fabric/summarizer/image"
+	"github.com/unikernel-fabric/summarizer/internal/arch"
 )
 
-// guestFile is the summariser's own guest, which is installed beside this command.
-const guestFile = "summarizer-agent"
+// builtInGuest returns the path of the summariser's own guest, which is installed beside this command.
+func builtInGuest(a arch.Arch) (string, error) {
+	if a == arch.ARM64 {
+		return besideCommand("summarizer-agent-arm64")
+	}
+	return besideCommand("summarizer-agent")
+}
 
 func imageCommand() *cobra.Command {
 	var options image.Options
@@ -20,17 +26,24 @@ func imageCommand() *cobra.Command {
 		Use:   "image",
 		Short: "Package the guest as a bootable image, with ops",
 		Example: `  summarizer image
+  summarizer image --arch arm64
+  summarizer image --agent ./cmd/my-agent
   summarizer image --agent bin/summarizer-agent --out /srv/images/summarizer.img
   summarizer image --env LOG=requests`,
 		Args: cobra.NoArgs,
 	}
-	cmd.Flags().StringVar(&options.Agent, "agent", "", "the static linux/amd64 guest `file` (default: summarizer-agent beside this command)")
+	cmd.Flags().StringVar(&options.Agent, "agent", "", "the `path` of a static Linux program, or of a Go package's folder (default: the summariser's guest beside this command)")
+	cmd.Flags().StringVar(&options.Arch, "arch", "", "amd64 or arm64 (default: the program's own, else amd64)")
+	cmd.RegisterFlagCompletionFunc("arch", cobra.FixedCompletions([]string{string(arch.AMD64), string(arch.ARM64)}, cobra.ShellCompDirectiveNoFileComp))
 	cmd.Flags().StringVar(&options.Out, "out", "", "the image `file`; its kernel, manifest and checksums go beside it (default: dist/NAME.img)")
 	manifestPath := cmd.Flags().String("manifest", "", "the manifest `file` (default: ./agent.yaml, else the built-in one)")
 	env := cmd.Flags().StringArray("env", nil, "add `KEY=VALUE` to the guest's environment; may be repeated")
 	options.Settings = &image.Settings{Env: map[string]string{}}
 	cmd.Flags().BoolVar(&options.Settings.DHCP, "dhcp", false, "have the guest ask for its address, as on a bridge or in a cloud; not for the Nomad job")
 	cmd.RunE = untilSignal(func(ctx context.Context, cmd *cobra.Command) (err error) {
+		if _, err := arch.Parse(options.Arch); cmd.Flags().Changed("arch") && err != nil {
+			return usagef("--arch: %v", err)
+		}
 		for _, pair := range *env {
 			name, value, found := strings.Cut(pair, "=")
 			if !found {
@@ -56,7 +69,7 @@ func buildImage(ctx context.Context, cmd *cobra.Command, options image.Options) 
 		if name := options.Manifest.Name; name != builtInManifest().Name {
 			return fmt.Errorf("the manifest is of %s, and the built-in guest is the summariser: name the program of %[1]s with --agent", name)
 		}
-		if options.Agent, err = besideCommand(guestFile); err != nil {
+		if options.Agent, err = builtInGuest(arch.Arch(options.Arch)); err != nil {
 			return err
 		}
 	}

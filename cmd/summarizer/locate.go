@@ -11,6 +11,7 @@ import (
 
 	"github.com/unikernel-fabric/summarizer/agent"
 	"github.com/unikernel-fabric/summarizer/agent/capacity"
+	"github.com/unikernel-fabric/summarizer/internal/arch"
 	"github.com/unikernel-fabric/summarizer/internal/imagefile"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
@@ -83,7 +84,9 @@ func (f *imageFlags) locate(cmd *cobra.Command) (image string, m *manifest.Manif
 			return "", nil, err
 		}
 	}
-	warnIfSmall(cmd, m)
+	if imagefile.Arch(image) == arch.AMD64 { // An arm64 guest starts in the least memory that a manifest may have.
+		warnIfSmall(cmd, m)
+	}
 	return image, m, nil
 }
 

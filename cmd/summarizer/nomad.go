@@ -46,7 +46,8 @@ func nomadCommand() *cobra.Command {
 			return err
 		}
 		if _, err := imagefile.Find(path); err != nil {
-			cmd.PrintErrln("warning: on this host,", err) // The clients may have it all the same.
+			// The clients may have the image all the same.
+			cmd.PrintErrf("warning: on this host, %v\nthe job is for an %s image\n", err, imagefile.Arch(path))
 		} else if imagefile.ReadNotes(path).DHCP {
 			cmd.PrintErrln("warning: this image gets its address by DHCP, so under this job it will answer only on a node's loopback: " +
 				"build it again with `summarizer image`, without --dhcp")

@@ -4,6 +4,7 @@ package imagefile
 
 import (
 	"bytes"
+	"cmp"
 	"debug/elf"
 	"encoding/binary"
 	"errors"
@@ -13,6 +14,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/unikernel-fabric/summarizer/internal/arch"
 )
 
 // Beside returns the path of the image's companion with that extension.
@@ -99,8 +102,22 @@ func CheckDisk(disk io.ReaderAt, size int64) error {
 }
 
 func checkKernel(kernel io.ReaderAt, _ int64) error {
-	if _, err := elf.NewFile(kernel); err != nil {
+	file, err := elf.NewFile(kernel)
+	if err != nil {
 		return fmt.Errorf("it is not a whole ELF file: %v", err)
 	}
-	return nil
+	_, err = arch.Of(file)
+	return err
+}
+
+// Arch returns the image's architecture, which is its kernel's. If the kernel
+// is missing or damaged, as [Find] reports, the architecture is taken to be amd64.
+func Arch(image string) arch.Arch {
+	kernel, err := elf.Open(Kernel(image))
+	if err != nil {
+		return arch.AMD64
+	}
+	defer kernel.Close()
+	found, _ := arch.Of(kernel)
+	return cmp.Or(found, arch.AMD64)
 }

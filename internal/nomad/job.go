@@ -10,14 +10,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/unikernel-fabric/summarizer/agent/capacity"
+	"github.com/unikernel-fabric/summarizer/internal/arch"
 	"github.com/unikernel-fabric/summarizer/internal/qemu"
 )
 
-// These stand in QEMU's arguments for what is known only when the job runs.
-const (
-	HostAddr = "${NOMAD_IP_http}:${NOMAD_HOST_PORT_http}" // where Nomad wants a copy to answer
-	CPU      = "${local.cpu}"                             // the model that suits the job's accelerator
-)
+// HostAddr stands in QEMU's arguments for the address where Nomad wants a copy to answer.
+const HostAddr = "${NOMAD_IP_http}:${NOMAD_HOST_PORT_http}"
 
 // mhzPerVCPU is the share of a node's CPU that Nomad reserves. A guest may use more when there is more.
 const mhzPerVCPU = 500
@@ -33,8 +31,10 @@ type Job struct {
 	Image       string     // its path on the Nomad clients
 	Downloads   []Download // the files that the clients fetch, if they do not have the image
 	Count       int
+	Arch        arch.Arch
 	MachineType string
 	Args        []string // for QEMU; they forward HostAddr, and attach the drive image0
+	KVMArgs     []string // the same flags with the values that KVM needs, or nil if Args suit KVM too
 }
 
 // A Download is a file that a client fetches and checks before it starts a copy.
@@ -51,7 +51,7 @@ func (j Job) HCL() (string, error) {
 			return "", fmt.Errorf("the URL %q has ${, %%{ or a control character, which Nomad would not keep", download.URL)
 		}
 	}
-	job, err := template.New("job").Funcs(template.FuncMap{"quote": quote, "cpuFor": qemu.CPUFor}).Parse(jobTemplate)
+	job, err := template.New("job").Funcs(template.FuncMap{"quote": quote}).Parse(jobTemplate)
 	if err != nil {
 		return "", err
 	}
@@ -63,6 +63,11 @@ func (j Job) HCL() (string, error) {
 // Service returns the name of the job's service, in which Nomad allows no underscore.
 func (j Job) Service() string { return strings.ReplaceAll(j.Name, "_", "-") }
 
+// Emulator returns the name by which Nomad's driver knows the job's QEMU.
+func (j Job) Emulator() string {
+	return strings.TrimPrefix(qemu.BoardFor(j.Arch).Emulator.Program, "qemu-system-")
+}
+
 // MHz returns the CPU to reserve.
 func (j Job) MHz() int { return j.VCPU * mhzPerVCPU }
 
@@ -71,11 +76,15 @@ func (j Job) HostMiB() int { return capacity.For(j.MemoryMiB).HostMiB }
 
 // ArgLines returns QEMU's arguments in HCL, with each flag and its value on one line.
 func (j Job) ArgLines() (lines []string) {
-	for _, arg := range j.Args {
+	for i, arg := range j.Args {
+		value := quote(arg)
+		if j.KVMArgs != nil && j.KVMArgs[i] != arg {
+			value = fmt.Sprintf(`var.accelerator == "tcg" ? %s : %s`, value, quote(j.KVMArgs[i]))
+		}
 		if strings.HasPrefix(arg, "-") || lines == nil {
-			lines = append(lines, quote(arg)+",")
+			lines = append(lines, value+",")
 		} else {
-			lines[len(lines)-1] += " " + quote(arg) + ","
+			lines[len(lines)-1] += " " + value + ","
 		}
 	}
 	return lines

@@ -8,12 +8,14 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/unikernel-fabric/summarizer/internal/arch"
 	"github.com/unikernel-fabric/summarizer/internal/tool"
 )
 
@@ -35,20 +37,29 @@ type Process struct {
 	greeted   bool
 }
 
-// Start runs QEMU in dir with args, which must not use standard input or output or a serial port.
-// It copies the console to echo, unless that is nil.
-func Start(dir string, args []string, echo io.Writer) (*Process, error) {
-	program, err := tool.QEMU.Find()
+// A Command says how to run QEMU.
+type Command struct {
+	Arch    arch.Arch
+	Args    []string   // They must not use standard input or output, or a serial port.
+	Dir     string     // "" is the current folder
+	Files   []*os.File // QEMU inherits them, as descriptors 3 and up.
+	Console io.Writer  // gets a copy of the console; may be nil
+}
+
+// Start runs QEMU.
+func (c Command) Start() (*Process, error) {
+	program, err := BoardFor(c.Arch).Emulator.Find()
 	if err != nil {
 		return nil, err
 	}
-	cmd := exec.Command(program, slices.Concat(args, []string{
+	cmd := exec.Command(program, slices.Concat(c.Args, []string{
 		"-display", "none",
 		"-qmp", "stdio",
 		"-serial", "file:/dev/stderr",
 	})...)
-	p := &Process{cmd: cmd, console: newConsole(cmp.Or(echo, io.Discard)), exited: make(chan struct{})}
-	cmd.Dir, cmd.Stderr, cmd.SysProcAttr, cmd.WaitDelay = dir, p.console, childAttributes(), time.Second
+	p := &Process{cmd: cmd, console: newConsole(cmp.Or(c.Console, io.Discard)), exited: make(chan struct{})}
+	cmd.Dir, cmd.ExtraFiles = c.Dir, c.Files
+	cmd.Stderr, cmd.SysProcAttr, cmd.WaitDelay = p.console, childAttributes(), time.Second
 	if p.commands, err = cmd.StdinPipe(); err != nil {
 		return nil, err
 	}
@@ -95,8 +106,8 @@ func (p *Process) Kill() {
 func (p *Process) Failure(what string) error {
 	select {
 	case <-p.exited:
-		// The status is 1 when the guest powers off too, so QEMU's own errors are told by their prefix.
-		if p.cmd.ProcessState.ExitCode() != 1 && p.exitErr != nil || strings.Contains(p.console.String(), tool.QEMU.Program+":") {
+		// On microvm the status is 1 when the guest powers off too, so QEMU's own errors are told by their prefix.
+		if p.cmd.ProcessState.ExitCode() != 1 && p.exitErr != nil || strings.Contains(p.console.String(), filepath.Base(p.cmd.Path)+":") {
 			what += fmt.Sprintf(": QEMU ended with %v\n$ %s", p.exitErr, tool.CommandLine(p.cmd))
 		}
 	case <-time.After(exitGrace):
@@ -108,9 +119,9 @@ func (p *Process) Failure(what string) error {
 	return fmt.Errorf("%s (nothing on the console)", what)
 }
 
-// Version returns the first line of QEMU's version.
-func Version() (string, error) {
-	program, err := tool.QEMU.Find()
+// Version returns the first line of the version of an architecture's QEMU.
+func Version(a arch.Arch) (string, error) {
+	program, err := BoardFor(a).Emulator.Find()
 	if err != nil {
 		return "", err
 	}

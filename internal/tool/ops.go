@@ -13,10 +13,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/unikernel-fabric/summarizer/internal/arch"
 	"github.com/unikernel-fabric/summarizer/internal/atomicfile"
 )
 
-// OldestOps is the first release whose --arch flag builds an amd64 image on any host.
+// OldestOps is the first release whose --arch flag builds an image of either architecture on any host.
 const OldestOps = "0.1.43"
 
 var opsVersionLine = regexp.MustCompile(`Ops version: v?(\d+\.\d+\.\d+)`)
@@ -52,6 +53,22 @@ func askOpsVersion(ctx context.Context) []byte {
 	cmd.WaitDelay = time.Second
 	output, _ := cmd.Output()
 	return output
+}
+
+// OpsHome returns the folder that holds .ops.
+func OpsHome() (string, error) {
+	if home := os.Getenv("OPS_HOME"); home != "" {
+		return filepath.Abs(home)
+	}
+	return os.UserHomeDir()
+}
+
+// NanosKernel returns where ops keeps a kernel under its home, once it has downloaded that release.
+func NanosKernel(home, version string, a arch.Arch) string {
+	if a == arch.ARM64 {
+		version += "-arm"
+	}
+	return filepath.Join(home, ".ops", version, "kernel.img")
 }
 
 func versionNumbers(version string) (numbers []int) {

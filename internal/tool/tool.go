@@ -24,6 +24,8 @@ var (
 	Ops   = Tool{"ops", "ops", installOps, installOps}
 	Nomad = Tool{"Nomad", "nomad", "micromamba install -c conda-forge nomad", "brew install hashicorp/tap/nomad"}
 
+	QEMUArm = Tool{"QEMU for arm64", "qemu-system-aarch64", "sudo apt-get install qemu-system-arm", "brew install qemu"}
+
 	Traefik   = Tool{"Traefik", "traefik", "micromamba install -c conda-forge traefik", "brew install traefik"}
 	Systemd   = Tool{"systemd", "systemd-analyze", "sudo apt-get install systemd", "nothing, since it runs only on Linux"}
 	PDFToText = Tool{"pdftotext", "pdftotext", "sudo apt-get install poppler-utils", "brew install poppler"}

@@ -1,0 +1,90 @@
+package boot
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/unikernel-fabric/summarizer/internal/imagefile"
+)
+
+// A heldImage is an image and its snapshot, kept apart from their paths. Every guest on demand
+// starts from the heldImage, so a rebuild cannot put a new guest behind the old tokens and manifest.
+// The large files are held open, so nothing is left behind however the command ends.
+type heldImage struct {
+	disk, ram     *os.File
+	kernel, state []byte
+	qemuStamp     string // of the QEMU that the snapshot is for
+}
+
+// hold makes every later start of the launcher use the image and the snapshot as they are now.
+func (l *launcher) hold(ctx context.Context) error {
+	folder, err := l.lockSnapshot(ctx, answerTimeout)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	// The disk is copied, since cp writes a new image into the old file. A snapshot's files are never written to again.
+	disk, diskErr := namelessCopy(l.Image)
+	ram, ramErr := os.OpenFile(l.inSnapshot(ramFile), os.O_RDWR, 0)
+	kernel, kernelErr := os.ReadFile(imagefile.Kernel(l.Image))
+	state, stateErr := os.ReadFile(l.inSnapshot(stateFile))
+	l.held = &heldImage{disk, ram, kernel, state, stampOf(l.qemuPath)}
+	if err := cmp.Or(diskErr, ramErr, kernelErr, stateErr); err != nil {
+		return fmt.Errorf("hold the image for starts on demand: %w", err)
+	}
+	return nil
+}
+
+// namelessCopy returns a copy of a file. The copy lasts until it is closed.
+func namelessCopy(path string) (*os.File, error) {
+	original, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer original.Close()
+	duplicate, err := os.CreateTemp("", "image-")
+	if err != nil {
+		return nil, err
+	}
+	os.Remove(duplicate.Name())
+	if _, err := io.Copy(duplicate, original); err != nil {
+		duplicate.Close()
+		return nil, err
+	}
+	return duplicate, nil
+}
+
+// startHeld lays the held image out in a temporary folder, which QEMU needs only until the guest runs.
+func (l *launcher) startHeld(ctx context.Context, timeout time.Duration) (*guest, error) {
+	dir, err := os.MkdirTemp("", "waking-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	from := source{image: filepath.Join(dir, "agent.img"), snapshot: dir, inherited: []*os.File{l.held.disk, l.held.ram}}
+	// The small files are written out, because macOS gives all who open /dev/fd/N one shared offset.
+	err = cmp.Or(
+		os.Symlink("/dev/fd/3", from.image),
+		os.Symlink("/dev/fd/4", filepath.Join(dir, ramFile)),
+		os.WriteFile(imagefile.Kernel(from.image), l.held.kernel, 0o600),
+		os.WriteFile(filepath.Join(dir, stateFile), l.held.state, 0o600),
+	)
+	if err != nil {
+		return nil, err
+	}
+	if stampOf(l.qemuPath) != l.held.qemuStamp {
+		fmt.Fprintln(l.Progress, "QEMU has changed since the snapshot was made, so the guest boots cold until this command is started again")
+		return l.launch(ctx, timeout, cold, from)
+	}
+	return l.launch(ctx, timeout, fromSnapshot, from)
+}
+
+func (h *heldImage) close() {
+	h.disk.Close()
+	h.ram.Close()
+}
