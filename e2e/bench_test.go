@@ -1,25 +1,32 @@
 package e2e
 
 import (
+	"bytes"
+	"context"
 	"fmt"
+	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"text/tabwriter"
 	"time"
 
 	"github.com/unikernel-fabric/summarizer/boot"
+	"github.com/unikernel-fabric/summarizer/internal/arch"
 	"github.com/unikernel-fabric/summarizer/internal/qemu"
 	"github.com/unikernel-fabric/summarizer/internal/stats"
 	"github.com/unikernel-fabric/summarizer/internal/testkit"
+	"github.com/unikernel-fabric/summarizer/internal/verify"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 
 // opsMachine is the machine that `ops run` makes, but on that network and with its writes thrown away.
-func opsMachine(image string, accel boot.Accel, network string) []string {
-	return []string{
+func opsMachine(image string, accel boot.Accel, network string) qemu.Command {
+	return qemu.Command{Arch: arch.AMD64, Args: []string{
 		"-machine", "q35,accel=" + string(accel),
 		"-device", "pcie-root-port,port=0x10,chassis=1,id=pci.1,bus=pcie.0,multifunction=on,addr=0x3",
 		"-device", "pcie-root-port,port=0x11,chassis=2,id=pci.2,bus=pcie.0,addr=0x3.0x6",
@@ -36,7 +43,7 @@ func opsMachine(image string, accel boot.Accel, network string) []string {
 		"-drive", "file=" + qemu.Escape(image) + ",format=raw,if=none,id=hd0,snapshot=on",
 		"-device", "virtio-net,bus=pci.4,addr=0x0,netdev=n0",
 		"-netdev", network + ",id=n0",
-	}
+	}}
 }
 
 // baselineImage packages the bare handler with ops' defaults.
@@ -65,15 +72,43 @@ func measureVM(b *testing.B, vm bareVM) measure {
 	return measure{vm.bootTime, int64(must(vm.TranslatedBlocks())(b)), must(vm.BytesRead())(b)}
 }
 
-func onOpsMachine(b *testing.B, image string, accel boot.Accel) func() measure {
-	return func() measure {
-		addr := fmt.Sprint("127.0.0.1:", must(qemu.FreePort(0))(b))
-		return measureVM(b, awaitVM(b, opsMachine(image, accel, "user,restrict=on,hostfwd=tcp:"+addr+"-:8080"), "http://"+addr))
+// A goal is the answer that ends a start. It returns the probe for the agent at url.
+type goal func(t testing.TB, url string) qemu.Probe
+
+// documentSummary is the goal of a user's first request, which is larger than the manifest's example.
+func documentSummary(_ testing.TB, url string) qemu.Probe {
+	return func(ctx context.Context) (bool, error) {
+		request, err := http.NewRequestWithContext(ctx, "POST", url+"/summarize", strings.NewReader(documentRequest))
+		if err != nil {
+			return false, err
+		}
+		response, err := verify.Client.Do(request)
+		if err != nil {
+			return false, nil // The guest is not up yet.
+		}
+		defer response.Body.Close()
+		answer, err := io.ReadAll(response.Body)
+		if err == nil && (response.StatusCode != 200 || !bytes.HasPrefix(answer, []byte(`{"summary":"`))) {
+			return false, fmt.Errorf("got %d and %.100q", response.StatusCode, answer)
+		}
+		return err == nil, nil
 	}
 }
 
-func onOurMachine(b *testing.B, image string, accel boot.Accel) func() measure {
-	return func() measure { return measureVM(b, startBareVM(b, image, accel)) }
+func startOnOpsMachine(b *testing.B, image string, accel boot.Accel, until goal) bareVM {
+	addr := freeAddr(b)
+	return awaitVM(b, opsMachine(image, accel, "user,restrict=on,hostfwd=tcp:"+addr+"-:8080"), "http://"+addr, until(b, "http://"+addr))
+}
+
+func onOpsMachine(b *testing.B, image string, accel boot.Accel, until goal) func() measure {
+	return func() measure { return measureVM(b, startOnOpsMachine(b, image, accel, until)) }
+}
+
+func onOurMachine(b *testing.B, image string, accel boot.Accel, until goal) func() measure {
+	return func() measure {
+		addr := freeAddr(b)
+		return measureVM(b, awaitVM(b, ourMachine(image, accel, addr), "http://"+addr, until(b, "http://"+addr)))
+	}
 }
 
 // fromSnapshot measures a restore, or with wholeWait all that a caller of boot.Start waits for.
@@ -92,10 +127,10 @@ func fromSnapshot(b *testing.B, options boot.Options, wholeWait bool) func() mea
 }
 
 // onDemand measures, by the client's clock, a request to an agent that is asleep.
-func onDemand(b *testing.B, image string) func() measure {
+func onDemand(b *testing.B, image, body string) func() measure {
 	p := bootCommand(b, image, "--on-demand", "--idle", "10ms")
 	url, wakes := p.awaitURL(b), 0
-	request := testkit.Post("/summarize", string(builtInManifest(b).Examples[0].Request))
+	request := testkit.Post("/summarize", body)
 	return func() measure {
 		start := time.Now()
 		testkit.Want(b, url, 200, request)
@@ -106,34 +141,53 @@ func onDemand(b *testing.B, image string) func() measure {
 	}
 }
 
+// A way is one kind of start. Its time is compared with that of the way named against.
+type way struct {
+	name, against string
+	start         func() measure
+}
+
+func waysToStart(b *testing.B, options boot.Options, accel boot.Accel) []way {
+	const forDocument, forExample, emulated = "1,000 words: baseline, on ops' machine", "example: baseline, on ops' machine", "1,000 words: cold, emulated"
+	image, baseline := options.Image, baselineImage(b)
+	bareWithLoader := buildGuest(b, "./testdata/bare", "-tags=loader", "-ldflags=-s -w -E nanos_entry")
+	ways := []way{
+		{forDocument, forDocument, onOpsMachine(b, baseline, accel, documentSummary)},
+		{"1,000 words: cold", forDocument, onOurMachine(b, image, accel, documentSummary)},
+		{"1,000 words: on demand, by the client's clock", forDocument, onDemand(b, image, documentRequest)},
+
+		{forExample, forExample, onOpsMachine(b, baseline, accel, firstSummary)},
+		{"example: cold", forExample, onOurMachine(b, image, accel, firstSummary)},
+		{"example: snapshot", forExample, fromSnapshot(b, options, false)},
+		{"example: snapshot, with its checks", forExample, fromSnapshot(b, options, true)},
+		{"example: on demand, by the client's clock", forExample, onDemand(b, image, string(builtInManifest(b).Examples[0].Request))},
+		{"example: cold, on ops' machine", forExample, onOpsMachine(b, image, accel, firstSummary)},
+		{"example: cold, without the loader", forExample, onOurMachine(b, buildImage(b, buildGuest(b, "../cmd/summarizer-agent")), accel, firstSummary)},
+		{"floor: bare handler with the loader", forExample, onOurMachine(b, buildImage(b, bareWithLoader), accel, firstSummary)},
+	}
+	constant := filepath.Join(b.TempDir(), "constant")
+	if _, err := output(".", "cc", "-static", "-O2", "-o", constant, "testdata/constant.c"); err == nil && runtime.GOOS+runtime.GOARCH == "linuxamd64" {
+		ways = append(ways, way{"floor: empty C program", forExample, onOurMachine(b, buildImage(b, constant), accel, firstSummary)})
+	} else {
+		fmt.Println("the empty program is left out, since it needs a C compiler for linux/amd64")
+	}
+	if err := whyNoARM64(); err != nil {
+		fmt.Println("arm64 is left out, since", err)
+		return ways
+	}
+	return append(ways,
+		way{emulated, emulated, onOurMachine(b, image, boot.TCG, documentSummary)},
+		way{emulated + " arm64", emulated, onOurMachine(b, arm64Image(b), boot.TCG, documentSummary)},
+	)
+}
+
 // BenchmarkStart interleaves the ways to start, since times on a shared host drift by the minute.
 func BenchmarkStart(b *testing.B) {
 	options := bootOptions(b)
 	trial := startVM(b, options)
 	trial.Kill()
 	accel := trial.Accel
-	bareWithLoader := buildGuest(b, "./testdata/bare", "-tags=loader", "-ldflags=-s -w -E nanos_entry")
-
-	type way struct {
-		name  string
-		start func() measure
-	}
-	ways := []way{
-		{"baseline, on ops' machine", onOpsMachine(b, baselineImage(b), accel)},
-		{"cold", onOurMachine(b, options.Image, accel)},
-		{"snapshot", fromSnapshot(b, options, false)},
-		{"snapshot, with its checks", fromSnapshot(b, options, true)},
-		{"on demand, by the client's clock", onDemand(b, options.Image)},
-		{"cold, on ops' machine", onOpsMachine(b, options.Image, accel)},
-		{"cold, without the loader", onOurMachine(b, buildImage(b, buildGuest(b, "../cmd/summarizer-agent")), accel)},
-		{"floor: bare handler with the loader", onOurMachine(b, buildImage(b, bareWithLoader), accel)},
-	}
-	constant := filepath.Join(b.TempDir(), "constant")
-	if _, err := output(".", "cc", "-static", "-O2", "-o", constant, "testdata/constant.c"); err == nil && runtime.GOOS+runtime.GOARCH == "linuxamd64" {
-		ways = append(ways, way{"floor: empty C program", onOurMachine(b, buildImage(b, constant), accel)})
-	} else {
-		fmt.Println("the empty program is left out, since it needs a C compiler for linux/amd64")
-	}
+	ways := waysToStart(b, options, accel)
 
 	times, blocks, reads := make([][]time.Duration, len(ways)), make([][]int64, len(ways)), make([][]int64, len(ways))
 	for b.Loop() {
@@ -145,10 +199,11 @@ func BenchmarkStart(b *testing.B) {
 
 	fmt.Printf("\n%d starts of each under %s; the guest is %.2f MB\n", b.N, accel, float64(must(os.Stat(guest(b)))(b).Size())/1e6)
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "start\tmedian ms\tp95 ms\tof baseline\tblocks\tMB read")
-	for i, way := range ways {
+	fmt.Fprintln(table, "start\tmedian ms\tp95 ms\tratio\tblocks\tMB read")
+	for i, w := range ways {
 		median := stats.Median(times[i])
-		fmt.Fprintf(table, "%s\t%d\t%d\t%.2f\t", way.name, median.Milliseconds(), stats.P95(times[i]).Milliseconds(), float64(median)/float64(stats.Median(times[0])))
+		against := slices.IndexFunc(ways, func(other way) bool { return other.name == w.against })
+		fmt.Fprintf(table, "%s\t%d\t%d\t%.2f\t", w.name, median.Milliseconds(), stats.P95(times[i]).Milliseconds(), float64(median)/float64(stats.Median(times[against])))
 		if read := stats.Median(reads[i]); read > 0 {
 			fmt.Fprintf(table, "%d\t%.1f", stats.Median(blocks[i]), float64(read)/1e6)
 		} else {

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 	"time"
 
@@ -61,28 +60,36 @@ func TestOpsRun(t *testing.T) {
 	}
 	// ops has no fallback from a KVM that does not run the guest.
 	args := opsArgs(t, "run", "--accel=false")
-	cmd := exec.Command(args[0], args[1:]...)
+	// ops puts QEMU in a process group of its own. In a process namespace, QEMU ends with ops all the same.
+	cmd := exec.Command("unshare", append([]string{"--pid", "--fork", "--kill-child"}, args...)...)
 	cmd.Dir = workDir
 	p := start(t, cmd)
 	defer os.Remove(strings.Fields(p.await(t, `booting \S+`))[1])
 	p.await(t, "listening on")
 	wantSummaries(t, "http://127.0.0.1:8080")
-	for _, vm := range qemuUnder(t, p.Process.Pid) {
-		syscall.Kill(vm.pid, syscall.SIGKILL)
-	}
+	wantHostAnswer(t, "http://127.0.0.1:8080", "summarize", documentRequest)
+}
+
+// withTap is the setup that gives a namespace a tap device, which has none of the habits of QEMU's user-mode network.
+const withTap = "ip tuntap add tap0 mode tap && ip addr add " + nodeAddress + "/24 dev tap0 && ip link set tap0 up"
+
+// startOnTap boots the guest on that device, as ops would build and run it.
+func startOnTap(t *testing.T) bareVM {
+	const guestAddress = "192.0.2.2"
+	image := builtByOps(t, run(t, workDir, opsArgs(t, "build", "--ip-address", guestAddress, "--gateway", nodeAddress)...))
+	url := "http://" + guestAddress + ":8080"
+	return awaitVM(t, opsMachine(image, "tcg", "tap,ifname=tap0,script=no,downscript=no"), url, firstSummary(t, url))
 }
 
 // TestOverloadOnABridge has clients fill the kernel's buffers far faster than they can through
 // QEMU's user-mode network. Many are reset, but the guest must live.
 func TestOverloadOnABridge(t *testing.T) {
 	requireFull(t, "overload")
-	const host, guest = nodeAddress, "192.0.2.2"
-	if !isolated(t, "ip tuntap add tap0 mode tap && ip addr add "+host+"/24 dev tap0 && ip link set tap0 up") {
+	if !isolated(t, withTap) {
 		return
 	}
-	image := builtByOps(t, run(t, workDir, opsArgs(t, "build", "--ip-address", guest, "--gateway", host)...))
-	url := "http://" + guest + ":8080"
-	vm := awaitVM(t, opsMachine(image, "tcg", "tap,ifname=tap0,script=no,downscript=no"), url)
+	vm := startOnTap(t)
+	url := vm.url
 
 	request := testkit.Post("/summarize", testkit.TextRequest(testkit.Document("en", 60_000)))
 	var clients sync.WaitGroup

@@ -137,16 +137,24 @@ type bareVM struct {
 	bootTime time.Duration
 }
 
+func freeAddr(t testing.TB) string { return fmt.Sprint("127.0.0.1:", must(qemu.FreePort(0))(t)) }
+
 func startBareVM(t testing.TB, image string, accel boot.Accel) bareVM {
-	addr := fmt.Sprint("127.0.0.1:", must(qemu.FreePort(0))(t))
-	machine := qemu.Machine{VCPU: 1, MemoryMiB: 128, CPU: qemu.CPUFor(string(accel)), Kernel: imagefile.Kernel(image), HostAddr: addr, GuestPort: 8080}
+	addr := freeAddr(t)
 	testkit.MarkAsQEMU(t, "http://"+addr)
-	return awaitVM(t, machine.ArgsWith(image, string(accel)), "http://"+addr)
+	return awaitVM(t, ourMachine(image, accel, addr), "http://"+addr, firstSummary(t, "http://"+addr))
 }
 
-func awaitVM(t testing.TB, qemuArgs []string, url string) bareVM {
-	probe := firstSummary(t, url)
-	vm := must(qemu.Start("", qemuArgs, nil))(t)
+// ourMachine returns the command that boots an image as the Nomad job does, with its port forwarded from addr.
+func ourMachine(image string, accel boot.Accel, addr string) qemu.Command {
+	return qemu.Machine{
+		Arch: imagefile.Arch(image), Accelerator: string(accel), VCPU: 1, MemoryMiB: 128,
+		Kernel: imagefile.Kernel(image), HostAddr: addr, GuestPort: 8080,
+	}.Command(image)
+}
+
+func awaitVM(t testing.TB, command qemu.Command, url string, probe qemu.Probe) bareVM {
+	vm := must(command.Start())(t)
 	t.Cleanup(vm.Kill)
 	return bareVM{vm, url, must(vm.AwaitAnswer(t.Context(), time.Minute, probe))(t)}
 }

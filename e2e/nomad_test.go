@@ -140,14 +140,17 @@ func awaitAnswer(t *testing.T, i instance) time.Time {
 	return time.Now()
 }
 
-// TestNomad runs the job on one node, whose address is not loopback.
 func TestNomad(t *testing.T) {
 	t.Parallel()
 	testkit.Require(t, tool.Nomad)
-	if !isolated(t, withNodeAddress) {
-		return
+	if isolated(t, withNodeAddress) {
+		wantJobToRun(t, realImage(t))
 	}
-	c, image := cluster{t}, realImage(t)
+}
+
+// wantJobToRun runs an image's job on one node, whose address is not loopback.
+func wantJobToRun(t *testing.T, image string) {
+	c := cluster{t}
 	agent := nomadAgent{Name: "only", Address: nodeAddress, Images: filepath.Dir(image), Server: true, Client: true}.start(t)
 	c.awaitNodes(1)
 	job := run(t, workDir, summarizer(t), "nomad", "--image", image, "--count", "2")

@@ -8,9 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/unikernel-fabric/summarizer/boot"
 	"github.com/unikernel-fabric/summarizer/image"
-	"github.com/unikernel-fabric/summarizer/internal/imagefile"
-	"github.com/unikernel-fabric/summarizer/internal/qemu"
 	"github.com/unikernel-fabric/summarizer/internal/testkit"
 	"github.com/unikernel-fabric/summarizer/internal/tool"
 )
@@ -66,14 +65,14 @@ func TestGuestHasNoWayOut(t *testing.T) {
 	defer must(net.Listen("tcp4", ":7000"))(t).Close()
 	const hostAsTheGuestSeesIt = "10.0.2.2"
 	image := buildImage(t, buildGuest(t, "./testdata/escape"), "--env", "TARGETS="+hostAsTheGuestSeesIt+":7000 "+nodeAddress+":7000")
-	machine := qemu.Machine{VCPU: 1, MemoryMiB: 128, CPU: qemu.CPUFor("tcg"), Kernel: imagefile.Kernel(image), HostAddr: nodeAddress + ":8080", GuestPort: 8080}
 	for restrict, want := range map[string]int{"restrict=off": 2, "restrict=on": 0} {
-		args := machine.ArgsWith(image, "tcg")
-		for i := range args {
-			args[i] = strings.Replace(args[i], "restrict=on", restrict, 1)
-		}
 		var console strings.Builder
-		vm := must(qemu.Start("", args, &console))(t)
+		command := ourMachine(image, boot.TCG, nodeAddress+":8080")
+		command.Console = &console
+		for i, arg := range command.Args {
+			command.Args[i] = strings.Replace(arg, "restrict=on", restrict, 1)
+		}
+		vm := must(command.Start())(t)
 		<-vm.Exited()
 		if got := strings.Count(console.String(), "reached: true"); got != want || !strings.Contains(console.String(), "tried them all") {
 			t.Errorf("with %s the guest reached %d addresses, want %d:\n%s", restrict, got, want, &console)

@@ -89,6 +89,28 @@ func TestUnusableSnapshotIsMadeAgain(t *testing.T) {
 	}
 }
 
+// onWrite is a writer that calls a function.
+type onWrite func()
+
+func (f onWrite) Write(p []byte) (int, error) {
+	f()
+	return len(p), nil
+}
+
+func TestImageThatIsReplacedDuringAStartIsRefused(t *testing.T) {
+	t.Parallel()
+	options := bootOptions(t)
+	options.Image, options.Accel = copyImage(t, bytes.Clone), boot.TCG
+	options.Console = onWrite(func() { os.Chtimes(options.Image, time.Now(), time.Now()) })
+	_, startErr := boot.Start(t.Context(), options)
+	_, onDemandErr := boot.OnDemand(t.Context(), options, time.Minute)
+	for _, err := range []error{startErr, onDemandErr} {
+		if err == nil || !strings.Contains(err.Error(), "was replaced while it was starting") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
 func snapshotFiles(t *testing.T, image string) []string {
 	return must(filepath.Glob(filepath.Join(imagefile.Beside(image, ".snapshot"), "tcg", "*")))(t)
 }

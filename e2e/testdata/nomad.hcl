@@ -43,5 +43,9 @@ consul {
 plugin "qemu" {
   config {
     image_paths = ["{{.Images}}"]
+
+    # These lists are the ones in docs/deploy.md.
+    emulators_allowlist = ["x86_64", "aarch64"]
+    args_allowlist      = ["-cpu", "-device", "-global", "-kernel", "-m", "-machine", "-netdev", "-no-reboot", "-no-user-config", "-nodefaults", "-serial", "-set", "-smp"]
   }
 }
