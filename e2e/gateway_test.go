@@ -1,0 +1,52 @@
+package e2e
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"sync/atomic"
+	"testing"
+
+	"github.com/unikernel-fabric/summarizer/internal/testkit"
+	"github.com/unikernel-fabric/summarizer/internal/tool"
+)
+
+const gatewayRoute = `http:
+  routers: {agent: {rule: "PathPrefix(` + "`/`" + `)", service: agent, middlewares: [retry]}}
+  services: {agent: {loadBalancer: {servers: [{url: %q}]}}}
+`
+
+// TestClusterGatewayRetriesAfterAPrompt has a copy die between the first byte of an answer and the rest.
+// The copy is a stand-in, since TestCluster can hit that moment in a real guest only by chance.
+func TestClusterGatewayRetriesAfterAPrompt(t *testing.T) {
+	requireFull(t, "cluster")
+	testkit.Require(t, tool.Traefik)
+	var posts atomic.Int64
+	standIn := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		io.Copy(io.Discard, r.Body)
+		if r.Method != "POST" || posts.Add(1) > 1 {
+			return
+		}
+		if conn, _, err := http.NewResponseController(w).Hijack(); err == nil {
+			io.WriteString(conn, "H")
+			conn.Close()
+		}
+	}))
+	defer standIn.Close()
+
+	dir, addr := t.TempDir(), freeAddr(t)
+	run(t, ".", "cp", "../docs/deploy/traefik-dynamic.yaml", dir)
+	check(t, os.WriteFile(dir+"/route.yaml", fmt.Appendf(nil, gatewayRoute, standIn.URL), 0o644))
+	start(t, exec.Command(tool.Traefik.Program, "--global.checknewversion=false", "--entrypoints.web.address="+addr, "--providers.file.directory="+dir))
+	testkit.Eventually(t, "the gateway answers", func() bool {
+		reply, _ := testkit.Do("http://"+addr, testkit.Get("/"))
+		return reply.Status == 200
+	})
+	testkit.Want(t, "http://"+addr, 200, testkit.Post("/summarize", documentRequest))
+	if got := posts.Load(); got != 2 {
+		t.Errorf("the request was sent %d times, want 2", got)
+	}
+}
