@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -221,5 +222,20 @@ func TestARM64UnderNomad(t *testing.T) {
 	image := arm64Image(t)
 	if isolated(t, withNodeAddress) {
 		wantJobToRun(t, image)
+	}
+}
+
+// TestNoArithmeticIsFused needs no VM. For arm64, Go may fuse a product and a sum into one instruction, which
+// rounds once where amd64 rounds twice. A score would then differ, and only on some inputs.
+func TestNoArithmeticIsFused(t *testing.T) {
+	t.Parallel()
+	program := filepath.Join(t.TempDir(), "guest")
+	run(t, "..", "env", "CGO_ENABLED=0", "GOOS=linux", "GOARCH=arm64", "go", "build", "-trimpath", "-o", program, "./cmd/summarizer-agent")
+	code := run(t, "..", "go", "tool", "objdump", "-s", "unikernel-fabric/summarizer/", program)
+	if !strings.Contains(code, "FMUL") {
+		t.Fatal("the listing has no arithmetic at all")
+	}
+	for _, match := range regexp.MustCompile(`(\S+\.go:\d+).*\sFN?M(ADD|SUB)[SD]\s`).FindAllStringSubmatch(code, -1) {
+		t.Errorf("%s fuses a product with a sum: convert the product explicitly, as in float64(x*y) + z", match[1])
 	}
 }
