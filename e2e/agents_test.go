@@ -55,8 +55,8 @@ func TestSecondAgent(t *testing.T) {
 func TestSummariserPassesVerify(t *testing.T) {
 	t.Parallel()
 	url := bootCommand(t, realImage(t)).awaitURL(t)
-	if report := run(t, workDir, summarizer(t), "manifest", "verify", url); strings.Count(report, "ok  ") != 9 {
-		t.Errorf("want health, readiness, three examples and four refusals:\n%s", report)
+	if report := run(t, workDir, summarizer(t), "manifest", "verify", url); strings.Count(report, "ok  ") != 12 {
+		t.Errorf("want health, readiness, four examples and six refusals:\n%s", report)
 	}
 }
 
