@@ -51,6 +51,7 @@ boot: image
 bench:
 	$(GO) test -run '^$$' -bench . -benchmem -p 1 ./core/... ./agent ./cmd/summarizer ./internal/transcript
 	$(GO) test -run '^$$' -bench 'Start|NewConnection' -benchtime $(or $(RUNS),15)x -timeout 1h ./e2e
+	$(GO) test -run '^$$' -bench AskFolder ./e2e
 
 overload:
 	REQUIRE_TOOLS=1 $(GO) test -run Overload -v -count 1 -timeout 40m ./e2e -full
