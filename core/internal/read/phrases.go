@@ -23,8 +23,12 @@ func (p phrases) match(text string, whole bool) bool {
 	first, _ := utf8.DecodeRuneInString(text)
 	var lower [utf8.UTFMax]byte
 	utf8.EncodeRune(lower[:], unicode.ToLower(first))
-	for i := range len(p) {
-		if p[i] != lower[0] || i > 0 && p[i-1] != '|' {
+	for i := 0; ; i++ {
+		skipped := strings.IndexByte(string(p[i:]), lower[0])
+		if skipped < 0 {
+			return false
+		}
+		if i += skipped; i > 0 && p[i-1] != '|' {
 			continue
 		}
 		phrase, _, _ := strings.Cut(string(p[i:]), "|")
@@ -32,7 +36,6 @@ func (p phrases) match(text string, whole bool) bool {
 			return true
 		}
 	}
-	return false
 }
 
 // ends reports whether text ends with one of the phrases, in any case.
