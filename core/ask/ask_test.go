@@ -110,6 +110,7 @@ func TestMatching(t *testing.T) {
 		"When does the C# course meet?": "The C# course meets on Tuesday.",
 		"C++":                           "The C++ course meets on Friday.",
 		"final":                         "The ﬁnal term is short.",
+		"city":                          "Both cities have a pool.",
 		"installing":                    "It is installed by hand.",
 		"Кто чинил дирижабль?":          "Два механика чинили дирижабли в апреле.",
 		"谁修理了飞艇？":                       "两位技师在四月修理了飞艇。",

@@ -142,6 +142,7 @@ func (d *document) keepDistinct(sentences int) {
 	addsUp := true // The sentences' words add up to the text's, unless a boundary cuts a word.
 	var previous outline.Span
 	var labels labelWalk
+	isAnswer := false // An answer such as "No." is not a repeat, since it answers another question.
 	for s := range d.Sentences() {
 		block := &d.Blocks[s.Block]
 		if !d.counts(block) {
@@ -151,9 +152,14 @@ func (d *document) keepDistinct(sentences int) {
 		d.words += size.Words
 		addsUp = addsUp && !split.CutsWord(d.Text, previous, s.Span)
 		previous = s.Span
-		if block.Role == outline.Speaker || !d.seen.add(&d.Outline, s.Span, tidy) && !d.introducesList(s) {
+		if block.Role == outline.Speaker {
 			continue
 		}
+		isNew := d.seen.add(&d.Outline, s.Span, tidy)
+		if !isNew && !isAnswer && !d.introducesList(s) {
+			continue
+		}
+		isAnswer = isNew && d.Format != read.Text && split.Asks(s.Of(d.Text))
 		d.kept.Add(s.Start)
 		d.distinct = d.distinct.Plus(size).Plus(d.labelSize(labels.next(d, s.Block)))
 		if len(d.candidates) < ranked {
@@ -178,6 +184,24 @@ func (d *document) introducesList(s outline.Sentence) bool {
 	next := s.Block + 1
 	return int(next) < len(d.Blocks) && d.Blocks[next].Role == outline.Item && d.Blocks[s.Block].Role != outline.Item &&
 		d.Introduction(next) == s.Block && s.End == d.SpanOf(s.Block).End
+}
+
+// dropHangingLeadIns is for a text that fits. Its code and tables are left out, so a sentence that
+// introduces one of them would seem to introduce the next sentence.
+func (d *document) dropHangingLeadIns() {
+	var previous outline.Sentence
+	isHanging := false
+	for s := range d.Sentences() {
+		if !d.kept.Has(s.Start) {
+			continue
+		}
+		if isHanging {
+			d.kept.Remove(previous.Start)
+		}
+		next := int(s.Block) + 1
+		isBeforeMarkup := next < len(d.Blocks) && !d.Blocks[next].Role.IsProse() && s.End == d.SpanOf(s.Block).End
+		previous, isHanging = s, isBeforeMarkup && outline.EndsInColon(s.Of(d.Text))
+	}
 }
 
 // maxRanked returns how many sentences the ranker may be offered.

@@ -197,3 +197,23 @@ func BenchmarkFormats(b *testing.B) {
 		})
 	}
 }
+
+func TestATextThatFitsKeepsItsMeaning(t *testing.T) {
+	const opening = "The pump moves water from the well to the tank every day."
+	for name, tc := range map[string]struct {
+		format     summarize.Format
+		text, want string
+	}{
+		"a repeated answer": {summarize.Transcript, "Ada: Shall we ship it?\nBen: No.\nAda: Shall we delete it?\nBen: No.\nCy: Yes, do it.",
+			"Ada: Shall we ship it? Ben: No. Ada: Shall we delete it? Ben: No. Cy: Yes, do it."},
+		"a lead-in to code":       {summarize.Markdown, opening + "\n\nRun this:\n\n    make\n\nNever run it dry.", opening + " Never run it dry."},
+		"a lead-in to a table":    {summarize.HTML, "<p>" + opening + "<p>It costs:<table><tr><th>Size<th>Price<tr><td>1<td>2</table><p>Nothing is free.", opening + " Nothing is free."},
+		"tasks":                   {summarize.Markdown, opening + "\n\n- [x] Drain it.\n- [ ] Clean it.", opening + " [x] Drain it. [ ] Clean it."},
+		"a type beside real HTML": {summarize.Markdown, opening + " It has a Vec<T> of <Big>10<sup>6</sup></Big> bytes.", opening + " It has a Vec<T> of 10⁶ bytes."},
+		"an index in a cue":       {summarize.Subtitles, "1\n00:00:01,000 --> 00:00:03,000\n" + opening + " [music]\nNow read array[0]", opening + " Now read array[0]"},
+	} {
+		if got := mustSummarize(t, tc.text, summarize.Options{Format: tc.format, MaxWords: 100}).Summary; got != tc.want {
+			t.Errorf("%s gives %q, want %q", name, got, tc.want)
+		}
+	}
+}

@@ -73,6 +73,8 @@ func summarizeAs(format Format, text string, opts Options) (Result, error) {
 	}
 	if d.isShortened || !d.distinct.Within(limit) {
 		d.shorten(limit)
+	} else if !d.countsAll {
+		d.dropHangingLeadIns()
 	}
 	var scores rank.Scores
 	if opts.Scores {

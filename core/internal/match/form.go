@@ -43,6 +43,9 @@ func spell(token string, limit int) (s spelling) {
 		if devanagari <= r && r <= devanagariEnd && r != nukta && letter == 0 {
 			letter = uint16(r) // Its vowels are marks, but tell words apart as letters do.
 		}
+		if letter == 'y' && s.length > 0 && countConsonants(s.letters[s.length-1]) > 0 {
+			letter = 'i' // It becomes one before an ending: "city" and "cities".
+		}
 		s.add(letter, limit)
 	}
 	return s

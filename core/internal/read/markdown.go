@@ -182,9 +182,6 @@ func (r *markdownReader) openContainer(c *lineCursor, inParagraph bool) (contain
 	} else {
 		c.margin = c.column
 	}
-	if phrases("[ ] |[x] ").starts(c.text) {
-		c.line = c.skip(len("[ ]"))
-	}
 	return container{isItem: true, indent: c.margin - margin}, true
 }
 

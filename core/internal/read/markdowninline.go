@@ -24,7 +24,6 @@ type inlineReader struct {
 	brackets   []bracket
 	// noTicks has a bit for each length of backticks that does not come again.
 	noTicks      uint64
-	lastClosing  int // where the block's last end tag starts
 	noCommentEnd bool
 }
 
@@ -60,7 +59,6 @@ func (r *inlineReader) read(block span) {
 	r.text = block.Of(r.out.source)
 	r.actions = flat.Zeroed(r.actions, len(r.text))
 	r.delimiters, r.brackets, r.noTicks, r.noCommentEnd = r.delimiters[:0], r.brackets[:0], 0, false
-	r.lastClosing = unknown
 	for at := 0; at < len(r.text); {
 		if isInlineMark[r.text[at]] {
 			at = r.readMark(at)

@@ -171,12 +171,16 @@ func (r *inlineReader) readTag(at int) int {
 
 // isMarkup tells a tag from a type such as Vec<T>, a placeholder such as <name>, and "a <b and c> d". A browser would hide those too.
 func (r *inlineReader) isMarkup(t *tag, at int) bool {
-	if r.lastClosing == unknown {
-		r.lastClosing = strings.LastIndex(r.text, "</")
-	}
 	if strings.ContainsFunc(t.name, func(c rune) bool { return !isASCIILetter(c) && !isDigit(c) && c != '-' && c != '.' }) {
 		return false
 	}
 	isKnown := roleOf(t.atom) != 0 && strings.HasPrefix(r.text[at+1:], t.name)
-	return t.isEnd || t.isVoid || strings.Contains(t.attributes, "=") || t.attributes == "" && (isKnown || r.lastClosing > at)
+	return t.isEnd || t.isVoid || strings.Contains(t.attributes, "=") || t.attributes == "" && (isKnown || r.isClosedSoon(t, at))
+}
+
+// isClosedSoon reports whether a tag's end tag follows it. The search is bounded to keep the reader linear.
+func (r *inlineReader) isClosedSoon(t *tag, at int) bool {
+	const maxBytes = 500
+	rest := r.text[at+1 : min(len(r.text), at+maxBytes)]
+	return len(t.name) < len(rest) && strings.Contains(rest, "</"+rest[:len(t.name)]+">")
 }

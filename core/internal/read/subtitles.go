@@ -131,8 +131,8 @@ func spokenParts(l line) iter.Seq[span] {
 		start, hasSpeech := 0, false
 		for at := 0; at < len(text); {
 			size := unspokenLength(text[at:])
-			if text[at] == '[' && hasSpeech && at+size < len(text) {
-				size = 0 // Words in brackets in the middle of a line are part of it.
+			if text[at] == '[' && hasSpeech && (at+size < len(text) || endsWith(text[:at], word.Alnum)) {
+				size = 0 // Words in brackets are part of the line if they are in the middle of it, or touch a word.
 			}
 			hasSpeech = hasSpeech || size == 0 && text[at] != ' '
 			if size > 0 && !yield(span{Start: l.start + start, End: l.start + at}) {
