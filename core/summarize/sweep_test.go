@@ -20,7 +20,7 @@ var sweeps = []struct {
 		"<!-- x -->", "<!-- x -->\n", "<!--", "<!--\n", "[", "]", "[a](", "[a](<", `[a](b "`, "[a][", "[a]", "[a]: ", "[a]:\n", "![", "[[", "[^", "*a ", "*a* ", "a* ", "**a _b ", "~~a ", "`", "` `` ``` ",
 		"> ", "- ", ">\n", "\n", "    a\n", "|", "|a\n", "a\n|-|\n", "<a ", `<a "`, "<sup>", "<s>", "<sup>1</sup>", "&", "&amp;", `\`, "{/*", "# a\n", "A: Yes.\n\nB: No.\n\n", "<div>\n\n", "!!! a\n"}},
 	{summarize.HTML, []string{"", "<table><tr><td>", "<svg>", "<script>", "<script><!--", "<pre>", "<!--", "<a ", "<math><msup>", "<b><table><td>" + strings.Repeat("<i>", 300)}, []string{
-		"<p>a", "<b>", "</b>", "</p>", "<li>", "<td>a", "<tr><td>a<td>b", "<tr><th>a<th>b<tr><td>a<td>b", "<table>", "<td colspan=99>", "<", "</", "<a", "<a b ", ">", "-", "<!", "<sup>1", "<sup>1</sup>", "&a", "&amp;", "<br>A",
+		"<p>a", "<b>", "</b>", "</p>", "<li>", "<td>a", "<tr><td>a<td>b", "<tr><th>a<th>b<tr><td>a<td>b", "<table>", "<td colspan=99>", "<tr><td rowspan=99>a", "<", "</", "<a", "<a b ", ">", "-", "<!", "<sup>1", "<sup>1</sup>", "&a", "&amp;", "<br>A",
 		"<a class=aBaBaB>", "<x-y>a", "<h1>a", "<title>", "<script>", "<a style=;;;;>"}},
 	{summarize.Email, []string{"", "One two three four five six seven eight nine ten.\nRegards,\n", "-- \n", "Begin forwarded message:\n", "From: a@b.c\nTo: d\n", "From a 1:1\nFrom: a\nTo: b\n\n",
 		"To: a\nContent-Type: multipart/mixed; boundary=b\n\n--b\n", "To: a\nContent-Type: text/html\n\n", "To: a\nContent-Type: text/plain; format=flowed; delsp=yes\n\n"}, []string{

@@ -1,6 +1,7 @@
 package read
 
 import (
+	"math"
 	"strconv"
 	"strings"
 
@@ -15,22 +16,25 @@ import (
 const (
 	// maxCellBytes is the most that a row has for each cell, if it is data and its table has no header.
 	maxCellBytes = 200
-	// maxColumnSpan bounds the tabs that one cell is followed by.
+	// maxColumnSpan bounds the tabs that one cell is followed by, and the columns in which a cell can span rows.
 	maxColumnSpan = 12
 )
 
 // A row is the table row that is being read.
 type row struct {
-	isOpen             bool // It has not ended, and has no table inside it.
-	start, firstMark   int  // in the builder's text and marks
-	cells, headerCells int
-	filledCells        int
-	marksAtCell        int // how many there were when the last cell started
-	tabsDue            int
+	isOpen           bool // It has not ended, and has no table inside it.
+	start, firstMark int  // in the builder's text and marks
+	headerCells      int
+	filledCells      int
+	marksAtCell      int // how many there were when the last cell started
+	tabsDue          int
+	column           int // of the next cell
 
 	// These are about the row's table.
 	hasHeader bool
 	hasData   bool
+	// rowsCovered has, for each column, how many more rows a cell from above spans.
+	rowsCovered [maxColumnSpan]int32
 }
 
 func (r *pageReader) startTablePart(e *element, facts *facts) {
@@ -42,18 +46,36 @@ func (r *pageReader) startTablePart(e *element, facts *facts) {
 		e.isLayout, r.row = facts.isLayout, row{}
 	case atom.Tr:
 		r.out.separate('\n')
-		r.row = row{isOpen: !e.isLayout, start: len(r.out.text), firstMark: len(r.out.marks), hasHeader: r.row.hasHeader, hasData: r.row.hasData}
+		r.row = row{isOpen: !e.isLayout, start: len(r.out.text), firstMark: len(r.out.marks), hasHeader: r.row.hasHeader, hasData: r.row.hasData, rowsCovered: r.row.rowsCovered}
 	case atom.Td, atom.Th:
-		for range r.row.tabsDue {
-			r.out.separate('\t')
-		}
-		r.row.tabsDue, r.row.marksAtCell = 1, len(r.out.marks)
-		if facts.columns != "" {
-			columns, _ := strconv.Atoi(facts.columns)
-			r.row.tabsDue = min(max(columns, 1), maxColumnSpan)
-		}
-		r.row.cells++
+		r.startCell(spanOf(facts.columns, maxColumnSpan), spanOf(facts.rows, math.MaxInt16))
 	}
+}
+
+// startCell writes the tabs before a cell. A column that a cell from above covers is left empty, so that each cell stays under its own header.
+func (r *pageReader) startCell(columns, rows int) {
+	row := &r.row
+	for row.column < maxColumnSpan && row.rowsCovered[row.column] > 0 {
+		row.column++
+		row.tabsDue++
+	}
+	for range row.tabsDue {
+		r.out.separate('\t')
+	}
+	for column := row.column; column < min(row.column+columns, maxColumnSpan); column++ {
+		row.rowsCovered[column] = int32(rows)
+	}
+	row.column += columns
+	row.tabsDue, row.marksAtCell = columns, len(r.out.marks)
+}
+
+// spanOf returns the value of a colspan or a rowspan attribute, from 1 to a limit.
+func spanOf(attribute string, limit int) int {
+	if attribute == "" {
+		return 1 // Atoi would allocate an error for nearly every cell.
+	}
+	n, _ := strconv.Atoi(attribute)
+	return min(max(n, 1), limit)
 }
 
 func (r *pageReader) endTablePart(e *element) {
@@ -74,6 +96,9 @@ func (r *pageReader) endTablePart(e *element) {
 			e.score = 0 // Data says nothing about where the article is, though it may be all links and figures.
 		}
 		r.row.isOpen = false
+		for column, rows := range r.row.rowsCovered {
+			r.row.rowsCovered[column] = max(rows-1, 0)
+		}
 	}
 }
 

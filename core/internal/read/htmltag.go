@@ -74,6 +74,7 @@ type facts struct {
 	isLayout    bool // It is a table that says it has no data.
 	link        string
 	columns     string
+	rows        string
 }
 
 func (t *tag) facts() (f facts) {
@@ -83,6 +84,8 @@ func (t *tag) facts() (f facts) {
 			f.link = value
 		case "colspan":
 			f.columns = value
+		case "rowspan":
+			f.rows = value
 		case "hidden":
 			f.isHidden = f.isHidden || !strings.EqualFold(value, "until-found") // Such text is only folded away.
 		case "style":
