@@ -126,9 +126,6 @@ func (r *inlineReader) targetLength(open int, after string) (size int, isLink bo
 	return size, ok && r.labels.has(label)
 }
 
-// unknown is the value of a position that has not been looked for.
-const unknown = -2
-
 // readTag drops an HTML tag or comment, and the brackets around an address.
 func (r *inlineReader) readTag(at int) int {
 	rest := r.text[at:]
