@@ -43,7 +43,7 @@ but not synonyms. The exit status is 3 if the answer does not seem to be there.`
 			} else if err != nil {
 				return optionError(err)
 			}
-			named := summarize.Format(strings.ToLower(strings.TrimSpace(format)))
+			named := formatNamed(format)
 			if named != "" && !slices.Contains(summarize.Formats(), named) {
 				return usageError{summarize.ErrFormat}
 			}

@@ -70,7 +70,7 @@ func settleOptions(cmd *cobra.Command, options *summarize.Options) error {
 		options.MaxWords = summarize.DefaultMaxWords
 	}
 	markZeroBudgets(cmd, budgets...)
-	options.Format = summarize.Format(strings.ToLower(strings.TrimSpace(string(options.Format))))
+	options.Format = formatNamed(string(options.Format))
 
 	// With good options, the only fault of an empty text is that it is too short.
 	_, err := summarize.Summarize("", *options)
@@ -78,6 +78,11 @@ func settleOptions(cmd *cobra.Command, options *summarize.Options) error {
 		return optionError(err)
 	}
 	return nil
+}
+
+// formatNamed lets --format be given in any case, and with spaces around it.
+func formatNamed(name string) summarize.Format {
+	return summarize.Format(strings.ToLower(strings.TrimSpace(name)))
 }
 
 // markZeroBudgets turns a budget that was given as zero into one that is too small, since to the library zero means none.

@@ -115,26 +115,19 @@ func Ask(query string, documents []Document, opts Options) (Result, error) {
 		search.Add(scanned)
 	}
 	result := search.Result()
-	result.Warning = joinWarnings(unreadWarning(unread), result.Warning)
+	result.Warning = read.JoinWarnings(unreadWarning(unread), result.Warning)
 	return result, nil
 }
 
 func unreadWarning(unread []error) (warning string) {
 	const maxNamed = 10
 	for _, err := range unread[:min(len(unread), maxNamed)] {
-		warning = joinWarnings(warning, "not searched: "+err.Error())
+		warning = read.JoinWarnings(warning, "not searched: "+err.Error())
 	}
 	if len(unread) > maxNamed {
 		warning += fmt.Sprintf("; nor were %d more", len(unread)-maxNamed)
 	}
 	return warning
-}
-
-func joinWarnings(a, b string) string {
-	if a == "" || b == "" {
-		return a + b
-	}
-	return a + "; " + b
 }
 
 // check returns an error for the question or the first option that cannot be used.

@@ -28,8 +28,8 @@ type cut struct {
 }
 
 // choose fills the budget from the best unit down.
-func choose(best []unitRef, opts Options, query *match.Query) *choice {
-	c := &choice{limit: opts.limit(), scores: map[unitRef]float32{}, texts: map[string]bool{}}
+func choose(best []unitRef, limit budget.Size, query *match.Query) *choice {
+	c := &choice{limit: limit, scores: map[unitRef]float32{}, texts: map[string]bool{}}
 	for rank, ref := range best {
 		if _, isChosen := c.scores[ref]; isChosen || c.isRepeat(ref) || rank > 0 && c.isStray(ref) {
 			continue

@@ -122,9 +122,10 @@ func (s *Search) score() *match.Weights {
 // Result returns the answer from the documents that have been added, and ends the search.
 func (s *Search) Result() Result {
 	weights := s.score()
-	best := bestUnits(s.kept, s.opts.limit())
+	limit := s.opts.limit()
+	best := bestUnits(s.kept, limit)
 	result := Result{Found: isFound(best, weights), Missing: s.query.Missing(weights)}
-	chosen := choose(best, s.opts, s.query)
+	chosen := choose(best, limit, s.query)
 	result.Passages = chosen.passages()
 	if s.opts.MaxPassages > 0 {
 		result.Passages = result.Passages[:min(len(result.Passages), s.opts.MaxPassages)]
@@ -136,7 +137,7 @@ func (s *Search) Result() Result {
 		result.Warning = best[0].source.Warning
 	}
 	if chosen.cut != nil {
-		result.Warning = joinWarnings(result.Warning, "the best match does not fit, so it was cut")
+		result.Warning = read.JoinWarnings(result.Warning, "the best match does not fit, so it was cut")
 	}
 	for _, kept := range s.kept {
 		kept.release()

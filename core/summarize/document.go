@@ -74,7 +74,7 @@ func (d *document) release() {
 
 // counts reports whether a block is part of the text whose words are counted, and which comes back whole if it fits.
 func (d *document) counts(b *outline.Block) bool {
-	return d.countsAll || b.Role.IsProse() && b.Standing != outline.Aside
+	return d.countsAll || b.IsOwnProse()
 }
 
 // findDistinct keeps the distinct sentences, and returns the budget, which may depend on the text's length.
@@ -101,7 +101,7 @@ func (d *document) findDistinct(opts Options) (limit budget.Size, err error) {
 func (d *document) hasEnoughProse() bool {
 	words := 0
 	for i := 0; i < len(d.Blocks) && words < minTextWords; i++ {
-		if b := &d.Blocks[i]; b.Role.IsProse() && b.Standing != outline.Aside {
+		if d.Blocks[i].IsOwnProse() {
 			words += word.Count(d.TextOf(outline.BlockID(i)))
 		}
 	}
@@ -183,7 +183,7 @@ func (d *document) keepDistinct(sentences int) {
 func (d *document) introducesList(s outline.Sentence) bool {
 	next := s.Block + 1
 	return int(next) < len(d.Blocks) && d.Blocks[next].Role == outline.Item && d.Blocks[s.Block].Role != outline.Item &&
-		d.Introduction(next) == s.Block && s.End == d.SpanOf(s.Block).End
+		d.Introduction(next) == s.Block && d.EndsBlock(s)
 }
 
 // dropHangingLeadIns is for a text that fits. Its code and tables are left out, so a sentence that
@@ -199,7 +199,7 @@ func (d *document) dropHangingLeadIns() {
 			d.kept.Remove(previous.Start)
 		}
 		next := int(s.Block) + 1
-		isBeforeMarkup := next < len(d.Blocks) && !d.Blocks[next].Role.IsProse() && s.End == d.SpanOf(s.Block).End
+		isBeforeMarkup := next < len(d.Blocks) && !d.Blocks[next].Role.IsProse() && d.EndsBlock(s)
 		previous, isHanging = s, isBeforeMarkup && outline.EndsInColon(s.Of(d.Text))
 	}
 }

@@ -69,7 +69,7 @@ func (w *labelWalk) next(d *document, id outline.BlockID) outline.BlockID {
 func (d *document) closingMark(s outline.Sentence) string {
 	role, text := d.Blocks[s.Block].Role, s.Of(d.Text)
 	isLaidOut := d.Format == read.Markdown || d.Format == read.HTML
-	if d.Format == read.Text || role != outline.Heading && (!isLaidOut || role == outline.Speaker) || s.End != d.SpanOf(s.Block).End {
+	if d.Format == read.Text || role != outline.Heading && (!isLaidOut || role == outline.Speaker) || !d.EndsBlock(s) {
 		return ""
 	}
 	last, size := word.Last(text)

@@ -66,10 +66,10 @@ func summarizeAs(format Format, text string, opts Options) (Result, error) {
 	}
 	warning := d.Warning
 	if format == Auto {
-		warning = joinWarnings(warning, d.guessWarning())
+		warning = read.JoinWarnings(warning, d.guessWarning())
 	}
 	if strings.TrimSpace(opts.Query) != "" && !d.focus(opts.Query, limit) {
-		warning = joinWarnings(warning, "the query shares nothing with the text, so this is the ordinary summary")
+		warning = read.JoinWarnings(warning, "the query shares nothing with the text, so this is the ordinary summary")
 	}
 	if d.isShortened || !d.distinct.Within(limit) {
 		d.shorten(limit)
@@ -82,7 +82,7 @@ func summarizeAs(format Format, text string, opts Options) (Result, error) {
 	}
 	result := d.render(scores)
 	if d.cut.made && d.kept.Len() == 1 {
-		warning = joinWarnings(warning, cutWarning(d.query != nil, limit))
+		warning = read.JoinWarnings(warning, cutWarning(d.query != nil, limit))
 	}
 	if d.query != nil && !d.countsAll {
 		d.words = max(d.words, result.WordCount) // The matches may be in tables that are longer than all the prose.
@@ -108,11 +108,4 @@ func (d *document) guessWarning() string {
 	}
 	return fmt.Sprintf("the text was read as %s, so %d of its %d words were left out as quotations, signatures or notices: set format to text to keep them",
 		d.Format, leftOut, leftOut+d.words)
-}
-
-func joinWarnings(a, b string) string {
-	if a == "" || b == "" {
-		return a + b
-	}
-	return a + "; " + b
 }

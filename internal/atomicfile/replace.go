@@ -159,8 +159,3 @@ func Edit(path string, change func(data []byte) ([]byte, error)) error {
 	}
 	return Replace(root, old, old.name, data)
 }
-
-// Rewrite is [Edit] for data that does not depend on the file's own.
-func Rewrite(path string, data []byte) error {
-	return Edit(path, func([]byte) ([]byte, error) { return data, nil })
-}

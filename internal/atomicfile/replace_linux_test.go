@@ -34,7 +34,7 @@ func TestAttributesAreKeptAndNoneIsInherited(t *testing.T) {
 			for name, value := range attributes {
 				must(t, unix.Setxattr("a.md", name, []byte(value), 0))
 			}
-			must(t, Rewrite("a.md", []byte("new")))
+			must(t, rewrite("a.md", []byte("new")))
 			now, err := Read(root, "a.md")
 			must(t, err)
 			delete(now.access.attributes, "security.selinux")
@@ -50,7 +50,7 @@ func TestAWriteThatIsStillToComeIsKept(t *testing.T) {
 	inNewFolder(t)
 	editor, err := os.OpenFile("a.md", os.O_WRONLY|os.O_APPEND, 0)
 	must(t, err)
-	if err := Rewrite("a.md", []byte("ours")); !errors.Is(err, ErrChanged) {
+	if err := rewrite("a.md", []byte("ours")); !errors.Is(err, ErrChanged) {
 		t.Errorf("got %v, want %v", err, ErrChanged)
 	}
 	_, err = editor.WriteString(" and new")

@@ -84,7 +84,7 @@ func TestARemovedFileStaysRemoved(t *testing.T) {
 func TestTheLongestName(t *testing.T) {
 	t.Chdir(t.TempDir())
 	name := strings.Repeat("n", 255)
-	must(t, Write(name, []byte("old")), Rewrite(name, []byte("new")))
+	must(t, Write(name, []byte("old")), rewrite(name, []byte("new")))
 	wantOnly(t, name, "new")
 }
 
@@ -95,7 +95,7 @@ func TestModeOwnerAndGroupAreKept(t *testing.T) {
 		owner, group = 1234, 5678
 	}
 	const mode = fs.ModeSetgid | 0o750
-	must(t, os.Chown("a.md", owner, group), os.Chmod("a.md", mode), Rewrite("a.md", []byte("new")))
+	must(t, os.Chown("a.md", owner, group), os.Chmod("a.md", mode), rewrite("a.md", []byte("new")))
 	info, err := os.Stat("a.md")
 	must(t, err)
 	if stat := info.Sys().(*syscall.Stat_t); info.Mode() != mode || int(stat.Uid) != owner || int(stat.Gid) != group {
@@ -122,4 +122,9 @@ func TestASignalWaitsForTheWrite(t *testing.T) {
 	if printed, err := cmd.Output(); string(printed) != "finished" || err == nil || err.Error() != "signal: terminated" {
 		t.Errorf("the process printed %q and ended with %v, want it to finish and then to be terminated", printed, err)
 	}
+}
+
+// rewrite is [Edit] for data that does not depend on the file's own.
+func rewrite(path string, data []byte) error {
+	return Edit(path, func([]byte) ([]byte, error) { return data, nil })
 }

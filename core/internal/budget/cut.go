@@ -47,7 +47,7 @@ func startAround(sentence string, room Size, matchStart, matchEnd int) int {
 
 // wordStart returns the start of the word that is at that offset, or of the one before if whitespace is.
 func wordStart(sentence string, i int) int {
-	i = len(word.TrimRight(sentence[:runeEnd(sentence, i+1)]))
+	i = len(word.TrimRight(word.Clip(sentence, i+1)))
 	for i > 0 {
 		c, size := word.Last(sentence[:i])
 		if c.Is(word.Space) {
@@ -98,11 +98,4 @@ func firstChars(text string, n int) string {
 		}
 	}
 	return text[:len(text)-len(rest)]
-}
-
-func runeEnd(text string, i int) int {
-	for i < len(text) && !utf8.RuneStart(text[i]) {
-		i++
-	}
-	return i
 }

@@ -26,9 +26,7 @@ func (l *Language) PhraseRole(text string) Role {
 		if phrase != 0 && !s.Class.Is(word.Han) {
 			phrase = phrase.Append(word.Of(' '))
 		}
-		for _, r := range text[s.Start:s.End] {
-			phrase = phrase.Append(word.Of(r))
-		}
+		phrase = phrase.AppendText(text[s.Start:s.End])
 	}
 	return l.Role(phrase)
 }

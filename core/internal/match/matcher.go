@@ -80,7 +80,7 @@ func newMatcher(q *Query, rules *lang.Language) *matcher {
 	for i, first := range q.order {
 		key := q.words[first].key
 		for last := i + 1; last < min(i+3, len(q.order)) && !q.words[first].class.Is(word.Han|word.Digit); last++ {
-			if key = joinedKey(key, q.words[q.order[last]].text); m.exact[key] == nil && !rules.Role(key).Is(lang.Stop) {
+			if key = key.AppendText(q.words[q.order[last]].text); m.exact[key] == nil && !rules.Role(key).Is(lang.Stop) {
 				m.exact[key] = q.order[i : last+1]
 			}
 		}
@@ -106,7 +106,7 @@ func (m *matcher) match(s *word.Scanner, text string, previous word.Key, previou
 		h.terms, h.exact = h.terms&^m.names, h.exact&^m.names
 	}
 	if previousEnd > 0 && s.Start == previousEnd+1 && (text[previousEnd] == '-' || text[previousEnd] == '_') {
-		joined := m.exactly(joinedKey(previous, t.text))
+		joined := m.exactly(previous.AppendText(t.text))
 		h.terms, h.exact = h.terms|joined, h.exact|joined
 	}
 	return h

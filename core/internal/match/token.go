@@ -59,11 +59,3 @@ func firstPartLength(name string) int {
 func (t token) hasForms() bool {
 	return len(t.text) > 1 && !t.class.Is(word.Digit|word.Han) && !strings.ContainsAny(t.text, "+#")
 }
-
-// joinedKey returns the key of two tokens written as one word.
-func joinedKey(first word.Key, second string) word.Key {
-	for _, r := range second {
-		first = first.Append(word.Of(r))
-	}
-	return first
-}

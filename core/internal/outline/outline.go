@@ -55,6 +55,9 @@ type Kind struct {
 	Level uint8
 }
 
+// IsOwnProse reports whether a block is language, and is no aside.
+func (k Kind) IsOwnProse() bool { return k.Role.IsProse() && k.Standing != Aside }
+
 // A BlockID is a block's index in [Outline.Blocks], or None.
 type BlockID int32
 
@@ -109,6 +112,9 @@ func (o *Outline) SpanOf(id BlockID) Span {
 	}
 	return Span{int(o.Blocks[id].Start), len(word.TrimRight(o.Text[:end]))}
 }
+
+// EndsBlock reports whether a sentence is the last of its block.
+func (o *Outline) EndsBlock(s Sentence) bool { return s.End == o.SpanOf(s.Block).End }
 
 // TextOf returns a block's text.
 func (o *Outline) TextOf(id BlockID) string { return o.SpanOf(id).Of(o.Text) }

@@ -20,7 +20,7 @@ func findTitle(blocks []Block) BlockID {
 	for i, b := range blocks {
 		switch {
 		case b.Role != Heading:
-			hasText = hasText || b.Standing != Aside && title != None && b.Role.IsProse()
+			hasText = hasText || title != None && b.IsOwnProse()
 		case b.Level == UnknownLevel:
 		case title == None || b.Level <= blocks[title].Level && !hasText && blocks[title].Standing == Aside:
 			title = BlockID(i)

@@ -2,7 +2,6 @@ package outline
 
 import (
 	"encoding/binary"
-	"unicode/utf8"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
@@ -115,10 +114,7 @@ type counter struct{ bytes, codePoints int }
 
 // advance moves the counter to the first character at or after a byte offset. It never moves back.
 func (c *counter) advance(source string, to int) {
-	for to < len(source) && !utf8.RuneStart(source[to]) {
-		to++
-	}
-	if to > c.bytes {
+	if to = len(word.Clip(source, to)); to > c.bytes {
 		c.bytes, c.codePoints = to, c.codePoints+word.Runes(source[c.bytes:to])
 	}
 }

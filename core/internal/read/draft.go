@@ -36,10 +36,9 @@ func (d *draft) spanOf(i int) span {
 // proseSample returns text to tell the language by. Code, tables and a page's surroundings may be in another.
 func (d *draft) proseSample() string {
 	const sampleBytes, pieceBytes = 4000, 250
-	isOwnProse := func(m mark) bool { return m.Role.IsProse() && m.Standing != outline.Aside }
 	proseBytes, others := 0, 0
 	for i, m := range d.marks {
-		if s := d.spanOf(i); isOwnProse(m) {
+		if s := d.spanOf(i); m.IsOwnProse() {
 			proseBytes += s.End - s.Start
 		} else {
 			others++
@@ -52,7 +51,7 @@ func (d *draft) proseSample() string {
 	var sample strings.Builder
 	seen := 0
 	for i, m := range d.marks {
-		for rest := d.spanOf(i).Of(d.text); rest != "" && isOwnProse(m); {
+		for rest := d.spanOf(i).Of(d.text); rest != "" && m.IsOwnProse(); {
 			piece := word.Clip(rest, pieceBytes)
 			if sample.Len()*proseBytes <= seen*sampleBytes {
 				sample.WriteString(piece)

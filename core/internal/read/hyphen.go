@@ -82,10 +82,7 @@ func (h *hyphens) judge(head, hyphen, tail string, afterBlank bool) joint {
 	if end := strings.IndexFunc(tail, notLetter); end >= 0 {
 		right = tail[:end]
 	}
-	joined := word.KeyOf(left)
-	for _, r := range right {
-		joined = joined.Append(word.Of(r))
-	}
+	joined := word.KeyOf(left).AppendText(right)
 	inLongerCompound := strings.HasSuffix(head[:len(head)-len(left)], "-") && len(left) <= len("the")
 	switch {
 	case right == "" || afterBlank && !startsWith(right, word.Lower):

@@ -84,6 +84,14 @@ type Document struct {
 	hasBOM bool
 }
 
+// JoinWarnings returns two warnings as one. Either may be empty.
+func JoinWarnings(a, b string) string {
+	if a == "" || b == "" {
+		return a + b
+	}
+	return a + "; " + b
+}
+
 // Read returns the document that a text holds. It reuses the memory of an earlier document, which may be the zero value.
 func Read(text string, opts Options, earlier Document) (Document, error) {
 	asked := slices.Index(formats[:], cmp.Or(opts.Format, Text))

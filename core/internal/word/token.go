@@ -13,12 +13,14 @@ const keyBase = 0x9E3779B97F4A7C15
 const lowerCaseBit = 'a' - 'A'
 
 // KeyOf returns the key of all of s, punctuation included.
-func KeyOf(s string) Key {
-	var key Key
+func KeyOf(s string) Key { return Key(0).AppendText(s) }
+
+// AppendText returns the key of k's token and s, written as one word.
+func (k Key) AppendText(s string) Key {
 	for _, r := range s {
-		key = key.Append(Of(r))
+		k = k.Append(Of(r))
 	}
-	return key
+	return k
 }
 
 // Append returns the key of k's token followed by c.
