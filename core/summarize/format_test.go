@@ -1,6 +1,7 @@
 package summarize_test
 
 import (
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"math"
@@ -214,6 +215,24 @@ func TestATextThatFitsKeepsItsMeaning(t *testing.T) {
 	} {
 		if got := mustSummarize(t, tc.text, summarize.Options{Format: tc.format, MaxWords: 100}).Summary; got != tc.want {
 			t.Errorf("%s gives %q, want %q", name, got, tc.want)
+		}
+	}
+}
+
+func TestALeadInThatMatchesTheQueryIsKept(t *testing.T) {
+	const text = "The pump moves water from the well.\n\nTo install the valve, run this:\n\n    make\n\nNever run it dry."
+	got := mustSummarize(t, text, summarize.Options{Format: summarize.Markdown, Query: "install", MaxWords: 100}).Summary
+	if !strings.Contains(got, "To install the valve, run this:") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestPlainFooterAfterBase64(t *testing.T) {
+	const body, footer = "The harbour bridge will close for repairs in March, for six weeks.", "This list is run by the port."
+	mail := "From: a@b.c\nTo: d@e.f\nContent-Transfer-Encoding: base64\n\n" + base64.StdEncoding.EncodeToString([]byte(body)) + "\n\n" + footer + "\n"
+	for _, text := range []string{mail, strings.ReplaceAll(mail, "\n", "\r\n")} {
+		if got := mustSummarize(t, text, summarize.Options{Format: summarize.Email, MaxWords: 100}).Summary; got != body+" "+footer {
+			t.Errorf("got %q", got)
 		}
 	}
 }

@@ -32,8 +32,8 @@ var (
 // Languages returns the tags of the supported languages, sorted.
 func Languages() []string { return lang.Supported() }
 
-// Summarize returns whole sentences of text, in their order, within the budget. None comes twice, unless it introduces a second list.
-// A text that fits comes back whole, less repeats. If no sentence fits, the best one is cut at a
+// Summarize returns whole sentences of text, in their order, within the budget. None comes twice, unless it introduces a second list or answers another question.
+// A text that fits comes back whole, less repeats and the lead-ins of its code and tables. If no sentence fits, the best one is cut at a
 // word and ends in "…". Code, table rows and rules are taken only from a text that has nothing else.
 //
 // With a query it returns the sentences that bear on that, and may cut one of the best matches to its part that matters.
@@ -73,7 +73,7 @@ func summarizeAs(format Format, text string, opts Options) (Result, error) {
 	}
 	if d.isShortened || !d.distinct.Within(limit) {
 		d.shorten(limit)
-	} else if !d.countsAll {
+	} else if !d.countsAll && d.query == nil { // With a query, a lead-in may be the very match.
 		d.dropHangingLeadIns()
 	}
 	var scores rank.Scores

@@ -38,7 +38,9 @@ func (r *mailReader) decode(p part) (string, error) {
 		return "", fmt.Errorf("the message's text is encoded, and is over the limit of %d KiB for that", maxEncodedBytes>>10)
 	}
 	var decoder io.Reader
+	var footer string
 	if strings.EqualFold(p.encoding(), "base64") {
+		raw, footer = cutFooter(raw)
 		raw = strings.ReplaceAll(strings.TrimSpace(raw), " ", "") // The decoder passes over line breaks only.
 		decoder = base64.NewDecoder(base64.StdEncoding, strings.NewReader(raw))
 	} else {
@@ -52,7 +54,17 @@ func (r *mailReader) decode(p part) (string, error) {
 		return "", fmt.Errorf("the message's text is not valid %s", strings.ToLower(p.encoding()))
 	}
 	text, err := r.fromCharset(decoded[:size], p.parameters["charset"])
-	return withoutLoneCR(view(text)), err
+	return withoutLoneCR(view(append(text, footer...))), err
+}
+
+// cutFooter parts base64 from the plain paragraphs that a mailing list may have put after it.
+func cutFooter(body string) (encoded, footer string) {
+	isPlain := func(r rune) bool { return !isASCIILetter(r) && !isDigit(r) && !strings.ContainsRune("+/= \t\r\n", r) }
+	before := body[:max(strings.IndexFunc(body, isPlain), 0)]
+	if blank := max(strings.LastIndex(before, "\n\n"), strings.LastIndex(before, "\n\r\n")); blank > 0 {
+		return body[:blank], body[blank:]
+	}
+	return body, ""
 }
 
 // fromCharset turns decoded bytes into UTF-8. Without a decoder it knows only the Western charsets.
