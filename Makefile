@@ -49,7 +49,7 @@ boot: image
 	@exec bin/summarizer boot $(if $(PORT),--port $(PORT))
 
 bench:
-	$(GO) test -run '^$$' -bench . -benchmem -p 1 ./core/... ./agent ./cmd/summarizer ./internal/transcript
+	$(GO) test -run '^$$' -bench . -benchmem -p 1 ./core/... ./agent ./cmd/summarizer ./internal/files/transcript
 	$(GO) test -run '^$$' -bench 'Start|NewConnection' -benchtime $(or $(RUNS),15)x -timeout 1h ./e2e
 	$(GO) test -run '^$$' -bench AskFolder ./e2e
 
@@ -57,7 +57,7 @@ overload:
 	REQUIRE_TOOLS=1 $(GO) test -run Overload -v -count 1 -timeout 40m ./e2e -full
 
 race:
-	$(GO) test -race -count 1 ./agent/server/... ./internal/proxy ./boot ./cmd/summarizer
+	$(GO) test -race -count 1 ./agent/server/... ./internal/vm/proxy ./boot ./cmd/summarizer
 
 # Go fuzzes one target at a time. Each line of the list is a file and a target in it.
 fuzz:

@@ -1,8 +1,8 @@
 package boot
 
 import (
-	"github.com/unikernel-fabric/summarizer/internal/arch"
-	"github.com/unikernel-fabric/summarizer/internal/qemu"
+	"github.com/unikernel-fabric/summarizer/internal/vm/arch"
+	"github.com/unikernel-fabric/summarizer/internal/vm/qemu"
 )
 
 // An Accel is how QEMU runs the guest's code.

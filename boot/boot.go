@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/unikernel-fabric/summarizer/agent/token"
-	"github.com/unikernel-fabric/summarizer/internal/imagefile"
-	"github.com/unikernel-fabric/summarizer/internal/proxy"
+	"github.com/unikernel-fabric/summarizer/internal/vm/imagefile"
+	"github.com/unikernel-fabric/summarizer/internal/vm/proxy"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/unikernel-fabric/summarizer/internal/proxy"
+	"github.com/unikernel-fabric/summarizer/internal/vm/proxy"
 )
 
 // A demand is where the proxy's requests meet the guest that a [Standby] starts and stops.

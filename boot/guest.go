@@ -7,9 +7,9 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/unikernel-fabric/summarizer/internal/proxy"
-	"github.com/unikernel-fabric/summarizer/internal/qemu"
 	"github.com/unikernel-fabric/summarizer/internal/verify"
+	"github.com/unikernel-fabric/summarizer/internal/vm/proxy"
+	"github.com/unikernel-fabric/summarizer/internal/vm/qemu"
 )
 
 const (

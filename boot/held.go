@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/unikernel-fabric/summarizer/internal/imagefile"
+	"github.com/unikernel-fabric/summarizer/internal/vm/imagefile"
 )
 
 // A heldImage is an image and its snapshot, kept apart from their paths. Every guest on demand

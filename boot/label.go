@@ -14,9 +14,9 @@ import (
 
 	"golang.org/x/sys/cpu"
 
-	"github.com/unikernel-fabric/summarizer/internal/atomicfile"
-	"github.com/unikernel-fabric/summarizer/internal/imagefile"
-	"github.com/unikernel-fabric/summarizer/internal/qemu"
+	"github.com/unikernel-fabric/summarizer/internal/files/atomicfile"
+	"github.com/unikernel-fabric/summarizer/internal/vm/imagefile"
+	"github.com/unikernel-fabric/summarizer/internal/vm/qemu"
 )
 
 // A label says what a snapshot was made from and what it holds. It is written last.

@@ -12,11 +12,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/unikernel-fabric/summarizer/internal/arch"
-	"github.com/unikernel-fabric/summarizer/internal/imagefile"
-	"github.com/unikernel-fabric/summarizer/internal/proxy"
-	"github.com/unikernel-fabric/summarizer/internal/qemu"
 	"github.com/unikernel-fabric/summarizer/internal/verify"
+	"github.com/unikernel-fabric/summarizer/internal/vm/arch"
+	"github.com/unikernel-fabric/summarizer/internal/vm/imagefile"
+	"github.com/unikernel-fabric/summarizer/internal/vm/proxy"
+	"github.com/unikernel-fabric/summarizer/internal/vm/qemu"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 

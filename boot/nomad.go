@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/unikernel-fabric/summarizer/internal/arch"
-	"github.com/unikernel-fabric/summarizer/internal/imagefile"
-	"github.com/unikernel-fabric/summarizer/internal/nomad"
-	"github.com/unikernel-fabric/summarizer/internal/qemu"
+	"github.com/unikernel-fabric/summarizer/internal/vm/arch"
+	"github.com/unikernel-fabric/summarizer/internal/vm/imagefile"
+	"github.com/unikernel-fabric/summarizer/internal/vm/nomad"
+	"github.com/unikernel-fabric/summarizer/internal/vm/qemu"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/unikernel-fabric/summarizer/internal/proxy"
+	"github.com/unikernel-fabric/summarizer/internal/vm/proxy"
 )
 
 // After a failure the guest is started again in minBackOff. That doubles with each failure in a

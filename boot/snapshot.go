@@ -12,8 +12,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/unikernel-fabric/summarizer/internal/atomicfile"
-	"github.com/unikernel-fabric/summarizer/internal/imagefile"
+	"github.com/unikernel-fabric/summarizer/internal/files/atomicfile"
+	"github.com/unikernel-fabric/summarizer/internal/vm/imagefile"
 )
 
 // A snapshot is a folder beside the image. QEMU runs inside it, so that no user's path

@@ -13,10 +13,10 @@ import (
 	"testing"
 
 	"github.com/unikernel-fabric/summarizer/boot"
-	"github.com/unikernel-fabric/summarizer/internal/arch"
-	"github.com/unikernel-fabric/summarizer/internal/imagefile"
 	"github.com/unikernel-fabric/summarizer/internal/testkit"
 	"github.com/unikernel-fabric/summarizer/internal/tool"
+	"github.com/unikernel-fabric/summarizer/internal/vm/arch"
+	"github.com/unikernel-fabric/summarizer/internal/vm/imagefile"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 

@@ -14,8 +14,8 @@ import (
 	"testing"
 
 	"github.com/unikernel-fabric/summarizer/agent"
-	"github.com/unikernel-fabric/summarizer/internal/imagefile"
 	"github.com/unikernel-fabric/summarizer/internal/testkit"
+	"github.com/unikernel-fabric/summarizer/internal/vm/imagefile"
 )
 
 func bootCommand(t testing.TB, image string, flags ...string) *process {

@@ -14,9 +14,9 @@ import (
 	"time"
 
 	"github.com/unikernel-fabric/summarizer/boot"
-	"github.com/unikernel-fabric/summarizer/internal/imagefile"
 	"github.com/unikernel-fabric/summarizer/internal/testkit"
 	"github.com/unikernel-fabric/summarizer/internal/tool"
+	"github.com/unikernel-fabric/summarizer/internal/vm/imagefile"
 )
 
 func TestCopiesShareOneSnapshot(t *testing.T) {

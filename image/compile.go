@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/unikernel-fabric/summarizer/internal/arch"
 	"github.com/unikernel-fabric/summarizer/internal/tool"
+	"github.com/unikernel-fabric/summarizer/internal/vm/arch"
 )
 
 // A program that imports loaderPackage is linked to start at loaderEntry.

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/unikernel-fabric/summarizer/internal/arch"
+	"github.com/unikernel-fabric/summarizer/internal/vm/arch"
 )
 
 // A guest is a program that Nanos can run with no other file.

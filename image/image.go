@@ -9,9 +9,9 @@ import (
 	"io"
 	"os"
 
-	"github.com/unikernel-fabric/summarizer/internal/arch"
-	"github.com/unikernel-fabric/summarizer/internal/atomicfile"
-	"github.com/unikernel-fabric/summarizer/internal/imagefile"
+	"github.com/unikernel-fabric/summarizer/internal/files/atomicfile"
+	"github.com/unikernel-fabric/summarizer/internal/vm/arch"
+	"github.com/unikernel-fabric/summarizer/internal/vm/imagefile"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 

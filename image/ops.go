@@ -13,8 +13,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/unikernel-fabric/summarizer/internal/arch"
 	"github.com/unikernel-fabric/summarizer/internal/tool"
+	"github.com/unikernel-fabric/summarizer/internal/vm/arch"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 

@@ -11,7 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/unikernel-fabric/summarizer/agent/token"
-	"github.com/unikernel-fabric/summarizer/internal/imagefile"
+	"github.com/unikernel-fabric/summarizer/internal/vm/imagefile"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 

@@ -1,8 +1,8 @@
 package manifest
 
 import (
-	"github.com/unikernel-fabric/summarizer/internal/arch"
-	"github.com/unikernel-fabric/summarizer/internal/nomad"
+	"github.com/unikernel-fabric/summarizer/internal/vm/arch"
+	"github.com/unikernel-fabric/summarizer/internal/vm/nomad"
 )
 
 // A NomadTask is what a job needs besides the manifest.

@@ -12,9 +12,9 @@ import (
 	"github.com/unikernel-fabric/summarizer/agent"
 	"github.com/unikernel-fabric/summarizer/core/ask"
 	"github.com/unikernel-fabric/summarizer/core/summarize"
-	"github.com/unikernel-fabric/summarizer/internal/docfile"
-	"github.com/unikernel-fabric/summarizer/internal/docsearch"
-	"github.com/unikernel-fabric/summarizer/internal/folder"
+	"github.com/unikernel-fabric/summarizer/internal/files/docfile"
+	"github.com/unikernel-fabric/summarizer/internal/files/docsearch"
+	"github.com/unikernel-fabric/summarizer/internal/files/folder"
 )
 
 // errNotFound is the outcome of a question that the documents do not seem to answer.

@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/unikernel-fabric/summarizer/boot"
-	"github.com/unikernel-fabric/summarizer/internal/imagefile"
+	"github.com/unikernel-fabric/summarizer/internal/vm/imagefile"
 )
 
 var accelerators = []string{string(boot.Auto), string(boot.KVM), string(boot.HVF), string(boot.TCG)}

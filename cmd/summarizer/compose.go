@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/unikernel-fabric/summarizer/core/compose"
-	"github.com/unikernel-fabric/summarizer/internal/composestore"
+	"github.com/unikernel-fabric/summarizer/internal/files/composestore"
 )
 
 func composeCommand() *cobra.Command {

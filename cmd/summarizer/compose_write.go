@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/unikernel-fabric/summarizer/core/compose"
-	"github.com/unikernel-fabric/summarizer/internal/atomicfile"
+	"github.com/unikernel-fabric/summarizer/internal/files/atomicfile"
 )
 
 // writeSummary adds a summary to the record at path if it lacks one, and prints what it added.

@@ -13,8 +13,8 @@ import (
 	"github.com/unikernel-fabric/summarizer/agent"
 	"github.com/unikernel-fabric/summarizer/agent/server"
 	"github.com/unikernel-fabric/summarizer/core/digest"
-	"github.com/unikernel-fabric/summarizer/internal/digeststore"
-	"github.com/unikernel-fabric/summarizer/internal/folder"
+	"github.com/unikernel-fabric/summarizer/internal/files/digeststore"
+	"github.com/unikernel-fabric/summarizer/internal/files/folder"
 )
 
 func digestCommand() *cobra.Command {

@@ -11,7 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/unikernel-fabric/summarizer/core/digest"
-	"github.com/unikernel-fabric/summarizer/internal/transcript"
+	"github.com/unikernel-fabric/summarizer/internal/files/transcript"
 )
 
 // headBytes is how much of a file is looked at to tell its kind.

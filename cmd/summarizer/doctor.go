@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/unikernel-fabric/summarizer/boot"
-	"github.com/unikernel-fabric/summarizer/internal/arch"
-	"github.com/unikernel-fabric/summarizer/internal/imagefile"
-	"github.com/unikernel-fabric/summarizer/internal/qemu"
 	"github.com/unikernel-fabric/summarizer/internal/tool"
+	"github.com/unikernel-fabric/summarizer/internal/vm/arch"
+	"github.com/unikernel-fabric/summarizer/internal/vm/imagefile"
+	"github.com/unikernel-fabric/summarizer/internal/vm/qemu"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 

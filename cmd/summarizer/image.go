@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/unikernel-fabric/summarizer/image"
-	"github.com/unikernel-fabric/summarizer/internal/arch"
+	"github.com/unikernel-fabric/summarizer/internal/vm/arch"
 )
 
 // builtInGuest returns the path of the summariser's own guest, which is installed beside this command.

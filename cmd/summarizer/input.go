@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/unikernel-fabric/summarizer/internal/docfile"
+	"github.com/unikernel-fabric/summarizer/internal/files/docfile"
 )
 
 // An input is a file or standard input, as UTF-8 with no BOM.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/unikernel-fabric/summarizer/internal/atomicfile"
+	"github.com/unikernel-fabric/summarizer/internal/files/atomicfile"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 

@@ -11,9 +11,9 @@ import (
 	"github.com/unikernel-fabric/summarizer/agent"
 	"github.com/unikernel-fabric/summarizer/agent/server"
 	"github.com/unikernel-fabric/summarizer/core/ask"
-	"github.com/unikernel-fabric/summarizer/internal/docfile"
-	"github.com/unikernel-fabric/summarizer/internal/docsearch"
-	"github.com/unikernel-fabric/summarizer/internal/roots"
+	"github.com/unikernel-fabric/summarizer/internal/files/docfile"
+	"github.com/unikernel-fabric/summarizer/internal/files/docsearch"
+	"github.com/unikernel-fabric/summarizer/internal/files/roots"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 

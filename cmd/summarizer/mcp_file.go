@@ -8,7 +8,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/agent"
 	"github.com/unikernel-fabric/summarizer/agent/server"
 	"github.com/unikernel-fabric/summarizer/core/summarize"
-	"github.com/unikernel-fabric/summarizer/internal/roots"
+	"github.com/unikernel-fabric/summarizer/internal/files/roots"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/unikernel-fabric/summarizer/core/summarize"
-	"github.com/unikernel-fabric/summarizer/internal/docfile"
+	"github.com/unikernel-fabric/summarizer/internal/files/docfile"
 )
 
 const formatUsage = "auto, text, markdown, html, email, subtitles, transcript or pages (default: by the file's extension, else auto)"

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/unikernel-fabric/summarizer/core/summarize"
-	"github.com/unikernel-fabric/summarizer/internal/folder"
+	"github.com/unikernel-fabric/summarizer/internal/files/folder"
 )
 
 // summarizeMany prints a named summary of each file, in order. It reports a bad file and goes on.

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/unikernel-fabric/summarizer/internal/qemu"
+	"github.com/unikernel-fabric/summarizer/internal/vm/qemu"
 )
 
 // A Reply is a whole response.

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/unikernel-fabric/summarizer/internal/arch"
-	"github.com/unikernel-fabric/summarizer/internal/atomicfile"
+	"github.com/unikernel-fabric/summarizer/internal/files/atomicfile"
+	"github.com/unikernel-fabric/summarizer/internal/vm/arch"
 )
 
 // OldestOps is the first release whose --arch flag builds an image of either architecture on any host.

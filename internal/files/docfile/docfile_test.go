@@ -1,0 +1,142 @@
+package docfile
+
+import (
+	"archive/zip"
+	"bytes"
+	"io"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/unikernel-fabric/summarizer/core/summarize"
+	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/doc"
+	"github.com/unikernel-fabric/summarizer/internal/testkit"
+	"github.com/unikernel-fabric/summarizer/internal/tool"
+)
+
+// whole returns all the prose of a file, as the command reads it.
+func whole(t *testing.T, name, data string) (string, error) {
+	text, format, err := Text(t.Context(), name, []byte(data), "")
+	if err != nil {
+		return "", err
+	}
+	result, err := summarize.Summarize(text, summarize.Options{MaxWords: math.MaxInt, Format: format, Decoder: Charsets{}})
+	return result.Summary, err
+}
+
+// zipped returns an archive of files, each given as its name and then its text.
+func zipped(files ...string) string {
+	var archive bytes.Buffer
+	w := zip.NewWriter(&archive)
+	for file := range slices.Chunk(files, 2) {
+		entry, _ := w.Create(file[0])
+		io.WriteString(entry, file[1])
+	}
+	w.Close()
+	return archive.String()
+}
+
+const nine = " one two three four five six seven eight nine."
+
+var wordDocument = `<w:document xmlns:w="w"><w:body><w:p><w:pPr><w:pStyle w:val="Heading1"/></w:pPr><w:r><w:t>1. Costs</w:t></w:r></w:p>` +
+	`<w:p><w:r><w:t>*A</w:t></w:r><w:del><w:r><w:delText>gone</w:delText></w:r></w:del><w:r><w:t>ll* &lt;b&gt;</w:t><w:tab/><w:t>` + nine + `</w:t></w:r></w:p></w:body></w:document>`
+
+func TestFilesAsPeopleHaveThem(t *testing.T) {
+	const mail = "From: a@example.com\nSubject: b\nContent-Type: text/plain;\n charset="
+	for _, tc := range []struct{ name, data, want string }{
+		{"a.MD", "**Bold**" + nine, "Bold"},
+		{"a.txt", "**Bold**" + nine, "**Bold**"},
+		{"a.log", "\x1b[1;31mRed\x1b[0m \x1b]8;;file:///a\x07B\bBo\bol\bld\bd" + nine, "Red Bold"},
+		{"a.html", "<meta charset=windows-1251><p>\xcc\xe8\xf0" + nine, "Мир"},
+		{"page", "<html><meta charset=shift_jis><p>\x89\x4a" + nine, "雨"},
+		{"a.eml", mail + "koi8-r\n\n\xed\xc9\xd2" + nine, "Мир"},
+		{"a.eml", mail + "iso-2022-jp\n\n\x1b$B1+\x1b(B" + nine, "雨"},
+		{"a.eml", mail + "gb2312\nContent-Transfer-Encoding: quoted-printable\n\n=D3=EA" + nine, "雨"},
+		{"a.docx", zipped("word/document.xml", wordDocument), "1. Costs: *All* <b>"},
+		{"a.txt", "See %PDF-1.4" + nine, "See %PDF-1.4"},
+		{"cars", "BMW" + nine, "BMW"},
+	} {
+		if got, err := whole(t, tc.name, tc.data); got != tc.want+nine {
+			t.Errorf("%s: got %q (error %v), want %q", tc.name, got, err, tc.want+nine)
+		}
+	}
+}
+
+func TestOtherFilesAreNamed(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	for data, want := range map[string]string{
+		"\x89PNG\r\n\x1a\n\x00":                    "PNG image",
+		"\x1f\x8b\x08\x00":                         "a gzip file",
+		"\xd0\xcf\x11\xe0\x00":                     "an old Office file",
+		zipped("xl/workbook.xml", ""):              "a zip archive, and not a Word document",
+		zipped("word/document.xml", "<a><b>"):      "a damaged Word document",
+		"%PDF-1.4":                                 "install it with",
+		`{\rtf1 a}`:                                "pandoc is not installed (no pandoc on the PATH); install it with",
+		`{"cells": [], "nbformat": 4}`:             "pandoc is not installed",
+		zipped("mimetype", "application/epub+zip"): "pandoc is not installed",
+		zipped("_rels/.rels", related("officeDocument", "xl/workbook.xml"), "xl/workbook.xml", "<workbook/>"): "a zip archive, and not a Word document",
+		"caf\xe9": "not valid UTF-8",
+	} {
+		if _, err := whole(t, "file", data); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.12q gives %v, want %q", data, err, want)
+		}
+	}
+}
+
+func TestPDF(t *testing.T) {
+	testkit.Require(t, tool.PDFToText)
+	// pdftotext finds the objects of a file that has no table of them.
+	const pdf = "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n" +
+		"3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj\n" +
+		"4 0 obj<</Length 0>>stream\nBT/F 12 Tf 14 TL 50 700 Td(The town has bought a small fleet of low-)Tj(emission buses for the routes to the break-)'(water.)' 0 -600 Td(7)Tj ET\nendstream endobj\n" +
+		"trailer<</Root 1 0 R>>"
+	want := "The town has bought a small fleet of low-emission buses for the routes to the breakwater."
+	for name, data := range map[string]string{
+		"a.pdf":             pdf,
+		"after a line end":  "\n" + pdf,
+		"after a byte.pdf":  "\x00" + pdf,
+		"after HTTP's head": "HTTP/1.1 200 OK\r\n\r\n" + pdf + "\n%%EOF\n",
+	} {
+		if got, err := whole(t, name, data); got != want {
+			t.Errorf("%s: got %q (error %v), want %q", name, got, err, want)
+		}
+	}
+}
+
+func TestAConverterIsStoppedAtTheLimit(t *testing.T) {
+	endless := tool.Tool{Name: "yes", Program: "yes"}
+	if _, err := doc.Convert(t.Context(), endless, nil); err != doc.ErrTooLarge {
+		t.Errorf("got %v, want %v", err, doc.ErrTooLarge)
+	}
+}
+
+func TestFormatByExtension(t *testing.T) {
+	for name, want := range map[string]summarize.Format{"a.mbox": summarize.Email, "a.SBV": summarize.Subtitles, "a.rst": summarize.Auto, "a.go": summarize.Auto} {
+		if _, got, err := Text(t.Context(), name, []byte(nine), ""); got != want {
+			t.Errorf("%s: got %q (error %v), want %q", name, got, err, want)
+		}
+	}
+}
+
+func TestIsDocument(t *testing.T) {
+	for want, names := range map[bool]string{
+		true: "a.txt a.rst a.adoc a.org a.MD a.mdx a.html a.eml a.mbox a.srt a.vtt a.sbv a.pdf a.docx a.epub a.odt a.rtf a.ipynb " +
+			"README v1.2/LICENSE LICENSE-MIT ChangeLog README.zh.md",
+		false: "a.go a.py a.json a.csv a.yaml a.png a.svg a.xlsx a.zip Makefile install-sh license.go docs.md/run CMakeLists.txt ~$report.docx",
+	} {
+		for name := range strings.FieldsSeq(names) {
+			if IsDocument(name) != want {
+				t.Errorf("IsDocument(%q) = %t, want %t", name, !want, want)
+			}
+		}
+	}
+}
+
+func BenchmarkText(b *testing.B) {
+	data := []byte(strings.Repeat(nine, 20_000))
+	b.SetBytes(int64(len(data)))
+	for b.Loop() {
+		Text(b.Context(), "a.txt", data, "")
+	}
+}

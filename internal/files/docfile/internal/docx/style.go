@@ -1,0 +1,186 @@
+package docx
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/doc"
+)
+
+// A look is the properties of a run of text that bear on its words. A zero field is left to a style.
+type look struct {
+	style                        string
+	hidden, struck, doublyStruck setting
+	bold                         setting
+	noteMark                     bool
+	height                       doc.Height
+	font                         string
+}
+
+func readLook(p *part) (l look) {
+	for property := range p.children() {
+		switch property.name {
+		case "rStyle":
+			l.style = property.value()
+		case "vanish":
+			l.hidden = property.setting()
+		case "strike":
+			l.struck = property.setting()
+		case "dstrike":
+			l.doublyStruck = property.setting()
+		case "b":
+			l.bold = property.setting()
+		case "vertAlign":
+			l.height = doc.Height(property.value())
+		case "rFonts":
+			l.font = cmp.Or(property.attr("asciiTheme"), property.attr("ascii"))
+		}
+	}
+	return l
+}
+
+// over returns the look with its gaps filled from base.
+func (l look) over(base look) look {
+	return look{
+		hidden:       cmp.Or(l.hidden, base.hidden),
+		struck:       cmp.Or(l.struck, base.struck),
+		doublyStruck: cmp.Or(l.doublyStruck, base.doublyStruck),
+		bold:         cmp.Or(l.bold, base.bold),
+		noteMark:     l.noteMark || base.noteMark,
+		height:       cmp.Or(l.height, base.height),
+		font:         cmp.Or(l.font, base.font),
+	}
+}
+
+func (l look) isRead() bool {
+	return l.hidden != on && l.struck != on && l.doublyStruck != on
+}
+
+// A layout is the properties of a paragraph that give its role. A zero field is left to a style.
+type layout struct {
+	style    string
+	outline  int // the level in the outline from 1, or bodyText
+	contents bool
+	list     string // the id of the paragraph's list, where "0" is no list
+	depth    int    // the level in that list, from 1
+}
+
+// maxLevel is the deepest level of Word's outlines and lists.
+const maxLevel, bodyText = 9, 10
+
+func readLayout(p *part) (l layout) {
+	for property := range p.children() {
+		switch property.name {
+		case "pStyle":
+			l.style = property.value()
+		case "outlineLvl":
+			l.outline = property.number("val", maxLevel) + 1
+		case "numPr":
+			for numbering := range p.children() {
+				switch numbering.name {
+				case "numId":
+					l.list = numbering.value()
+				case "ilvl":
+					l.depth = numbering.number("val", maxLevel-1) + 1
+				}
+			}
+		}
+	}
+	return l
+}
+
+// over returns the layout with its gaps filled from base.
+func (l layout) over(base layout) layout {
+	return layout{
+		outline:  cmp.Or(l.outline, base.outline),
+		contents: l.contents || base.contents,
+		list:     cmp.Or(l.list, base.list),
+		depth:    cmp.Or(l.depth, base.depth),
+	}
+}
+
+type style struct {
+	basedOn      string
+	look         look
+	layout       layout
+	setsFirstRow bool // The style is a table's, and makes the first row stand out.
+}
+
+// builtIn returns what the name of one of Word's own styles means. Word translates the ids of these styles,
+// as in "berschrift1", and keeps their names in English.
+func builtIn(name string) (s style) {
+	name = strings.ToLower(strings.ReplaceAll(name, " ", ""))
+	family := strings.TrimRight(name, "0123456789")
+	level, _ := strconv.Atoi(name[len(family):])
+	switch family {
+	case "heading", "title":
+		s.layout.outline = min(max(level, 1), maxLevel)
+	case "toc", "tableoffigures":
+		s.layout.contents = true
+	case "listbullet", "listnumber":
+		s.layout.depth = min(level, maxLevel)
+	case "footnotereference", "endnotereference":
+		s.look.noteMark = true
+	}
+	return s
+}
+
+// styles holds a document's styles by their ids.
+type styles map[string]style
+
+func (all styles) read(p *part) {
+	for definition := range p.children() {
+		id := definition.attr("styleId")
+		if definition.name != "style" || id == "" {
+			continue
+		}
+		var s, named style
+		for child := range p.children() {
+			switch child.name {
+			case "name":
+				named = builtIn(child.value())
+			case "basedOn":
+				s.basedOn = child.value()
+			case "rPr":
+				s.look = readLook(p)
+			case "pPr":
+				s.layout = readLayout(p)
+			case "tblStylePr":
+				s.setsFirstRow = s.setsFirstRow || child.attr("type") == "firstRow"
+			}
+		}
+		s.look, s.layout = s.look.over(named.look), s.layout.over(named.layout)
+		all[id] = s
+	}
+}
+
+// maxBases ends a chain of styles that are based on each other in a circle.
+const maxBases = 16
+
+// resolve returns a style with all that it inherits. A style that is not defined is taken to be Word's own.
+func (all styles) resolve(id string) (whole style) {
+	for i := 0; id != "" && i < maxBases; i++ {
+		s, defined := all[id]
+		if !defined {
+			s = builtIn(id)
+		}
+		whole.look, whole.layout = whole.look.over(s.look), whole.layout.over(s.layout)
+		whole.setsFirstRow = whole.setsFirstRow || s.setsFirstRow
+		id = s.basedOn
+	}
+	return whole
+}
+
+// lookOf returns the whole look of a run, given the run's own properties and the look of its paragraph's style.
+func (all styles) lookOf(run, paragraph look) look {
+	character := all.resolve(run.style).look
+	// In Word, a property that both styles turn on is off.
+	if character.hidden == on && paragraph.hidden == on {
+		character.hidden = off
+	}
+	if character.struck == on && paragraph.struck == on {
+		character.struck = off
+	}
+	return run.over(character.over(paragraph))
+}

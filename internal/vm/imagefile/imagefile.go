@@ -1,0 +1,123 @@
+// Package imagefile knows the files of a built image: NAME.img, which is the disk, NAME.kernel,
+// NAME.yaml and NAME.sha256. An image from the first release has only the first two.
+package imagefile
+
+import (
+	"bytes"
+	"cmp"
+	"debug/elf"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/unikernel-fabric/summarizer/internal/vm/arch"
+)
+
+// Beside returns the path of the image's companion with that extension.
+func Beside(image, extension string) string {
+	return strings.TrimSuffix(image, ".img") + extension
+}
+
+// Kernel returns the path of the kernel that direct boot loads.
+func Kernel(image string) string { return Beside(image, ".kernel") }
+
+// Manifest returns the path of the manifest that the image was built with.
+func Manifest(image string) string { return Beside(image, ".yaml") }
+
+// Checksums returns the path of the list of the other three files' checksums.
+func Checksums(image string) string { return Beside(image, ".sha256") }
+
+// HasManifest reports whether the image carries its manifest. Other YAML of that name does not count.
+func HasManifest(image string) bool {
+	text, _ := os.ReadFile(Manifest(image))
+	_, err := os.Stat(Checksums(image))
+	return text != nil && (err == nil || bytes.Contains(text, []byte("manifest_version")))
+}
+
+// Find returns the image's absolute path, or says which of its files is missing or visibly damaged.
+func Find(image string) (string, error) {
+	for _, file := range []struct {
+		what, path string
+		check      func(io.ReaderAt, int64) error
+	}{{"image", image, CheckDisk}, {"kernel", Kernel(image), checkKernel}} {
+		err := checkFile(file.path, file.check)
+		if errors.Is(err, fs.ErrNotExist) {
+			return "", fmt.Errorf("there is no %s at %s: build it with `summarizer image`", file.what, file.path)
+		}
+		if _, unreadable := errors.AsType[*fs.PathError](err); unreadable {
+			return "", err
+		}
+		if err != nil {
+			return "", fmt.Errorf("the %s %s is damaged (%w): build it again with `summarizer image`", file.what, file.path, err)
+		}
+	}
+	return filepath.Abs(image)
+}
+
+func checkFile(path string, check func(io.ReaderAt, int64) error) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	return check(file, info.Size())
+}
+
+type bootRecord struct {
+	_          [446]byte
+	Partitions [4]struct {
+		_              [8]byte
+		First, Sectors uint32
+	}
+	Signature [2]byte
+}
+
+// CheckDisk checks that a disk of that size has a boot record, and is as long as the record says.
+func CheckDisk(disk io.ReaderAt, size int64) error {
+	const sector = 512
+	var record bootRecord
+	if size >= sector {
+		if err := binary.Read(io.NewSectionReader(disk, 0, sector), binary.LittleEndian, &record); err != nil {
+			return err
+		}
+	}
+	if record.Signature != [2]byte{0x55, 0xaa} {
+		return errors.New("it has no boot record")
+	}
+	for _, p := range record.Partitions {
+		if end := (int64(p.First) + int64(p.Sectors)) * sector; end > size {
+			return fmt.Errorf("it is cut short, at %d of %d bytes", size, end)
+		}
+	}
+	return nil
+}
+
+func checkKernel(kernel io.ReaderAt, _ int64) error {
+	file, err := elf.NewFile(kernel)
+	if err != nil {
+		return fmt.Errorf("it is not a whole ELF file: %v", err)
+	}
+	_, err = arch.Of(file)
+	return err
+}
+
+// Arch returns the image's architecture, which is its kernel's. If the kernel
+// is missing or damaged, as [Find] reports, the architecture is taken to be amd64.
+func Arch(image string) arch.Arch {
+	kernel, err := elf.Open(Kernel(image))
+	if err != nil {
+		return arch.AMD64
+	}
+	defer kernel.Close()
+	found, _ := arch.Of(kernel)
+	return cmp.Or(found, arch.AMD64)
+}
