@@ -27,7 +27,10 @@ func newDemand() *demand {
 	return &demand{wanted: make(chan struct{}, 1), offered: make(chan struct{})}
 }
 
-func (d *demand) Use(ctx context.Context) (*proxy.Upstream, func(), error) {
+func (d *demand) Use(ctx context.Context, wake bool) (*proxy.Upstream, func(), error) {
+	if !wake {
+		return d.peek()
+	}
 	d.mu.Lock()
 	d.users++
 	for d.upstream == nil {
@@ -56,11 +59,11 @@ func (d *demand) release() {
 	d.lastUse = time.Now()
 }
 
-func (d *demand) Peek() (*proxy.Upstream, func(), error) {
+func (d *demand) peek() (*proxy.Upstream, func(), error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.upstream == nil {
-		return nil, nil, d.failure
+		return nil, func() {}, d.failure
 	}
 	d.peeks.Add(1)
 	return d.upstream, d.peeks.Done, nil

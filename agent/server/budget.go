@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/unikernel-fabric/summarizer/agent/protocol"
 	"github.com/unikernel-fabric/summarizer/agent/server/internal/conn"
 )
 
@@ -60,7 +61,7 @@ type share struct {
 }
 
 // take takes that amount, or the whole pool if that is less, and waits in the queue if need be.
-// It fails with errFull, or with errDraining once admission has ended.
+// It fails with protocol.Full, or with protocol.Draining once admission has ended.
 func (p *pool) take(admission context.Context, amount int) (share, error) {
 	s := share{pool: p, amount: int64(min(amount, p.size))}
 	if p.free.TryAcquire(s.amount) {
@@ -69,7 +70,7 @@ func (p *pool) take(admission context.Context, amount int) (share, error) {
 	place := p.queued.Add(1)
 	defer p.queued.Add(-1)
 	if place > int64(p.maxQueue) {
-		return share{}, errFull
+		return share{}, protocol.Full
 	}
 	ctx, cancel := context.WithTimeout(admission, p.timeout)
 	defer cancel()
@@ -78,9 +79,9 @@ func (p *pool) take(admission context.Context, amount int) (share, error) {
 		return s, nil
 	}
 	if admission.Err() != nil {
-		return share{}, errDraining
+		return share{}, protocol.Draining
 	}
-	return share{}, errFull
+	return share{}, protocol.Full
 }
 
 // release gives the share back. Doing so twice is harmless.

@@ -9,6 +9,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/unikernel-fabric/summarizer/agent/capacity"
+	"github.com/unikernel-fabric/summarizer/agent/protocol"
 	"github.com/unikernel-fabric/summarizer/agent/server/internal/conn"
 )
 
@@ -18,7 +19,7 @@ func connOf(ctx *fasthttp.RequestCtx) *conn.Conn { return ctx.Conn().(*conn.Conn
 func (s *server) handle(ctx *fasthttp.RequestCtx) {
 	c := connOf(ctx)
 	c.Enter(conn.Serving)
-	c.Linger = hasBody(&ctx.Request.Header) // A handler that reads the whole body clears this.
+	c.Linger = hasBody(&ctx.Request.Header) // A handler that reads the whole body clears Linger.
 
 	r := s.routeOf(ctx)
 	err := s.dispatch(ctx, r)
@@ -36,17 +37,24 @@ func (s *server) dispatch(ctx *fasthttp.RequestCtx, r *route) (err error) {
 	if r == s.notFound {
 		return s.errNotFound()
 	}
+	if protocol.NeedsToken(string(ctx.Method()), r.path) && !s.hasToken(ctx) {
+		return protocol.NoToken // The body has not been read, so a stranger holds no memory.
+	}
 	return r.serve(ctx)
 }
 
-// handleExpect refuses a body before the client sends it, if the header is reason enough.
+func (s *server) hasToken(ctx *fasthttp.RequestCtx) bool {
+	return s.tokens.Allow(string(ctx.Request.Header.Peek(fasthttp.HeaderAuthorization)))
+}
+
+// handleExpect answers "Expect: 100-continue". It refuses the body before it is sent, if the header alone gives a reason to.
 func (s *server) handleExpect(ctx *fasthttp.RequestCtx) int {
-	var err *Error
+	var err *protocol.Refusal
 	switch {
 	case !s.hasToken(ctx):
-		err = errNoToken
+		err = protocol.NoToken
 	case ctx.Request.Header.ContentLength() > capacity.MaxBodyBytes:
-		err = errTooLarge
+		err = protocol.TooLarge
 	default:
 		return fasthttp.StatusContinue
 	}
@@ -58,17 +66,17 @@ func (s *server) handleExpect(ctx *fasthttp.RequestCtx) int {
 // handleUnreadable answers a request whose header fasthttp could not read.
 func (s *server) handleUnreadable(ctx *fasthttp.RequestCtx, cause error) {
 	_, tooLarge := errors.AsType[*fasthttp.ErrSmallBuffer](cause)
-	netErr, ofNetwork := errors.AsType[net.Error](cause)
-	err := errNotHTTP
+	netErr, isNetErr := errors.AsType[net.Error](cause)
+	var err error = errNotHTTP
 	switch {
 	case tooLarge:
 		err = errLargeHeader
 	case s.admission.Err() != nil:
-		err = errDraining
-	case ofNetwork && netErr.Timeout():
-		err = errTooSlow
+		err = protocol.Draining
+	case isNetErr && netErr.Timeout():
+		err = protocol.TooSlow
 	}
-	connOf(ctx).Linger = err != errTooSlow
+	connOf(ctx).Linger = err != protocol.TooSlow
 	s.finish(ctx, s.notFound, err, 0)
 }
 
@@ -79,16 +87,16 @@ func (s *server) finish(ctx *fasthttp.RequestCtx, r *route, err error, took time
 	}
 	ctx.Response.Header.Set("X-Content-Type-Options", "nosniff")
 	c := connOf(ctx)
-	c.Enter(conn.Serving) // The client gets its whole allowance for reading the answer.
+	c.Enter(conn.Serving) // This restarts the timeout, so the client has all of it to read the answer.
 	if s.draining.Load() {
-		// The guest is about to power off, and the client's close is the only sign that its answer has left.
+		// The guest is about to power off, and the client's close is the only sign that its answer has been delivered.
 		c.Linger = true
 	}
 	if c.Linger || s.connections.IsCrowded() {
 		ctx.SetConnectionClose()
 	}
-	id := requestID(&ctx.Request.Header)
-	ctx.Response.Header.Set(headerRequestID, id)
+	id := protocol.RequestID(string(ctx.Request.Header.Peek(protocol.RequestIDHeader)))
+	ctx.Response.Header.Set(protocol.RequestIDHeader, id)
 	if s.logRequests {
 		s.logRequest(ctx, id, r, took)
 	}

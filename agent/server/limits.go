@@ -6,13 +6,14 @@ import (
 	"time"
 
 	"github.com/unikernel-fabric/summarizer/agent/capacity"
+	"github.com/unikernel-fabric/summarizer/agent/protocol"
 	"github.com/unikernel-fabric/summarizer/agent/server/internal/conn"
 )
 
 const (
 	// maxHeaderBytes leaves room for the tokens and cookies that a gateway passes on.
 	maxHeaderBytes = 16 << 10
-	// smallBytes is what any connection may hold without asking, as a body or as an answer.
+	// smallBytes is the largest body or answer that needs no share of the budget.
 	smallBytes = 16 << 10
 	// ordinaryBodyBytes holds 10,000 words of any script, even with every letter escaped.
 	ordinaryBodyBytes = 512 << 10
@@ -28,13 +29,13 @@ type limits struct {
 func limitsWith(figures capacity.Figures) limits {
 	return limits{
 		Figures:      figures,
-		timeouts:     conn.Timeouts{Header: 10 * time.Second, Idle: 60 * time.Second, Stall: 5 * time.Second},
-		queueTimeout: 20 * time.Second,
+		timeouts:     conn.Timeouts{Header: protocol.HeaderTimeout, Idle: protocol.IdleTimeout, Stall: protocol.StallTimeout},
+		queueTimeout: protocol.QueueTimeout,
 	}
 }
 
 // processLimits sizes the limits by GOMEMLIMIT, which every image sets. A host process usually has
-// none. It gets the limits of a 128 MiB guest, but more connections, whose buffers a host can afford.
+// no GOMEMLIMIT, and gets the limits of a 128 MiB guest, but more connections, whose buffers a host can afford.
 func processLimits() limits {
 	if heapBytes := debug.SetMemoryLimit(-1); heapBytes != math.MaxInt64 {
 		return limitsWith(capacity.ForHeap(int(heapBytes >> 20)))

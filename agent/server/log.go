@@ -1,31 +1,11 @@
 package server
 
 import (
-	"encoding/binary"
-	"encoding/hex"
 	"fmt"
-	"math/rand/v2"
-	"strings"
 	"time"
 
 	"github.com/valyala/fasthttp"
 )
-
-const (
-	headerRequestID = "X-Request-Id"
-	// maxRequestIDBytes has room for a UUID or a W3C trace parent, with a gateway's prefix.
-	maxRequestIDBytes = 128
-)
-
-// requestID returns the client's id if it is fit for a header and a log, and otherwise a new one.
-func requestID(header *fasthttp.RequestHeader) string {
-	id := string(header.Peek(headerRequestID))
-	unprintable := func(r rune) bool { return r < ' ' || r > '~' }
-	if id == "" || len(id) > maxRequestIDBytes || strings.ContainsFunc(id, unprintable) {
-		return hex.EncodeToString(binary.BigEndian.AppendUint64(nil, rand.Uint64()))
-	}
-	return id
-}
 
 // bodyBytesKey is the key under which a request's context holds the size of the body that was read.
 type bodyBytesKey struct{}

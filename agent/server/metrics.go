@@ -5,24 +5,22 @@ import (
 	"io"
 	"runtime"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/valyala/fasthttp"
+
+	"github.com/unikernel-fabric/summarizer/agent/protocol"
 )
 
-// The metrics are fixed tables of counters. Clients cannot add a label value to those,
-// and they cost nothing at boot, where a metrics library's set-up would.
+// The metrics are fixed tables of counters. So a client cannot add a label value,
+// and the boot does not pay for the set-up of a metrics library.
 
 // firstStatus and lastStatus bound the statuses that a response can have.
 const firstStatus, lastStatus = 200, 599
 
 var (
-	refusals = [...]struct {
-		reason string
-		err    error
-	}{{"full", errFull}, {"draining", errDraining}, {"too_large", errTooLarge}, {"too_slow", errTooSlow}, {"abandoned", errAbandoned}}
+	refusals = [...]*protocol.Refusal{protocol.Full, protocol.Draining, protocol.TooLarge, protocol.TooSlow, protocol.Abandoned}
 
 	latencyBounds = [...]float64{0.001, 0.005, 0.025, 0.1, 0.25, 1, 2.5, 10}
 )
@@ -35,7 +33,7 @@ type metrics struct {
 
 func (m *metrics) recordRefusal(err error) {
 	for i, refusal := range refusals {
-		if err == refusal.err {
+		if err == refusal {
 			m.refused[i].Add(1)
 		}
 	}
@@ -56,7 +54,7 @@ func (m *routeMetrics) record(status int, took time.Duration) {
 }
 
 func (s *server) serveMetrics(ctx *fasthttp.RequestCtx) error {
-	ctx.SetContentType("text/plain; version=0.0.4; charset=utf-8")
+	ctx.SetContentType(protocol.MetricsType)
 	m := &s.metrics
 
 	name := s.family(ctx, "requests_total", "counter", "Requests answered.")
@@ -69,7 +67,7 @@ func (s *server) serveMetrics(ctx *fasthttp.RequestCtx) error {
 	}
 	name = s.family(ctx, "refusals_total", "counter", "Requests turned away by a limit.")
 	for i, refusal := range refusals {
-		fmt.Fprintf(ctx, "%s{reason=%q} %d\n", name, refusal.reason, m.refused[i].Load())
+		fmt.Fprintf(ctx, "%s{reason=%q} %d\n", name, refusal.Reason, m.refused[i].Load())
 	}
 	s.gauge(ctx, "requests_in_flight", "Operations being read, queued or worked on.", uint64(m.inFlight.Load()))
 	s.gauge(ctx, "open_connections", "Open client connections.", uint64(s.connections.Count()))
@@ -79,7 +77,7 @@ func (s *server) serveMetrics(ctx *fasthttp.RequestCtx) error {
 	fmt.Fprintf(ctx, "%s{version=%q,commit=%q,go=%q} 1\n", name, b.version, b.commit, b.goVersion)
 
 	// Only runtime/metrics has the live heap of an earlier collection, and its initialiser
-	// would slow every boot. So a scrape makes a collection of its own.
+	// would slow every boot. So a scrape runs the garbage collector itself.
 	var memory, collected runtime.MemStats
 	runtime.ReadMemStats(&memory)
 	runtime.GC()
@@ -110,9 +108,9 @@ func (r *route) writeLatency(w io.Writer, name string) {
 	fmt.Fprintf(w, "%s_count{route=%q} %d\n", name, r.path, count)
 }
 
-// family starts a family of series, and returns its full name.
+// family writes the HELP and TYPE lines of a metric, and returns the metric's full name.
 func (s *server) family(w io.Writer, name, kind, help string) string {
-	name = strings.ReplaceAll(s.agent.Name, "-", "_") + "_" + name // A metric's name cannot hold a hyphen.
+	name = protocol.MetricName(s.agent.Name, name)
 	fmt.Fprintf(w, "# HELP %s %s\n# TYPE %s %s\n", name, help, name, kind)
 	return name
 }

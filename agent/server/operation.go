@@ -5,6 +5,8 @@ import (
 	"unsafe"
 
 	"github.com/valyala/fasthttp"
+
+	"github.com/unikernel-fabric/summarizer/agent/protocol"
 )
 
 // operationHandler takes a request through admission: memory for its body, then a CPU, then
@@ -12,7 +14,7 @@ import (
 func (s *server) operationHandler(op Operation, isMain bool) handler {
 	return func(ctx *fasthttp.RequestCtx) error {
 		if s.draining.Load() {
-			return errDraining
+			return protocol.Draining
 		}
 		header := &ctx.Request.Header
 		if err := checkEncoding(header); err != nil {
@@ -41,7 +43,7 @@ func (s *server) operationHandler(op Operation, isMain bool) handler {
 		// Some clients close their side once they have sent everything, and still want the answer.
 		// So that is taken for leaving only if the request has had to wait.
 		if (up.share.waited || worker.waited) && up.conn.HasLeft() {
-			return errAbandoned
+			return protocol.Abandoned
 		}
 		return s.work(ctx, op, isMain, up.body.Bytes())
 	}
@@ -49,7 +51,7 @@ func (s *server) operationHandler(op Operation, isMain bool) handler {
 
 func (s *server) work(ctx *fasthttp.RequestCtx, op Operation, isMain bool, body []byte) error {
 	if len(body) > smallBytes && s.budget.queueHasFilledMemory() {
-		return errFull // Refusing at once keeps the queue moving until there is room again.
+		return protocol.Full // Refusing at once keeps the queue moving until there is room again.
 	}
 	if len(body) > ordinaryBodyBytes {
 		// A large request allocates faster than the collector can follow on one CPU,

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/valyala/fasthttp"
+
+	"github.com/unikernel-fabric/summarizer/agent/protocol"
 )
 
 // A handler fills in the response, or returns the error to send instead.
@@ -18,14 +20,14 @@ type route struct {
 // addRoutes makes the routes of the agent's operations and files, and those that every agent has.
 func (s *server) addRoutes(a *Agent) {
 	for i, op := range a.Operations {
-		s.routeAt(op.Path).post = s.withToken(s.operationHandler(op, i == 0))
+		s.routeAt(op.Path).post = s.operationHandler(op, i == 0)
 	}
 	if root := s.routeAt("/"); root.post == nil {
 		root.post = s.routeAt(a.Operations[0].Path).post
 	}
 	s.routeAt("/healthz").get = fileHandler(File{ContentType: typeJSON, Body: []byte(`{"status":"ok"}`)})
 	s.routeAt("/readyz").get = s.serveReady
-	s.routeAt("/metrics").get = s.withToken(s.serveMetrics)
+	s.routeAt(protocol.MetricsPath).get = s.serveMetrics
 	s.routeAt("/version").get = s.serveVersion
 	for _, file := range a.Files {
 		s.routeAt(file.Path).get = fileHandler(file)
@@ -93,20 +95,6 @@ func (r *route) methods() string {
 	return "GET, HEAD, POST"
 }
 
-// withToken refuses a request that lacks the bearer token, before any of its body is given memory.
-func (s *server) withToken(next handler) handler {
-	return func(ctx *fasthttp.RequestCtx) error {
-		if !s.hasToken(ctx) {
-			return errNoToken
-		}
-		return next(ctx)
-	}
-}
-
-func (s *server) hasToken(ctx *fasthttp.RequestCtx) bool {
-	return s.tokens.Allow(string(ctx.Request.Header.Peek(fasthttp.HeaderAuthorization)))
-}
-
 func fileHandler(file File) handler {
 	return func(ctx *fasthttp.RequestCtx) error {
 		if file.Policy != "" {
@@ -120,7 +108,7 @@ func fileHandler(file File) handler {
 
 func (s *server) serveReady(ctx *fasthttp.RequestCtx) error {
 	if s.draining.Load() {
-		return errDraining
+		return protocol.Draining
 	}
 	ctx.SuccessString(typeJSON, `{"status":"ready"}`)
 	return nil

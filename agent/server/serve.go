@@ -11,17 +11,16 @@ import (
 
 	"github.com/valyala/fasthttp"
 
+	"github.com/unikernel-fabric/summarizer/agent/protocol"
 	"github.com/unikernel-fabric/summarizer/agent/server/internal/conn"
 )
 
 const (
-	// A drain waits drainPatience for requests that are uploading or queued, and ends at drainDeadline.
-	// That keeps it, and the power-off after it, within three seconds.
-	drainPatience = 1800 * time.Millisecond
+	// drainDeadline keeps a drain, and the power-off after it, within three seconds.
 	drainDeadline = 2600 * time.Millisecond
 
 	// minConnections are accepted however little memory is free. The memory may be held by
-	// uploads in the listener's queue, and then only accepting them can free it.
+	// uploads in the listener's queue, and then only accepting those connections can free the memory.
 	minConnections = 16
 	// maxAcceptDelay is the longest that low memory holds a connection back, so that health checks get through.
 	maxAcceptDelay = 500 * time.Millisecond
@@ -45,7 +44,7 @@ type server struct {
 	log   io.Writer
 
 	draining atomic.Bool
-	// admission ends late in a drain, and turns away the requests that are still uploading or queued.
+	// admission is cancelled late in a drain, to refuse the requests that are still uploading or queued.
 	admission    context.Context
 	endAdmission context.CancelFunc
 }
@@ -97,10 +96,10 @@ func (s *server) serve(ctx context.Context) {
 	s.drain()
 }
 
-// accept runs until the listener is closed. It replaces fasthttp's loop, which resets a client when it is full.
+// accept runs until the listener is closed. It replaces fasthttp's loop, which resets a new client when the server is full.
 func (s *server) accept() {
 	for {
-		// Each accepted connection lets another into the listener's queue, where it takes memory.
+		// Accepting a connection frees a slot in the listener's queue, where the next upload will take memory.
 		waitUntil(time.Now().Add(maxAcceptDelay), func() bool {
 			return s.connections.Count() < minConnections || s.budget.freeMemory() >= minFreeBytes
 		})
@@ -118,17 +117,17 @@ func (s *server) accept() {
 			time.Sleep(pollInterval)
 			c = s.connections.TryAdd(accepted)
 		}
-		// ServeConn's error is about one client, who has been told or has gone.
+		// ServeConn's error concerns one client, which has had an error response or has gone.
 		go s.http.ServeConn(c)
 	}
 }
 
 // drain answers the requests that are under way. Until they are done the listener stays open,
-// so that a scheduler sees 503 on /readyz.
+// so that a scheduler sees 503 on the readiness route.
 func (s *server) drain() {
 	start := time.Now()
 	s.draining.Store(true)
-	waitUntil(start.Add(drainPatience), func() bool { return s.metrics.inFlight.Load() == 0 })
+	waitUntil(start.Add(protocol.DrainPatience), func() bool { return s.metrics.inFlight.Load() == 0 })
 
 	s.endAdmission()
 	s.connections.InterruptReads()

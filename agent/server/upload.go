@@ -11,6 +11,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/unikernel-fabric/summarizer/agent/capacity"
+	"github.com/unikernel-fabric/summarizer/agent/protocol"
 	"github.com/unikernel-fabric/summarizer/agent/server/internal/conn"
 )
 
@@ -37,7 +38,7 @@ type upload struct {
 // taken, so a client that only announces a body holds nothing.
 func (u *upload) read(b *budget) error {
 	if u.announced > capacity.MaxBodyBytes {
-		return errTooLarge
+		return protocol.TooLarge
 	}
 	u.conn.Enter(conn.StartingBody)
 	u.reserve(min(max(u.announced, 0), smallBytes))
@@ -59,9 +60,9 @@ func (u *upload) read(b *budget) error {
 	}
 	switch {
 	case !u.complete:
-		return errTooLarge
+		return protocol.TooLarge
 	case u.body.Len() < u.announced:
-		return errBrokenBody
+		return protocol.BrokenBody
 	}
 	return nil
 }
@@ -99,9 +100,9 @@ func (u *upload) readUpTo(size int) error {
 		u.complete = true
 		return nil
 	case u.admission.Err() != nil:
-		return errDraining
+		return protocol.Draining
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		return errTooSlow
+		return protocol.TooSlow
 	}
-	return errBrokenBody
+	return protocol.BrokenBody
 }

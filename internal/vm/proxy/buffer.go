@@ -11,59 +11,56 @@ import (
 	"time"
 
 	"github.com/unikernel-fabric/summarizer/agent/capacity"
+	"github.com/unikernel-fabric/summarizer/agent/protocol"
 )
 
-const (
-	// firstBytes of a body are read before any share of memory is taken, so a client that only announces a body holds none.
-	firstBytes = 16 << 10
-	// minBytesPerSecond is the slowest that a body may come, since it holds memory.
-	minBytesPerSecond = 16 << 10
-)
+// firstBytes of a body are read before any share of memory is taken, so a client that only announces a body holds no memory.
+const firstBytes = 16 << 10
 
 // reserve takes a share of the host's memory for the exchange, if there is any left.
 func (e *exchange) reserve(bytes int64) bool {
 	if !e.proxy.buffers.TryAcquire(bytes) {
 		return false
 	}
-	e.buffered += bytes
+	e.reservedBytes += bytes
 	return true
 }
 
 func (e *exchange) releaseBuffers() {
-	e.proxy.buffers.Release(e.buffered)
-	e.body, e.buffered = nil, 0
+	e.proxy.buffers.Release(e.reservedBytes)
+	e.body, e.reservedBytes = nil, 0
 }
 
-// readBody reads the whole body.
-func (e *exchange) readBody() *refusal {
+// readBody reads the request's whole body into e.body.
+func (e *exchange) readBody() *protocol.Refusal {
 	switch {
 	case e.r.ContentLength == 0:
 		e.bodyRead = true
 		return nil
 	case e.r.ContentLength > capacity.MaxBodyBytes:
-		return tooLarge
+		return protocol.TooLarge
 	}
 	p, start := e.proxy, time.Now()
 	e.body = make([]byte, 0, firstBytes)
 	for !e.bodyRead {
 		if len(e.body) == cap(e.body) && !e.growBody() {
-			return full
+			return protocol.Full
 		}
-		// The client is late once it has stalled, or has fallen that far behind the slowest pace.
-		due := start.Add(time.Duration(len(e.body)) * time.Second / minBytesPerSecond)
+		// The read times out if the client is silent for stallTimeout, or falls that far behind the slowest rate allowed.
+		due := start.Add(time.Duration(len(e.body)) * time.Second / protocol.MinBytesPerSecond)
 		e.control.SetReadDeadline(time.Now().Add(p.stallTimeout + min(time.Until(due), 0)))
 		stopInterrupt := context.AfterFunc(p.admission, func() { e.control.SetReadDeadline(time.Now()) })
 		n, err := e.r.Body.Read(e.body[len(e.body):cap(e.body)])
 		stopInterrupt()
 		switch {
 		case p.admission.Err() != nil:
-			return draining
+			return protocol.Draining
 		case len(e.body)+n > capacity.MaxBodyBytes:
-			return tooLarge
+			return protocol.TooLarge
 		case errors.Is(err, os.ErrDeadlineExceeded):
-			return tooSlow
+			return protocol.TooSlow
 		case err != nil && err != io.EOF:
-			return brokenBody
+			return protocol.BrokenBody
 		}
 		e.body, e.bodyRead = e.body[:len(e.body)+n], err == io.EOF
 	}
@@ -71,7 +68,7 @@ func (e *exchange) readBody() *refusal {
 	return nil
 }
 
-// growBody makes room for the announced size, or else doubles the room, if there is memory for that.
+// growBody grows e.body to the announced size, or doubles it for a chunked body. It returns false if there is no memory left.
 func (e *exchange) growBody() bool {
 	size := int(e.r.ContentLength)
 	if size < 0 {
@@ -85,7 +82,7 @@ func (e *exchange) growBody() bool {
 	return true
 }
 
-// readAnswer takes the whole answer from the guest, so that a slow client does not hold a place there.
+// readAnswer takes the whole answer from the guest, so that a slow client does not keep the guest busy.
 // An answer of unknown length may be a stream, and is left to be passed on as it comes.
 func (e *exchange) readAnswer(response *http.Response) (whole bool, err error) {
 	if response.ContentLength < 0 || response.StatusCode == http.StatusSwitchingProtocols || !e.reserve(response.ContentLength) {
@@ -93,7 +90,7 @@ func (e *exchange) readAnswer(response *http.Response) (whole bool, err error) {
 	}
 	answer, err := io.ReadAll(response.Body)
 	response.Body.Close()
-	if e.r.Method == http.MethodGet && e.r.URL.Path == metricsPath && response.StatusCode == http.StatusOK && response.Header.Get("Content-Encoding") == "" {
+	if e.r.Method == http.MethodGet && e.r.URL.Path == protocol.MetricsPath && response.StatusCode == http.StatusOK && response.Header.Get("Content-Encoding") == "" {
 		answer = e.proxy.addOwnMetrics(answer)
 		response.Header.Set("Content-Length", strconv.Itoa(len(answer)))
 	}

@@ -3,13 +3,14 @@ package proxy
 import (
 	"sync/atomic"
 	"time"
+
+	"github.com/unikernel-fabric/summarizer/agent/protocol"
 )
 
 const (
-	// A drain lets requests upload and queue for drainPatience, and ends at drainDeadline.
-	drainPatience = 2 * time.Second
+	// drainDeadline bounds a whole drain, which includes the guest's work on the last requests.
 	drainDeadline = 6 * time.Second
-	// quietPeriod is how long a client that is connected has, at the end, to send a request and be told.
+	// quietPeriod is how long a connected client has, at the end of a drain, to send a request and get its 503.
 	quietPeriod = 300 * time.Millisecond
 )
 
@@ -19,11 +20,11 @@ func (p *Proxy) Drain() {
 	defer p.Close()
 	start := time.Now()
 	p.draining.Store(true)
-	awaitQuiet(start.Add(drainPatience), 0, &p.counts.held)
+	awaitQuiet(start.Add(protocol.DrainPatience), 0, &p.counts.waiting)
 	p.endAdmission()
 
-	// Closing a listener resets the clients that it has let in and not yet handed over.
-	// So it first stops letting them in, and is closed once the last has been answered.
+	// Closing a listener resets the connections in its accept queue. So the listener first stops
+	// taking new connections, and is closed once the queued ones have been answered.
 	ignoreNewClients(p.listener)
 	awaitQuiet(start.Add(drainDeadline), quietPeriod, &p.counts.inHandler)
 }
@@ -35,7 +36,7 @@ func (p *Proxy) Close() {
 	p.server.Close()
 }
 
-// awaitQuiet returns once count has been zero for that long, or at the deadline.
+// awaitQuiet returns once count has been zero for the whole period, or at the deadline.
 func awaitQuiet(deadline time.Time, period time.Duration, count *atomic.Int64) {
 	for quietSince := time.Now(); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
 		if count.Load() > 0 {

@@ -7,8 +7,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// ignoreNewClients has the kernel drop each packet that asks for a new connection. Such a client
-// asks again a second later, and by then is refused outright, so it knows that nothing was sent.
+// ignoreNewClients attaches a BPF filter that drops each SYN packet. The client sends its SYN again a
+// second later, when the port is closed, and the refused connection tells it that no request was sent.
 func ignoreNewClients(listener *net.TCPListener) {
 	const tcpFlagsOffset, ackFlag, keepAll, drop = 13, 0x10, math.MaxUint32, 0
 	// Only a connection's first packet lacks the ACK flag.

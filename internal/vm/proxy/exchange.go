@@ -9,7 +9,12 @@ import (
 	"sync"
 
 	"golang.org/x/sync/semaphore"
+
+	"github.com/unikernel-fabric/summarizer/agent/protocol"
 )
+
+// noGuest is the refusal for a guest that has died or will not start.
+var noGuest = &protocol.Refusal{Status: http.StatusServiceUnavailable, Message: "the guest is not answering: try again shortly"}
 
 // An exchange is one request and its response.
 type exchange struct {
@@ -18,122 +23,91 @@ type exchange struct {
 	r       *http.Request
 	control *http.ResponseController
 
-	body     []byte
-	bodyRead bool
-	buffered int64 // its share of proxy.buffers
+	body          []byte
+	bodyRead      bool
+	reservedBytes int64 // the exchange's share of proxy.buffers
 }
 
 // serve answers the request, or returns the refusal to send instead.
-func (e *exchange) serve() *refusal {
-	p, path := e.proxy, e.r.URL.Path
-	onlyReads := e.r.Method == http.MethodGet || e.r.Method == http.MethodHead || e.r.Method == http.MethodOptions
-	isCheck := onlyReads && (path == p.manifest.Runtime.Health || path == p.manifest.Runtime.Ready || path == metricsPath)
+func (e *exchange) serve() *protocol.Refusal {
+	p, path, runtime := e.proxy, e.r.URL.Path, e.proxy.manifest.Runtime
+	needsToken := protocol.NeedsToken(e.r.Method, path)
 	hasToken := p.tokens.Allow(e.r.Header.Get("Authorization"))
+	isCheck := path == protocol.MetricsPath || !needsToken && (path == runtime.Health || path == runtime.Ready)
 	switch {
-	// The guest checks the token too. Checking it here keeps a stranger from taking memory, or waking the guest.
-	case (!onlyReads || path == metricsPath) && !hasToken:
-		return noToken
-	case p.draining.Load() && (!isCheck || path == p.manifest.Runtime.Ready):
-		return draining
-	case isCheck:
-		return e.serveCheck()
+	case needsToken && !hasToken:
+		// The guest checks the token too. Checking it here keeps a stranger from taking memory, or waking the guest.
+		return protocol.NoToken
+	case p.draining.Load() && (!isCheck || path == runtime.Ready):
+		return protocol.Draining
 	}
-	return e.serveWork(hasToken)
+
+	up, release, refusal := e.admit(isCheck, hasToken && !isCheck)
+	switch {
+	case refusal != nil:
+		return refusal
+	case up == nil:
+		release()
+		return e.serveWhileAsleep(isCheck)
+	}
+	return e.forward(up, release)
 }
 
-// serveWork passes a request on in its turn. Unless mayWake is set, the request neither wakes the guest nor keeps it awake.
-func (e *exchange) serveWork(mayWake bool) *refusal {
-	p := e.proxy
-	p.counts.held.Add(1)
-	leaveQueue := sync.OnceFunc(func() { p.counts.held.Add(-1) })
-	defer leaveQueue()
+// admit reads the request's body and waits for its turn at the guest, as [Guest.Use] does.
+// Unless the request is refused, the caller must call release to end the turn.
+func (e *exchange) admit(isCheck, wake bool) (up *Upstream, release func(), refusal *protocol.Refusal) {
+	p, queue := e.proxy, e.proxy.checks
+	if !isCheck {
+		queue = p.work
+		p.counts.waiting.Add(1)
+		defer p.counts.waiting.Add(-1)
+	}
 	if refusal := e.readBody(); refusal != nil {
-		return refusal
+		return nil, nil, refusal
 	}
-	patience, cancel := context.WithTimeout(p.admission, p.queueTimeout)
+	ctx, cancel := context.WithTimeout(p.admission, p.queueTimeout)
 	defer cancel()
-	if refusal := e.awaitPlace(patience, p.work); refusal != nil {
-		return refusal
+	if refusal := e.awaitTurn(ctx, queue); refusal != nil {
+		return nil, nil, refusal
 	}
-	var up *Upstream
-	var done func()
-	var err error
-	if mayWake {
-		up, done, err = p.guest.Use(patience)
-	} else {
-		up, done, err = p.guest.Peek()
+	up, done, err := p.guest.Use(ctx, wake)
+	if err != nil {
+		queue.Release(1)
+		return nil, nil, noGuest
 	}
-	leaveQueue()
-	if up == nil {
-		p.work.Release(1)
-		if err != nil {
-			return noGuest
-		}
-		return e.serveWhileAsleep()
-	}
-	return e.forward(up, func() {
+	return up, sync.OnceFunc(func() {
 		done()
-		p.work.Release(1)
-	})
+		queue.Release(1)
+	}), nil
 }
 
-func (e *exchange) serveCheck() *refusal {
-	p := e.proxy
-	if refusal := e.readBody(); refusal != nil {
-		return refusal
-	}
-	patience, cancel := context.WithTimeout(p.admission, p.queueTimeout)
-	defer cancel()
-	if refusal := e.awaitPlace(patience, p.checks); refusal != nil {
-		return refusal
-	}
-	up, done, err := p.guest.Peek()
-	if up != nil {
-		return e.forward(up, func() {
-			done()
-			p.checks.Release(1)
-		})
-	}
-	p.checks.Release(1)
-	switch {
-	case err != nil:
-		return noGuest
-	case e.r.URL.Path == metricsPath:
-		e.respond(http.StatusOK, "text/plain; version=0.0.4; charset=utf-8", p.awakeMetric(false))
-	default:
-		e.respond(http.StatusOK, "application/json", `{"status":"asleep"}`)
-	}
-	return nil
-}
-
-// awaitPlace waits in a queue until it is the request's turn, its client leaves, or patience ends.
+// awaitTurn waits in a queue until it is the request's turn, its client leaves, or ctx ends.
 // A request that need not wait is served even if its client has closed its side, since some
 // clients do that as soon as they have sent everything.
-func (e *exchange) awaitPlace(patience context.Context, places *semaphore.Weighted) *refusal {
-	if places.TryAcquire(1) {
+func (e *exchange) awaitTurn(ctx context.Context, queue *semaphore.Weighted) *protocol.Refusal {
+	if queue.TryAcquire(1) {
 		return nil
 	}
-	wait, cancel := context.WithCancel(patience)
+	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	stopWatching := context.AfterFunc(e.r.Context(), cancel)
-	defer stopWatching()
+	stopWatchingClient := context.AfterFunc(e.r.Context(), cancel)
+	defer stopWatchingClient()
 	switch {
-	case places.Acquire(wait, 1) == nil:
+	case queue.Acquire(ctx, 1) == nil:
 		return nil
 	case e.proxy.admission.Err() != nil:
-		return draining
+		return protocol.Draining
 	case e.r.Context().Err() != nil:
-		return abandoned
+		return protocol.Abandoned
 	}
-	return full
+	return protocol.Full
 }
 
 // forward passes the request to the guest, and its answer to the client.
 // It calls release as soon as the guest has finished with the request.
-func (e *exchange) forward(up *Upstream, release func()) (failure *refusal) {
-	release = sync.OnceFunc(release)
+func (e *exchange) forward(up *Upstream, release func()) (failure *protocol.Refusal) {
 	defer release()
-	// The guest cannot stop work that it has begun, so the place is kept even if the client leaves.
+	// The guest cannot stop work that it has begun, so the request keeps its turn even if the client leaves.
 	request := e.r.Clone(context.WithoutCancel(e.r.Context()))
 	request.Body = io.NopCloser(bytes.NewReader(e.body))
 	request.ContentLength, request.TransferEncoding = int64(len(e.body)), nil

@@ -6,37 +6,33 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/unikernel-fabric/summarizer/agent/protocol"
 )
 
-// counts are what the guest cannot know, because it happened in front of it.
+// counts are the figures that the guest cannot know, because those requests have not reached it.
 type counts struct {
 	inHandler atomic.Int64 // requests that have not been answered in full
-	held      atomic.Int64 // requests for work that are being read or are queued
+	waiting   atomic.Int64 // requests, other than checks, that are being read or are queued
 
 	mu       sync.Mutex
 	refusals map[string]int64 // by reason
 }
 
-func (c *counts) noteRefusal(r *refusal) {
+func (c *counts) noteRefusal(r *protocol.Refusal) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.refusals == nil {
-		c.refusals = map[string]int64{}
-	}
-	c.refusals[r.reason]++
+	c.refusals[r.Reason]++
 }
 
-func (p *Proxy) metricName(name string) string {
-	return strings.ReplaceAll(p.manifest.Name, "-", "_") + "_" + name
-}
-
-// addOwnMetrics adds the requests that the proxy holds or has refused to the guest's series
-// for those, so that an alert on overload works the same with the proxy and without.
+// addOwnMetrics adds the proxy's waiting and refused requests to the guest's own series. The proxy never
+// sends the guest more than it can take, so the guest's figures alone would show no overload at all.
 func (p *Proxy) addOwnMetrics(scrape []byte) []byte {
-	own := map[string]int64{p.metricName("requests_in_flight"): p.counts.held.Load()}
+	agent := p.manifest.Name
+	own := map[string]int64{protocol.MetricName(agent, "requests_in_flight"): p.counts.waiting.Load()}
 	p.counts.mu.Lock()
 	for reason, count := range p.counts.refusals {
-		own[p.metricName(fmt.Sprintf("refusals_total{reason=%q}", reason))] = count
+		own[protocol.MetricName(agent, fmt.Sprintf("refusals_total{reason=%q}", reason))] = count
 	}
 	p.counts.mu.Unlock()
 
@@ -50,16 +46,14 @@ func (p *Proxy) addOwnMetrics(scrape []byte) []byte {
 		}
 		merged = append(merged, line...)
 	}
-	if isOurServer { // Another program's metrics may be in a format that nothing can be added to.
-		merged = append(merged, p.awakeMetric(true)...)
+	if isOurServer { // Another server's metrics may be in a format that allows no added line.
+		merged = append(merged, p.awakeMetric(1)...)
 	}
 	return merged
 }
 
-func (p *Proxy) awakeMetric(awake bool) string {
-	value := 0
-	if awake {
-		value = 1
-	}
-	return fmt.Sprintf("# HELP %[1]s Whether the guest is running.\n# TYPE %[1]s gauge\n%[1]s %d\n", p.metricName("guest_awake"), value)
+// awakeMetric returns the gauge that is 1 while the guest is running, and 0 while it is asleep.
+func (p *Proxy) awakeMetric(value int) string {
+	name := protocol.MetricName(p.manifest.Name, "guest_awake")
+	return fmt.Sprintf("# HELP %[1]s Whether the guest is running.\n# TYPE %[1]s gauge\n%[1]s %d\n", name, value)
 }

@@ -8,9 +8,10 @@ import (
 	"net/http"
 
 	"github.com/unikernel-fabric/summarizer/agent/capacity"
+	"github.com/unikernel-fabric/summarizer/agent/protocol"
 )
 
-// openPaths are the pages that an agent with a token gives to anyone. They do not change while an image runs.
+// openPaths are the pages that need no token and do not change while an image runs, so the proxy can keep copies.
 var openPaths = []string{"/", "/agent.yaml", "/openapi.json", "/version"}
 
 // An openPage is the proxy's copy of a page at one of openPaths.
@@ -19,8 +20,8 @@ type openPage struct {
 	body   string
 }
 
-// CopyOpenPages keeps those of a guest's open pages that exist, so that a client with no token
-// can have them without waking the guest. It must not be called after [Proxy.Serve].
+// CopyOpenPages copies each page of openPaths that the guest has, so that a client with no token
+// can read the page without waking the guest. It must not be called after [Proxy.Serve].
 func (p *Proxy) CopyOpenPages(ctx context.Context, up *Upstream) error {
 	if p.tokens.Allow("") {
 		return nil // The agent takes no token, so any client may wake it.
@@ -54,13 +55,19 @@ func (p *Proxy) copyOpenPage(ctx context.Context, up *Upstream, path string) err
 	return err
 }
 
-// serveWhileAsleep answers a request with no token for a guest that is asleep.
-func (e *exchange) serveWhileAsleep() *refusal {
+// serveWhileAsleep answers a request that may not wake the guest: a check, or a request with no token.
+func (e *exchange) serveWhileAsleep(isCheck bool) *protocol.Refusal {
 	page, isOpen := e.proxy.openPages[e.r.URL.Path]
-	if !isOpen || e.r.Method == http.MethodOptions {
-		return noToken
+	switch {
+	case e.r.URL.Path == protocol.MetricsPath:
+		e.respond(http.StatusOK, protocol.MetricsType, e.proxy.awakeMetric(0))
+	case isCheck:
+		e.respond(http.StatusOK, "application/json", `{"status":"asleep"}`)
+	case isOpen && e.r.Method != http.MethodOptions:
+		maps.Copy(e.w.Header(), page.header)
+		e.respond(http.StatusOK, page.header.Get("Content-Type"), page.body)
+	default:
+		return protocol.NoToken
 	}
-	maps.Copy(e.w.Header(), page.header)
-	e.respond(http.StatusOK, page.header.Get("Content-Type"), page.body)
 	return nil
 }

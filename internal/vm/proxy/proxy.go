@@ -1,14 +1,14 @@
-// Package proxy is the front door of a booted guest.
+// Package proxy stands between a booted guest and its clients.
 //
-// A small guest is at its best with a few requests at a time, each sent whole and read at once.
-// So the crowd waits here, on the host: the proxy reads each request in full, queues it first come
+// A small guest works best on a few requests at a time, each sent whole and read at once.
+// So the clients wait on the host: the proxy reads each request in full, queues it first come
 // first served, drops it if its client leaves, and passes it on over a few kept connections.
-// Whoever cannot be served in time gets a 503 that they can read.
+// A request that cannot be served in time gets 503. Package protocol has the rules that the
+// proxy shares with the guest's own server.
 package proxy
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -23,29 +23,27 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/unikernel-fabric/summarizer/agent/capacity"
+	"github.com/unikernel-fabric/summarizer/agent/protocol"
 	"github.com/unikernel-fabric/summarizer/agent/token"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 
 const (
-	// queueTimeout is the longest that a request waits for its turn, and for the guest to wake.
-	queueTimeout = 20 * time.Second
 	// bufferBytes bounds the host's memory for the bodies and answers of all clients together.
 	// It is more than a guest can work through before the queue's timeout.
 	bufferBytes = 128 << 20
-	// checkPlaces is how many health checks and scrapes may be at the guest at once.
-	checkPlaces = 2
-
-	metricsPath = "/metrics"
+	// maxChecks is how many health checks and scrapes of the metrics may be at the guest at once.
+	maxChecks = 2
+	// maxHeaderBytes is above the guest's own limit, so that the guest refuses a large header, in JSON.
+	maxHeaderBytes = 64 << 10
 )
 
-// A Guest is what the proxy passes requests to. After each use the proxy calls done.
+// A Guest is what the proxy passes requests to.
 type Guest interface {
-	// Use returns the guest's upstream, and starts the guest first if need be.
-	Use(ctx context.Context) (up *Upstream, done func(), err error)
-	// Peek is Use for a health check or a client with no token, and neither starts the guest nor keeps it running.
-	// A guest that is asleep has a nil upstream, and one that is failing has an error.
-	Peek() (up *Upstream, done func(), err error)
+	// Use returns the guest's upstream, which the caller may use until it calls done. If wake is set,
+	// a sleeping guest is started first. Otherwise the use neither starts the guest nor keeps it
+	// awake: a sleeping guest then has a nil upstream, and a failing guest an error.
+	Use(ctx context.Context, wake bool) (up *Upstream, done func(), err error)
 }
 
 // A Proxy serves one guest on one address.
@@ -57,15 +55,15 @@ type Proxy struct {
 	listener  *net.TCPListener
 	server    http.Server
 
-	// Health checks have places of their own, so that they never wait behind work.
+	// work and checks are the two queues for the guest. Health checks never wait behind work.
 	work, checks *semaphore.Weighted
-	buffers      *semaphore.Weighted
+	buffers      *semaphore.Weighted // counts bytes
 	queueTimeout time.Duration
 	stallTimeout time.Duration
 
 	counts   counts
 	draining atomic.Bool
-	// admission ends late in a drain, and turns away the requests that are still uploading or queued.
+	// admission is cancelled late in a drain, to refuse the requests that are still uploading or queued.
 	admission    context.Context
 	endAdmission context.CancelFunc
 }
@@ -77,7 +75,7 @@ func Listen(host string, port int, m *manifest.Manifest, tokens token.Hashes) (*
 		network = "tcp4" // Otherwise Go listens on every IPv6 address too.
 	}
 	var config net.ListenConfig
-	config.SetMultipathTCP(false) // Such a socket would refuse the filter that Drain sets.
+	config.SetMultipathTCP(false) // A multipath socket would refuse the filter that Drain sets.
 	listener, err := config.Listen(context.Background(), network, net.JoinHostPort(host, strconv.Itoa(port)))
 	if errors.Is(err, syscall.EADDRINUSE) {
 		return nil, fmt.Errorf("port %d is already in use on %s: choose another with --port or --addr", port, host)
@@ -88,17 +86,18 @@ func Listen(host string, port int, m *manifest.Manifest, tokens token.Hashes) (*
 	p := &Proxy{
 		manifest: m, tokens: tokens, listener: listener.(*net.TCPListener),
 		work:         semaphore.NewWeighted(int64(max(capacity.For(m.Resources.MemoryMiB).Proxied, m.Resources.VCPU+1))),
-		checks:       semaphore.NewWeighted(checkPlaces),
+		checks:       semaphore.NewWeighted(maxChecks),
 		buffers:      semaphore.NewWeighted(bufferBytes),
-		queueTimeout: queueTimeout,
-		stallTimeout: 5 * time.Second,
+		queueTimeout: protocol.QueueTimeout,
+		stallTimeout: protocol.StallTimeout,
+		counts:       counts{refusals: map[string]int64{}},
 	}
 	p.admission, p.endAdmission = context.WithCancel(context.Background())
 	p.server = http.Server{
 		Handler:           p,
-		ReadHeaderTimeout: 10 * time.Second,
-		IdleTimeout:       60 * time.Second,
-		MaxHeaderBytes:    64 << 10,
+		ReadHeaderTimeout: protocol.HeaderTimeout,
+		IdleTimeout:       protocol.IdleTimeout,
+		MaxHeaderBytes:    maxHeaderBytes,
 		ErrorLog:          silentLog,
 	}
 	return p, nil
@@ -119,10 +118,8 @@ func (p *Proxy) Serve(guest Guest) {
 func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	p.counts.inHandler.Add(1)
 	defer p.counts.inHandler.Add(-1)
-	// The ids are made here because copies of one snapshot would all make the same ones.
-	if r.Header.Get(headerRequestID) == "" {
-		r.Header.Set(headerRequestID, rand.Text())
-	}
+	// New ids are made on the host, because guests restored from one snapshot would all make the same ids.
+	r.Header.Set(protocol.RequestIDHeader, protocol.RequestID(r.Header.Get(protocol.RequestIDHeader)))
 	e := &exchange{proxy: p, w: w, r: r, control: http.NewResponseController(w)}
 	defer e.releaseBuffers()
 	if refusal := e.serve(); refusal != nil {

@@ -7,9 +7,11 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"runtime"
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -17,6 +19,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/unikernel-fabric/summarizer/agent/capacity"
+	"github.com/unikernel-fabric/summarizer/agent/protocol"
 	"github.com/unikernel-fabric/summarizer/internal/testkit"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
@@ -37,7 +40,7 @@ func (g standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		<-g.proceed
 	case "/large":
 		body = make([]byte, 32<<20)
-	case metricsPath:
+	case protocol.MetricsPath:
 		body = []byte("#\necho_requests_in_flight 1\necho_refusals_total{reason=\"full\"} 10\necho_refusals_total{reason=\"abandoned\"} 0\n")
 	}
 	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
@@ -48,7 +51,7 @@ func (g standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func start(t *testing.T, adjust func(*Proxy)) (*Proxy, standIn) {
 	g := standIn{make(chan struct{}), make(chan string, 100)}
 	guest := httptest.NewServer(g)
-	p, err := Listen("127.0.0.1", 0, &manifest.Manifest{Name: "echo", Runtime: manifest.Runtime{Health: "/healthz", Ready: "/readyz"}}, nil)
+	p, err := Listen("127.0.0.1", 0, &manifest.Manifest{Name: "echo", Runtime: manifest.Runtime{Health: "/alive", Ready: "/ready"}}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -72,9 +75,9 @@ func occupy(t *testing.T, p *Proxy, g standIn) *testkit.Conn {
 	return c
 }
 
-func awaitHeld(t *testing.T, p *Proxy, count int64) {
+func awaitWaiting(t *testing.T, p *Proxy, count int64) {
 	t.Helper()
-	testkit.Eventually(t, fmt.Sprint(count, " requests are held"), func() bool { return p.counts.held.Load() == count })
+	testkit.Eventually(t, fmt.Sprint(count, " requests are waiting"), func() bool { return p.counts.waiting.Load() == count })
 }
 
 func TestQueueDropsThoseWhoLeave(t *testing.T) {
@@ -82,12 +85,12 @@ func TestQueueDropsThoseWhoLeave(t *testing.T) {
 	first := occupy(t, p, g)
 	leaves := testkit.Open(t, p.URL(), testkit.Post("/wait", "leaves"))
 	stays := testkit.Open(t, p.URL(), testkit.Post("/wait", "stays"))
-	awaitHeld(t, p, 2)
+	awaitWaiting(t, p, 2)
 	leaves.Close()
-	awaitHeld(t, p, 1)
+	awaitWaiting(t, p, 1)
 
 	// Checks do not queue, and the metrics count what the guest cannot see.
-	testkit.Want(t, p.URL(), 200, testkit.Get("/healthz"))
+	testkit.Want(t, p.URL(), 200, testkit.Get("/alive"))
 	testkit.Eventually(t, "the refusal is counted", func() bool { return testkit.Metric(t, p.URL(), `echo_refusals_total{reason="abandoned"}`) == 1 })
 	if got := testkit.Metric(t, p.URL(), "echo_requests_in_flight"); got != 2 {
 		t.Errorf("%v requests are in flight, want the guest's and the queue's", got)
@@ -116,7 +119,7 @@ func TestRefusalsCanBeRead(t *testing.T) {
 	testkit.Open(t, p.URL(), testkit.Post("/wait", largest))
 	<-g.arrived
 	for _, body := range []string{"waits too long", largest} { // The second finds no memory.
-		if got := testkit.Want(t, p.URL(), 503, testkit.Post("/", body)).Header; got.Get("Retry-After") == "" || got.Get(headerRequestID) == "" {
+		if got := testkit.Want(t, p.URL(), 503, testkit.Post("/", body)).Header; got.Get("Retry-After") == "" || got.Get(protocol.RequestIDHeader) == "" {
 			t.Errorf("the refusal has %v", got)
 		}
 	}
@@ -141,12 +144,12 @@ func TestDrain(t *testing.T) {
 	p, g := start(t, nil)
 	first := occupy(t, p, g)
 	queued, uploading := testkit.Open(t, p.URL(), testkit.Post("/", "queued")), testkit.Open(t, p.URL(), testkit.Announce("/", 2)+"{")
-	awaitHeld(t, p, 2)
+	awaitWaiting(t, p, 2)
 	var draining sync.WaitGroup
 	draining.Go(p.Drain)
 	testkit.Eventually(t, "the drain starts", p.draining.Load)
-	testkit.Want(t, p.URL(), 503, testkit.Get("/readyz"))
-	testkit.Want(t, p.URL(), 200, testkit.Get("/healthz"))
+	testkit.Want(t, p.URL(), 503, testkit.Get("/ready"))
+	testkit.Want(t, p.URL(), 200, testkit.Get("/alive"))
 	queued.Want(t, 503, "")
 	uploading.Want(t, 503, "")
 	uploading.Close()
@@ -155,5 +158,40 @@ func TestDrain(t *testing.T) {
 	draining.Wait()
 	if _, err := testkit.Dial(p.URL()); !errors.Is(err, syscall.ECONNREFUSED) {
 		t.Errorf("after the drain, connecting gives %v", err)
+	}
+}
+
+// TestDrainCutsOffNoClient fails without the filter of ignoreNewClients.
+func TestDrainCutsOffNoClient(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux can hold new connections off")
+	}
+	const clients = 50
+	p, _ := start(t, nil)
+	var answers atomic.Int64
+	var all sync.WaitGroup
+	for range clients {
+		all.Go(func() {
+			var err error
+			for ; err == nil; answers.Add(1) {
+				_, err = testkit.Do(p.URL(), testkit.Post("/", "busy"))
+			}
+			if !errors.Is(err, syscall.ECONNREFUSED) {
+				t.Errorf("a client ended with %v, want a refused connection", err)
+			}
+		})
+	}
+	testkit.Eventually(t, "the clients are busy", func() bool { return answers.Load() > 2*clients })
+	p.Drain()
+	all.Wait()
+}
+
+func TestRequestIDIsBounded(t *testing.T) {
+	p, _ := start(t, nil)
+	for id, isKept := range map[string]bool{"ticket-7": true, strings.Repeat("a", 5000): false} {
+		refusal := testkit.Want(t, p.URL(), 413, testkit.Announce("/", capacity.MaxBodyBytes+1, "X-Request-Id: "+id))
+		if got := refusal.Header.Get("X-Request-Id"); (got == id) != isKept || got == "" || len(got) > 128 {
+			t.Errorf("the id %.20q came back as %.20q, of %d bytes", id, got, len(got))
+		}
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/internal/vm/qemu"
 )
 
-// An Upstream is the kept connections to one run of a guest.
+// An Upstream is a pool of connections to one run of a guest.
 type Upstream struct {
 	addr      string
 	transport *http.Transport
@@ -19,8 +19,8 @@ func NewUpstream(addr string) *Upstream {
 	return &Upstream{addr, &http.Transport{
 		DialContext:         qemu.Dial,
 		DisableCompression:  true,
-		MaxIdleConnsPerHost: 1024, // The proxy's places are the real bound.
-		// This is shorter than any server's own, so that no request is sent on a connection that is being closed.
+		MaxIdleConnsPerHost: 1024, // The proxy's queues are the real bound.
+		// This is shorter than any server's idle timeout, so that no request is sent on a connection that is being closed.
 		IdleConnTimeout: time.Second,
 	}}
 }
@@ -28,8 +28,5 @@ func NewUpstream(addr string) *Upstream {
 // Close closes the connections that are not in use, so that the guest need not wait for them as it drains.
 func (u *Upstream) Close() { u.transport.CloseIdleConnections() }
 
-// Use makes an Upstream the [Guest] that is always running.
-func (u *Upstream) Use(context.Context) (*Upstream, func(), error) { return u.Peek() }
-
-// Peek is the same as Use.
-func (u *Upstream) Peek() (*Upstream, func(), error) { return u, func() {}, nil }
+// Use makes an Upstream a [Guest] that is always running.
+func (u *Upstream) Use(context.Context, bool) (*Upstream, func(), error) { return u, func() {}, nil }

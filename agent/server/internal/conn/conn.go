@@ -8,15 +8,13 @@ import (
 	"os"
 	"syscall"
 	"time"
+
+	"github.com/unikernel-fabric/summarizer/agent/protocol"
 )
 
-const (
-	// minBytesPerSecond is the slowest that a body or an answer may move, since it holds memory.
-	minBytesPerSecond = 16 << 10
-	// maxWait is the longest single wait for a client, and the most that one wait is charged.
-	// So when the whole guest is paused for some seconds, its clients are not blamed for them.
-	maxWait = time.Second
-)
+// maxWait is the longest single wait for a client, and the most that one wait takes from the client's allowance.
+// So when the whole guest is paused for some seconds, its clients do not time out.
+const maxWait = time.Second
 
 // A Phase is what a connection is doing. It decides how long the client may be silent,
 // and whether the connection may be closed to make room.
@@ -126,7 +124,7 @@ func (c *Conn) Write(p []byte) (written int, err error) {
 func (c *Conn) charge(start time.Time, moved int) {
 	c.allowance -= min(time.Since(start), maxWait)
 	if c.phase >= StartingBody {
-		earned := time.Duration(moved) * time.Second / minBytesPerSecond
+		earned := time.Duration(moved) * time.Second / protocol.MinBytesPerSecond
 		c.allowance = max(c.allowance, min(c.allowance+earned, c.table.timeouts.Stall))
 	}
 }

@@ -4,14 +4,12 @@ import (
 	"sync"
 	"syscall"
 	"time"
+
+	"github.com/unikernel-fabric/summarizer/agent/protocol"
 )
 
-const (
-	// maxLinger bounds how long a refused upload is read and thrown away.
-	maxLinger = 30 * time.Second
-	// uploadPause is the silence after which a client is taken to have sent everything.
-	uploadPause = 500 * time.Millisecond
-)
+// uploadPause is the silence after which a client is taken to have sent everything.
+const uploadPause = 500 * time.Millisecond
 
 // Close first reads what a lingering client still sends. Closing with unread input would
 // reset the connection, and the client would lose its answer.
@@ -25,10 +23,10 @@ func (c *Conn) Close() error {
 		defer c.socket.Close()
 		// QEMU's user-mode network resets a client that is still sending when this side closes.
 		// So this side stays open until the client pauses, which one that reads to the end soon does.
-		end := time.Now().Add(maxLinger)
+		end := time.Now().Add(protocol.LingerTimeout)
 		if closed := c.discardInput(end, uploadPause); !closed {
 			c.CloseWrite()
-			c.discardInput(end, maxLinger)
+			c.discardInput(end, protocol.LingerTimeout)
 		}
 	}()
 	return nil
