@@ -8,7 +8,6 @@ import (
 
 	"github.com/unikernel-fabric/summarizer/internal/vm/arch"
 	"github.com/unikernel-fabric/summarizer/internal/vm/imagefile"
-	"github.com/unikernel-fabric/summarizer/internal/vm/nomad"
 	"github.com/unikernel-fabric/summarizer/internal/vm/qemu"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
@@ -16,11 +15,11 @@ import (
 // NomadJob returns a job that runs count copies of the image on the machine that [Start] uses.
 // Every Nomad client must have the image at that path. If this host does not have the image too, the job is for amd64.
 func NomadJob(m *manifest.Manifest, image string, count int) (string, error) {
-	return nomadJob(m, imagefile.Arch(image), image, count).HCL()
+	return m.NomadJob(nomadTask(m, imagefile.Arch(image), image, count))
 }
 
 // NomadJobFromURL is [NomadJob] for clients that download the image and its kernel from a folder on
-// the web. They refuse files that differ from those at the local path image.
+// the web. The clients refuse a download that differs from this host's file, which is at the path image.
 func NomadJobFromURL(m *manifest.Manifest, image, folderURL string, count int) (string, error) {
 	kernel := imagefile.Kernel(image)
 	if _, err := imagefile.Find(image); err != nil {
@@ -30,24 +29,23 @@ func NomadJobFromURL(m *manifest.Manifest, image, folderURL string, count int) (
 		return "", err
 	}
 	// QEMU runs in the task's folder, and downloads go to local/ in it.
-	const localImage = "local/agent.img"
-	job := nomadJob(m, imagefile.Arch(image), localImage, count)
-	for _, file := range []struct{ here, there string }{{image, localImage}, {kernel, imagefile.Kernel(localImage)}} {
-		sum, err := imagefile.Sum(file.here)
+	const clientImage = "local/agent.img"
+	task := nomadTask(m, imagefile.Arch(image), clientImage, count)
+	for _, file := range []struct{ onHost, onClient string }{{image, clientImage}, {kernel, imagefile.Kernel(clientImage)}} {
+		sum, err := imagefile.Sum(file.onHost)
 		if err != nil {
 			return "", err
 		}
-		source := strings.TrimRight(folderURL, "/") + "/" + url.PathEscape(filepath.Base(file.here))
-		job.Downloads = append(job.Downloads, nomad.Download{URL: source, SHA256: sum, Path: file.there})
+		source := strings.TrimRight(folderURL, "/") + "/" + url.PathEscape(filepath.Base(file.onHost))
+		task.Downloads = append(task.Downloads, manifest.NomadDownload{URL: source, SHA256: sum, Path: file.onClient})
 	}
-	return job.HCL()
+	return m.NomadJob(task)
 }
 
-func nomadJob(m *manifest.Manifest, a arch.Arch, image string, count int) nomad.Job {
-	return nomad.Job{
-		Name: m.Name, Version: m.Version, ReadyPath: m.Runtime.Ready, VCPU: m.Resources.VCPU, MemoryMiB: m.Resources.MemoryMiB,
-		Image: image, Count: count, Arch: a, MachineType: qemu.BoardFor(a).MachineType,
-		Args:    machineFor(m, a, TCG, image, nomad.HostAddr).Args(),
-		KVMArgs: machineFor(m, a, KVM, image, nomad.HostAddr).Args(),
+func nomadTask(m *manifest.Manifest, a arch.Arch, image string, count int) manifest.NomadTask {
+	return manifest.NomadTask{
+		Image: image, Count: count, ARM64: a == arch.ARM64, MachineType: qemu.BoardFor(a).MachineType,
+		Args:    func(addr string) []string { return machineFor(m, a, TCG, image, addr).Args() },
+		KVMArgs: func(addr string) []string { return machineFor(m, a, KVM, image, addr).Args() },
 	}
 }

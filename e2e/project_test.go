@@ -15,12 +15,13 @@ import (
 	"github.com/unikernel-fabric/summarizer/internal/tool"
 )
 
+const module = "github.com/unikernel-fabric/summarizer/"
+
 func TestGuestIsMinimal(t *testing.T) {
 	t.Parallel()
 	if size := must(os.Stat(guest(t)))(t).Size(); size > 9e6 {
 		t.Errorf("the guest is %d bytes, want at most 9 MB", size)
 	}
-	const module = "github.com/unikernel-fabric/summarizer/"
 	for pkg := range strings.Lines(run(t, "..", "go", "list", "-deps", "./cmd/summarizer-agent")) {
 		ours, ok := strings.CutPrefix(pkg, module)
 		if ok && !strings.HasPrefix(ours, "core/") && !strings.HasPrefix(ours, "agent") && !strings.HasPrefix(ours, "cmd/summarizer-agent") {
@@ -60,6 +61,32 @@ func TestPlatformKnowsNoSummariser(t *testing.T) {
 	for pkg := range strings.FieldsSeq(run(t, "..", "go", "list", "-deps", "./agent/server", "./agent/loader", "./manifest", "./image", "./boot")) {
 		if strings.Contains(pkg, "summarizer/core") || strings.HasSuffix(pkg, "summarizer/agent") {
 			t.Errorf("the platform imports %s", pkg)
+		}
+	}
+}
+
+// TestImportsRunOneWay holds each layer to importing only itself and the layers before it.
+func TestImportsRunOneWay(t *testing.T) {
+	t.Parallel()
+	layers := []string{
+		"core", "agent/capacity", "agent/token", "agent/protocol", "manifest", "agent",
+		"internal/stats", "internal/tool", "internal/files", "internal/vm", "internal", "image", "boot",
+	}
+	layerOf := func(pkg string) (layer int) {
+		layer, longest := len(layers), "" // Programs and tests are above every layer.
+		for i, folder := range layers {
+			if strings.HasPrefix(pkg+"/", module+folder+"/") && len(folder) > len(longest) {
+				layer, longest = i, folder
+			}
+		}
+		return layer
+	}
+	for line := range strings.Lines(run(t, "..", "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")) {
+		pkg, imports, _ := strings.Cut(line, " ")
+		for imported := range strings.FieldsSeq(imports) {
+			if strings.HasPrefix(imported, module) && layerOf(imported) > layerOf(pkg) {
+				t.Errorf("%s imports %s", pkg, imported)
+			}
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package tool
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -12,9 +11,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/unikernel-fabric/summarizer/internal/files/atomicfile"
-	"github.com/unikernel-fabric/summarizer/internal/vm/arch"
 )
 
 // OldestOps is the first release whose --arch flag builds an image of either architecture on any host.
@@ -22,8 +18,8 @@ const OldestOps = "0.1.43"
 
 var opsVersionLine = regexp.MustCompile(`Ops version: v?(\d+\.\d+\.\d+)`)
 
-// CheckOps returns the version of ops, or "" if it states none, as one built from source may not.
-// The error says that it is too old.
+// CheckOps returns the version of ops, or "" if ops states none, which a build from source may not.
+// The error is for a version before [OldestOps].
 func CheckOps(ctx context.Context) (version string, tooOld error) {
 	match := opsVersionLine.FindSubmatch(askOpsVersion(ctx))
 	if match == nil {
@@ -37,15 +33,19 @@ func CheckOps(ctx context.Context) (version string, tooOld error) {
 }
 
 // askOpsVersion returns what `ops version` prints, or nothing. Every ops command first asks its release
-// server for news, and waits for ever. So this one gets a proxy that cannot exist, and a folder that
-// has the file without which it would not go on.
+// server for the latest version, with no timeout. So ops is given a proxy that cannot exist, which fails
+// that request at once, and a temporary home with the latest.txt that ops needs to go on offline.
 func askOpsVersion(ctx context.Context) []byte {
 	ops, findErr := Ops.Find()
 	home, homeErr := os.MkdirTemp("", "ops-")
 	defer os.RemoveAll(home)
-	if cmp.Or(findErr, homeErr) != nil || atomicfile.Write(filepath.Join(home, ".ops", "latest.txt"), []byte("0.1")) != nil {
+	if findErr != nil || homeErr != nil {
 		return nil
 	}
+	// If either call fails, ops prints no version.
+	os.Mkdir(filepath.Join(home, ".ops"), 0o755)
+	os.WriteFile(filepath.Join(home, ".ops", "latest.txt"), []byte("0.1"), 0o644)
+
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, ops, "version")
@@ -63,9 +63,9 @@ func OpsHome() (string, error) {
 	return os.UserHomeDir()
 }
 
-// NanosKernel returns where ops keeps a kernel under its home, once it has downloaded that release.
-func NanosKernel(home, version string, a arch.Arch) string {
-	if a == arch.ARM64 {
+// NanosKernel returns the path under its home where ops keeps the kernel of a Nanos release, once it has downloaded it.
+func NanosKernel[Arch ~string](home, version string, arch Arch) string {
+	if arch == "arm64" {
 		version += "-arm"
 	}
 	return filepath.Join(home, ".ops", version, "kernel.img")

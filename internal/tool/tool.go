@@ -1,4 +1,4 @@
-// Package tool finds the programs that the project drives, and says how to get a missing one.
+// Package tool finds the programs that the project drives, and says how to install a program that is missing.
 package tool
 
 import (
@@ -14,7 +14,7 @@ import (
 // A Tool is a program on the PATH.
 type Tool struct {
 	Name, Program string
-	linux, macOS  string
+	linux, macOS  string // the commands that install the tool
 }
 
 const installOps = "curl https://ops.city/get.sh -sSfL | sh"
@@ -46,7 +46,7 @@ func (t Tool) Install() string {
 func (t Tool) Find() (string, error) {
 	path, err := exec.LookPath(t.Program)
 	if home, homeErr := os.UserHomeDir(); err != nil && homeErr == nil && t == Ops {
-		// Its installer puts it here, which is not on the PATH until the next shell.
+		// The installer of ops uses this folder, which is not on the PATH until the next shell.
 		path, err = exec.LookPath(filepath.Join(home, ".ops", "bin", t.Program))
 	}
 	if err != nil {
@@ -55,7 +55,7 @@ func (t Tool) Find() (string, error) {
 	return path, nil
 }
 
-// CommandLine returns a command as a message shows it.
+// CommandLine returns a command's arguments as one line, for an error message.
 func CommandLine(cmd *exec.Cmd) string {
 	words := make([]string, len(cmd.Args))
 	for i, arg := range cmd.Args {
