@@ -17,7 +17,7 @@ func runAsk(r *server.Request) (server.Answer, error) {
 		return server.Answer{}, err
 	}
 	for i := range documents {
-		documents[i].Format = cmp.Or(normalFormat(documents[i].Format), summarize.Auto)
+		documents[i].Format = cmp.Or(summarize.FormatNamed(documents[i].Format), summarize.Auto)
 	}
 	result, err := ask.Ask(query, documents, options)
 	return AskAnswer(result), err

@@ -3,7 +3,6 @@ package agent
 import (
 	"cmp"
 	"iter"
-	"strings"
 
 	"github.com/unikernel-fabric/summarizer/agent/server"
 	"github.com/unikernel-fabric/summarizer/core/summarize"
@@ -36,7 +35,7 @@ func ReadSummarize(r *server.Request, input server.Field) (summarize.Options, er
 		server.String("format", &options.Format),
 		server.Bool("explain", &options.Scores),
 	)
-	options.Format = normalFormat(options.Format)
+	options.Format = summarize.FormatNamed(options.Format)
 	if !hasWords && !hasChars && !hasSentences && !hasRatio {
 		options.MaxWords = summarize.DefaultMaxWords
 	}
@@ -47,15 +46,10 @@ func ReadSummarize(r *server.Request, input server.Field) (summarize.Options, er
 	return options, err
 }
 
-// normalFormat lets a format be named in any case, and with spaces around it.
-func normalFormat(format summarize.Format) summarize.Format {
-	return summarize.Format(strings.ToLower(strings.TrimSpace(string(format))))
-}
-
-// markZero turns a budget that was given as zero into one that is too small, since to the library zero means none.
+// markZero applies [summarize.GivenBudget] to a budget that the request has.
 func markZero[T int | float64](budget *T, given bool) {
-	if given && *budget == 0 {
-		*budget = -1
+	if given {
+		*budget = summarize.GivenBudget(*budget)
 	}
 }
 

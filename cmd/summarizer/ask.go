@@ -35,7 +35,9 @@ but not synonyms. The exit status is 3 if the answer does not seem to be there.`
   summarizer ask "retry limit" README.md docs/ --max-words 60 --json`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			markZeroBudgets(cmd, "max-words", "max-chars", "max-passages")
+			settleBudget(cmd, "max-words", &options.MaxWords)
+			settleBudget(cmd, "max-chars", &options.MaxChars)
+			settleBudget(cmd, "max-passages", &options.MaxPassages)
 			options.Decoder = docfile.Charsets{}
 			search, err := ask.NewSearch(args[0], options)
 			if bad, ok := errors.AsType[*summarize.OptionError](err); ok && bad.Field == "query" {
@@ -43,7 +45,7 @@ but not synonyms. The exit status is 3 if the answer does not seem to be there.`
 			} else if err != nil {
 				return optionError(err)
 			}
-			named := formatNamed(format)
+			named := summarize.FormatNamed(format)
 			if named != "" && !slices.Contains(summarize.Formats(), named) {
 				return usageError{summarize.ErrFormat}
 			}

@@ -34,7 +34,7 @@ others are still done.`,
 			if cmd.Flags().Changed("out") && d.outDir == "" {
 				return usagef("--out needs the name of a folder")
 			}
-			if _, err := digest.Make(digest.Request{Source: d.source, Session: digest.Session{Key: "k"}}); err != nil {
+			if err := digest.CheckSource(d.source); err != nil {
 				return usagef("--%w", err)
 			}
 			if len(paths) == 0 {

@@ -63,34 +63,25 @@ below it that is not hidden. Every budget that is given holds.`,
 	return cmd
 }
 
-// settleOptions gives the flags the meaning that a request's fields have, and refuses a bad one before any file is read.
+// settleOptions gives the flags the meaning that a request's fields have, and refuses a bad flag before any file is read.
 func settleOptions(cmd *cobra.Command, options *summarize.Options) error {
-	budgets := []string{"max-words", "max-chars", "max-sentences", "ratio"}
-	if !slices.ContainsFunc(budgets, cmd.Flags().Changed) {
+	if !slices.ContainsFunc([]string{"max-words", "max-chars", "max-sentences", "ratio"}, cmd.Flags().Changed) {
 		options.MaxWords = summarize.DefaultMaxWords
 	}
-	markZeroBudgets(cmd, budgets...)
-	options.Format = formatNamed(string(options.Format))
-
-	// With good options, the only fault of an empty text is that it is too short.
-	_, err := summarize.Summarize("", *options)
-	if !errors.Is(err, summarize.ErrTooShort) {
+	settleBudget(cmd, "max-words", &options.MaxWords)
+	settleBudget(cmd, "max-chars", &options.MaxChars)
+	settleBudget(cmd, "max-sentences", &options.MaxSentences)
+	settleBudget(cmd, "ratio", &options.Ratio)
+	options.Format = summarize.FormatNamed(options.Format)
+	if err := options.Check(); err != nil {
 		return optionError(err)
 	}
 	return nil
 }
 
-// formatNamed lets --format be given in any case, and with spaces around it.
-func formatNamed(name string) summarize.Format {
-	return summarize.Format(strings.ToLower(strings.TrimSpace(name)))
-}
-
-// markZeroBudgets turns a budget that was given as zero into one that is too small, since to the library zero means none.
-func markZeroBudgets(cmd *cobra.Command, names ...string) {
-	for _, name := range names {
-		if flag := cmd.Flag(name); flag.Changed && strings.TrimPrefix(flag.Value.String(), "-") == "0" {
-			flag.Value.Set("-1")
-		}
+func settleBudget[T int | float64](cmd *cobra.Command, flag string, budget *T) {
+	if cmd.Flags().Changed(flag) {
+		*budget = summarize.GivenBudget(*budget)
 	}
 }
 

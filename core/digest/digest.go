@@ -155,15 +155,24 @@ func Make(req Request) (Digest, error) {
 	}, nil
 }
 
+const wantName = `want ASCII letters, digits, ".", "_" and "-" only, and not "", "." or ".."`
+
+// CheckSource returns an error if source has a form that [Make] refuses in a request.
+func CheckSource(source string) error {
+	if !isName(source) {
+		return errors.New("source: " + wantName)
+	}
+	return nil
+}
+
 func validate(req Request, verdict Verdict) error {
-	const wantName = `want ASCII letters, digits, ".", "_" and "-" only, and not "", "." or ".."`
 	switch {
 	case verdict.State != Open && verdict.State != Archive:
 		return fmt.Errorf("verdict.state: want %q or %q", Open, Archive)
 	case !isName(req.Session.Key):
 		return errors.New("session.key: " + wantName)
 	case !isName(req.Source):
-		return errors.New("source: " + wantName)
+		return CheckSource(req.Source)
 	case verdict.Confidence != High && verdict.Confidence != Low:
 		return fmt.Errorf("verdict.confidence: want %q or %q", High, Low)
 	case req.Session.TurnCount < 0:

@@ -1,5 +1,7 @@
 package summarize
 
+import "strings"
+
 // A Format says how a text is written. In any format but Text, a sentence is what a person would read,
 // with no markup, timing or page furniture. docs/formats.md says how each one is read.
 type Format string
@@ -19,6 +21,12 @@ const (
 // Formats returns every format.
 func Formats() []Format {
 	return []Format{Auto, Text, Markdown, HTML, Email, Subtitles, Transcript, Pages}
+}
+
+// FormatNamed returns the format that a user named, in any case and with any spaces around the name.
+// [Options.Check] refuses a format that does not exist.
+func FormatNamed[Name ~string](name Name) Format {
+	return Format(strings.ToLower(strings.TrimSpace(string(name))))
 }
 
 // A Decoder turns text in some charset into UTF-8. It is for the encoded parts of a mail.

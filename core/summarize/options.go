@@ -1,11 +1,14 @@
 package summarize
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/budget"
 	"github.com/unikernel-fabric/summarizer/core/internal/match"
+	"github.com/unikernel-fabric/summarizer/core/internal/read"
 )
 
 const (
@@ -59,8 +62,12 @@ type OptionError struct {
 
 func (e *OptionError) Error() string { return e.Field + " must be " + e.Want }
 
-// check returns an error for the first budget or query that cannot be used.
-func (o Options) check() error {
+// GivenBudget returns the value that an option must have for a budget that a user gave.
+// To the options zero means no budget, so a zero that was given becomes a budget that is too small.
+func GivenBudget[T int | float64](budget T) T { return cmp.Or(budget, -1) }
+
+// Check returns the error that [Summarize] would return for these options, whatever the text.
+func (o Options) Check() error {
 	switch {
 	case o.MaxChars != 0 && o.MaxChars < budget.MinChars:
 		return &OptionError{"max_chars", "at least 20"}
@@ -72,8 +79,10 @@ func (o Options) check() error {
 		return &OptionError{"query", "valid UTF-8"}
 	case utf8.RuneCountInString(o.Query) > match.MaxQueryChars:
 		return &OptionError{"query", "at most 2,000 characters"}
+	case o.Format != "" && !slices.Contains(Formats(), o.Format):
+		return ErrFormat
 	}
-	return nil
+	return read.CheckLanguage(o.Language)
 }
 
 // limit returns the most that the summary of a text with so many words may take.

@@ -44,7 +44,7 @@ func Languages() []string { return lang.Supported() }
 //
 // It is safe for concurrent use, and keeps no reference to text or to the strings in opts.
 func Summarize(text string, opts Options) (Result, error) {
-	if err := opts.check(); err != nil {
+	if err := opts.Check(); err != nil {
 		return Result{}, err
 	}
 	result, err := summarizeAs(opts.Format, text, opts)
