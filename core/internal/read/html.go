@@ -174,6 +174,9 @@ func (r *pageReader) startElement(t *tag, following string) {
 	case e.role&(block|inline) == 0:
 		r.separateWords() // A page's style may make an unknown element a block.
 	}
+	if t.atom == atom.Sub && e.role&unread == 0 && endsWith(r.out.written(), word.Digit) && !r.out.spaceDue {
+		r.out.putMark("_") // 101<sub>2</sub> is not 1012.
+	}
 	if parent.inMath {
 		r.startFormulaPart(parent, &e)
 	}

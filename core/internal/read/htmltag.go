@@ -40,11 +40,11 @@ func roleOf(name atom.Atom) tagRole {
 		return inline | aside
 	case atom.Nav:
 		return block | unread
-	case atom.Figcaption, atom.Dialog:
+	case atom.Figcaption, atom.Dialog, atom.Menu:
 		return block | aside
 	case atom.Caption:
 		return block | aside | barrier
-	case atom.Aside, atom.Footer, atom.Header, atom.Menu, atom.Figure, atom.Form:
+	case atom.Aside, atom.Footer, atom.Header, atom.Figure, atom.Form:
 		return block | furniture
 	case atom.Table, atom.Td, atom.Th:
 		return block | barrier

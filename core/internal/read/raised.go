@@ -3,13 +3,15 @@ package read
 import (
 	"html"
 	"strings"
+	"unicode"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
 // Raised text must not run into the word before it: 10<sup>6</sup> is not 106.
 
-// isFootnoteMark reports whether a <sup> holds the mark of a footnote, given the text before it and the source after its start tag.
+// isFootnoteMark reports whether a <sup> holds the mark of a footnote: a link, a number in square brackets, or a number
+// straight after punctuation. before is the text read so far, and following is the source after the start tag.
 func isFootnoteMark(before, following string, inLink bool) bool {
 	const maxBytes = 400
 	content := following[:min(len(following), maxBytes)]
@@ -17,36 +19,42 @@ func isFootnoteMark(before, following string, inLink bool) bool {
 		content = content[:end]
 	}
 	shown := strings.TrimSpace(content[strings.LastIndexByte(content, '>')+1:])
-	isNumber := shown != "" && strings.Trim(shown, "0123456789,–- *†") == ""
+	isNumber := shown != "" && strings.Trim(shown, "0123456789,–- *†[]") == ""
 	afterClause := strings.ContainsAny(before[max(0, len(before)-1):], `.,;:!?"`) && !startsWith(following[min(len(following), len(content)+len("</sup>")):], word.Upper)
 	isLink := strings.Contains(content, "href=") || inLink && isNumber && strings.HasPrefix(following[len(content):], "</sup></a>")
-	return isLink && (isNumber || strings.Contains(content, "#")) || strings.HasPrefix(shown, "[") || isNumber && afterClause
+	return isLink && (isNumber || strings.Contains(content, "#")) || isNumber && (shown[0] == '[' || afterClause)
 }
 
 // copyRaised adds a part of the source that is set above the line. A number is written in raised digits,
-// an ordinal's ending as it is, and anything else after a caret.
+// an ordinal's ending as it is, and anything else after a caret: 10⁶, 1st, 2^n, e^(2x).
 func (b *builder) copyRaised(s span) {
 	const (
 		plain            = "0123456789+-−–"
 		raised           = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻"
-		ordinals phrases = "st|nd|rd|th|e|er|re|ère|ème|es|me|lle|o|a|os|as|r|tm|sm"
+		ordinals phrases = "st|nd|rd|th|e|er|re|ère|ème|eme|es|de|ste|me|lle|o|a|os|as|º|ª|r|tm|sm"
 		maxBytes         = 40
 	)
-	text := strings.TrimSpace(s.Of(b.source))
-	if len(text) > maxBytes { // It is small print, and not a power.
+	if len(strings.TrimSpace(s.Of(b.source))) > maxBytes { // Raised text this long is small print, and not a power.
 		b.space()
 		b.copyDecoded(s)
 		return
 	}
-	text = html.UnescapeString(text)
+	spaced := html.UnescapeString(s.Of(b.source))
+	text := strings.TrimSpace(spaced)
+	hasBase := !b.isNew && !b.spaceDue && !endsWith(b.written(), word.Space)
 	switch {
 	case strings.Trim(text, plain) == "":
 		digits := []rune(raised)
 		b.put(s, strings.Map(func(r rune) rune { return digits[word.Runes(plain[:strings.IndexRune(plain, r)])] }, text))
-	case ordinals.has(text) || !endsWith(b.written(), word.Alnum) || b.spaceDue || b.isNew || !strings.ContainsFunc(text, isEntityLetter):
+	case ordinals.has(text) || !hasBase || !strings.ContainsFunc(text, func(r rune) bool { return word.Of(r).Is(word.Alnum) }):
 		b.copyDecoded(s)
-	default:
+	case strings.Trim(text, "0123456789.") == "" || strings.TrimFunc(text, unicode.IsLetter) == "":
 		b.put(s, "^"+text)
+	default:
+		b.put(s, "^("+text+")")
+	}
+	if endsWith(spaced, word.Space) {
+		b.space()
 	}
 }
 

@@ -1,5 +1,8 @@
-// Package docfile turns a file as people have it into the text and the format that the summariser takes.
+// Package docfile turns a file, such as a Word document or a PDF, into a text and a format that the summariser takes.
 // It is for the host only: it runs pdftotext and pandoc, and knows every charset of the web.
+//
+// Office documents, books and notebooks are first turned into simple HTML, so that the summariser's own HTML reader
+// finds their headings, lists, tables and raised text. In that HTML a "\n" is a line break that the author made.
 package docfile
 
 import (
@@ -17,51 +20,51 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/unikernel-fabric/summarizer/core/summarize"
-	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/doc"
+	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/convert"
 	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/pandoc"
 )
 
 // MaxBytes keeps a wrong file from filling memory. It is some ten million words.
-const MaxBytes = doc.MaxBytes
+const MaxBytes = convert.MaxBytes
 
-// Text returns the text in a file's data, and the format to read it in. That is the one asked for,
-// unless that is blank. Then it is the one that the file's name or kind says, or else Auto.
-// An office document, a book or a notebook is Markdown for Auto too.
+// Text returns the text in a file's data, and the format to read the text in. If asked is blank, the format
+// follows from the file's name or content, or else is Auto. An office document, a book or a notebook is returned
+// as Markdown unless asked names another format.
 func Text(ctx context.Context, name string, data []byte, asked summarize.Format) (string, summarize.Format, error) {
-	kind, _, _ := strings.Cut(http.DetectContentType(data), ";")
-	var document doc.Document
+	mimeType, _, _ := strings.Cut(http.DetectContentType(data), ";")
+	var page string
 	var err error
 	switch {
-	case kind == "application/zip":
-		document, err = readArchive(ctx, data)
+	case mimeType == "application/zip":
+		page, err = readArchive(ctx, data)
 	case bytes.HasPrefix(data, []byte(`{\rtf`)):
-		document, err = pandoc.RTF(ctx, data)
+		page, err = pandoc.RTF(ctx, data)
 	case isNotebook(name, data):
-		document, err = pandoc.Notebook(ctx, data)
+		page, err = pandoc.Notebook(ctx, data)
 	case isPDF(name, data):
 		text, err := pdfText(ctx, data)
 		return text, cmp.Or(asked, summarize.Pages), err
-	case isBinary(kind, data):
-		err = fmt.Errorf("it is %s, not a document with text to read", describeBinary(kind, data))
+	case isBinary(mimeType, data):
+		err = fmt.Errorf("it is %s, not a document with text to read", describeBinary(mimeType, data))
 	default:
 		format := cmp.Or(asked, formatOf(name))
-		text, err := decode(data, kind, format)
+		text, err := decode(data, mimeType, format)
 		return withoutTerminalCodes(text), format, err
 	}
 	if err != nil {
 		return "", "", err
 	}
-	return write(document, asked)
+	return fromHTML(page, asked)
 }
 
 // decode returns a text file's data as UTF-8.
-func decode(data []byte, kind string, format summarize.Format) (string, error) {
+func decode(data []byte, mimeType string, format summarize.Format) (string, error) {
 	var err error
 	switch {
 	// A page or a mail that is valid UTF-8 is taken to be so, since saving one often leaves its old declaration.
 	case utf8.Valid(data) && !bytes.Contains(data, []byte(shiftToJIS)):
 		return string(data), nil
-	case format == summarize.HTML || format == summarize.Auto && kind == "text/html":
+	case format == summarize.HTML || format == summarize.Auto && mimeType == "text/html":
 		encoding, _, _ := charset.DetermineEncoding(data, "")
 		data, err = encoding.NewDecoder().Bytes(data)
 	case format == summarize.Email || format == summarize.Auto:
@@ -75,7 +78,7 @@ func decode(data []byte, kind string, format summarize.Format) (string, error) {
 	return string(data), err
 }
 
-// withoutTerminalCodes looks for the two bytes first, since that is hundreds of times as fast as the regexp.
+// withoutTerminalCodes removes [terminalCodes]. It first looks for ESC and backspace, which is hundreds of times as fast as the regexp.
 func withoutTerminalCodes(text string) string {
 	if !strings.Contains(text, "\x1b") && !strings.Contains(text, "\b") {
 		return text

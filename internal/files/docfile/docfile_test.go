@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/unikernel-fabric/summarizer/core/summarize"
-	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/doc"
+	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/convert"
 	"github.com/unikernel-fabric/summarizer/internal/testkit"
 	"github.com/unikernel-fabric/summarizer/internal/tool"
 )
@@ -106,8 +106,8 @@ func TestPDF(t *testing.T) {
 
 func TestAConverterIsStoppedAtTheLimit(t *testing.T) {
 	endless := tool.Tool{Name: "yes", Program: "yes"}
-	if _, err := doc.Convert(t.Context(), endless, nil); err != doc.ErrTooLarge {
-		t.Errorf("got %v, want %v", err, doc.ErrTooLarge)
+	if _, err := convert.Run(t.Context(), endless, nil); err != convert.ErrTooLarge {
+		t.Errorf("got %v, want %v", err, convert.ErrTooLarge)
 	}
 }
 

@@ -54,35 +54,35 @@ const sniffBytes = 1024
 
 func head(data []byte) []byte { return data[:min(len(data), sniffBytes)] }
 
-// isPDF allows other bytes before a PDF's header, as viewers do. A text may mention that header, so after
-// anything but white space the file must also be named or end as a PDF does.
+// isPDF allows other bytes before the header "%PDF-", as viewers do. A text may merely mention that header,
+// so such a file must also have the extension .pdf or end in "%%EOF".
 func isPDF(name string, data []byte) bool {
 	before, _, found := bytes.Cut(head(data), []byte("%PDF-"))
 	return found && (len(bytes.TrimSpace(before)) == 0 || extension(name) == ".pdf" || bytes.HasSuffix(bytes.TrimSpace(data), []byte("%%EOF")))
 }
 
-// isNotebook also knows a notebook with no name, by the key that Jupyter writes first and the key that gives its version.
+// isNotebook reports whether a file is a Jupyter notebook: by its extension, or by starting with the key "cells" and having "nbformat".
 func isNotebook(name string, data []byte) bool {
 	fields, isObject := bytes.CutPrefix(bytes.TrimSpace(head(data)), []byte("{"))
 	return extension(name) == ".ipynb" ||
 		isObject && bytes.HasPrefix(bytes.TrimSpace(fields), []byte(`"cells"`)) && bytes.Contains(data, []byte(`"nbformat"`))
 }
 
-// isBinary does not go by the kind alone, since a text may start with "BM" as a bitmap does.
-func isBinary(kind string, data []byte) bool {
-	return bytes.Contains(head(data), []byte{0}) || !strings.HasPrefix(kind, "text/") && kind != unknownKind && !utf8.Valid(data)
+// isBinary reports whether a file is not text. The sniffed MIME type is not enough, since a text may start with "BM" as a bitmap does.
+func isBinary(mimeType string, data []byte) bool {
+	return bytes.Contains(head(data), []byte{0}) || !strings.HasPrefix(mimeType, "text/") && mimeType != unknownType && !utf8.Valid(data)
 }
 
-const unknownKind = "application/octet-stream"
+const unknownType = "application/octet-stream"
 
-func describeBinary(kind string, data []byte) string {
-	family, subtype, _ := strings.Cut(kind, "/")
+func describeBinary(mimeType string, data []byte) string {
+	family, subtype, _ := strings.Cut(mimeType, "/")
 	switch {
 	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
 		return "an old Office file (save it as .docx or .eml)"
 	case bytes.HasPrefix(data, []byte("\x7fELF")):
 		return "a program"
-	case kind == unknownKind || family == "text":
+	case mimeType == unknownType || family == "text":
 		return "binary data, or UTF-16 with no BOM"
 	case family == "application":
 		return "a " + strings.TrimPrefix(subtype, "x-") + " file"

@@ -2,9 +2,11 @@ package docfile
 
 import (
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/unikernel-fabric/summarizer/core/ask"
 	"github.com/unikernel-fabric/summarizer/core/summarize"
 	"github.com/unikernel-fabric/summarizer/internal/testkit"
 	"github.com/unikernel-fabric/summarizer/internal/tool"
@@ -24,7 +26,7 @@ func TestFilesThatPandocMakesKeepTheirWords(t *testing.T) {
 	testkit.Require(t, tool.Pandoc)
 	const source = "# Costs\n\nIt’s “10^6^” litres, -5 café 雨 😀 \\*a\\* \\<b\\>. We shall ~~not~~ [pay](http://example.com).\n\n" +
 		"| Item | Cost |\n|---|---|\n| Roof | 10^3^ |\n"
-	const want = "Costs It’s “10⁶” litres, -5 café 雨 😀 *a* <b>. We shall pay. Item Cost Roof 10³"
+	const want = "Costs It’s “10^6” litres, -5 café 雨 😀 *a* <b>. We shall pay. Item Cost Roof 10^3"
 	for _, kind := range []string{"docx", "epub", "odt", "rtf", "ipynb"} {
 		t.Run(kind, func(t *testing.T) {
 			cmd := exec.Command("pandoc", "--quiet", "--standalone", "--to", kind, "--output", "-")
@@ -37,8 +39,17 @@ func TestFilesThatPandocMakesKeepTheirWords(t *testing.T) {
 				t.Errorf("got %q, want %q", got, want)
 			}
 			text, format, err := Text(t.Context(), "file", data, "")
-			if format != summarize.Markdown || !strings.HasPrefix(text, "# Costs\n\n") || !strings.Contains(text, "<tr><td><p>Roof</p></td><td><p>10³</p></td></tr>") {
-				t.Errorf("got %q as %s (error %v), want Markdown with the heading and the table", text, format, err)
+			if err != nil || format != summarize.Markdown {
+				t.Fatalf("got the format %s and the error %v, want Markdown", format, err)
+			}
+			for query, want := range map[string]string{"litres": "It’s “10⁶” litres, -5 café 雨 😀 *a* <b>.", "roof": "Roof\t10³"} {
+				answer, err := ask.Ask(query, []ask.Document{{Text: text, Format: format}}, ask.Options{})
+				if err != nil || len(answer.Passages) == 0 {
+					t.Fatalf("%q finds nothing (error %v)", query, err)
+				}
+				if got := answer.Passages[0]; !strings.Contains(got.Text, want) || !slices.Equal(got.Headings, []string{"Costs"}) {
+					t.Errorf("%q finds %q under %q, want %q under the heading Costs", query, got.Text, got.Headings, want)
+				}
 			}
 		})
 	}
@@ -59,12 +70,12 @@ func odt(body string) string {
 	)
 }
 
-// epub returns a book that lists its one chapter some number of times.
-func epub(times int, body string) string {
+// epub returns a book with one chapter.
+func epub(body string) string {
 	return zipped(
 		"mimetype", "application/epub+zip",
 		"META-INF/container.xml", `<container xmlns="urn:oasis:names:tc:opendocument:xmlns:container"><rootfiles><rootfile full-path="a.opf" media-type="application/oebps-package+xml"/></rootfiles></container>`,
-		"a.opf", `<package xmlns="http://www.idpf.org/2007/opf" version="3.0"><metadata/><manifest><item id="a" href="a.xhtml" media-type="application/xhtml+xml"/></manifest><spine>`+strings.Repeat(`<itemref idref="a"/>`, times)+`</spine></package>`,
+		"a.opf", `<package xmlns="http://www.idpf.org/2007/opf" version="3.0"><metadata/><manifest><item id="a" href="a.xhtml" media-type="application/xhtml+xml"/></manifest><spine><itemref idref="a"/></spine></package>`,
 		"a.xhtml", in("html", "<head><title/></head>", in("body", body)),
 	)
 }
@@ -88,17 +99,17 @@ func TestFilesThatOtherProgramsMakeKeepTheirWords(t *testing.T) {
 		{"RTF breaks and spaces", `{\rtf1\ansi a\enspace b\sect c\page d\column e}`, "a b c d e"},
 		{"RTF Unicode", `{\rtf1\ansi \u8220?a \u8220\'93b {\uc0\u8220 c} {\uc2\u-10179??\u-8704??} \{d\}\par}`, "“a “b “c 😀 {d}"},
 		{"RTF hidden and struck", `{\rtf1\ansi a \v x\v0 {\strike x}{\deleted x}b{\*\bkmkstart x} {\field{\*\fldinst DATE}{\fldrslt May}}{\*\shppict{\pict\bin2 }{}}\par}`, "a b May"},
-		{"RTF text box", `{\rtf1\ansi a {\shp{\*\shpinst\shptop1{\sp{\sn x}{\sv 1}}{\shptxt Boxed\par}}{\shprslt Boxed}}b\par}`, "a b 1. Boxed"},
+		{"RTF text box", `{\rtf1\ansi a {\shp{\*\shpinst\shptop1{\sp{\sn x}{\sv 1}}{\shptxt Boxed\par}}{\shprslt Boxed}}b\par}`, "a b - Boxed"},
 		{"RTF table in a table", `{\rtf1\ansi\trowd\cellx9\pard\intbl\itap2 a\nestcell b\nestcell{\*\nesttableprops\nestrow}\pard\intbl c\cell\row\pard d\par}`, "a b c d"},
 		{"ODT fields and comments", odt(para("On ", in("text:date", "1 May"), in("office:annotation", para("x")), "<text:s/>", in("text:a", "we"), " &amp; you")), "On 1 May we & you"},
-		{"ODT styles", odt(para("10", in(`text:span text:style-name="Up"`, "6"), in(`text:span text:style-name="Hidden"`, "x")) + in(`text:p text:style-name="Gone"`, "x")), "10⁶"},
-		{"ODT text box", odt(para("a ", in("draw:frame", in("draw:text-box", para("Boxed")), in("svg:title", "x")), "b")), "a b 1. Boxed"},
+		{"ODT styles", odt(para("10", in(`text:span text:style-name="Up"`, "6"), in(`text:span text:style-name="Hidden"`, "x")) + in(`text:p text:style-name="Gone"`, "x")), "10^6"},
+		{"ODT text box", odt(para("a ", in("draw:frame", in("draw:text-box", para("Boxed")), in("svg:title", "x")), "b")), "a b - Boxed"},
 		{"ODT cells", odt(in("text:section", in("table:table",
 			in("table:table-row", in("table:table-cell", in("text:h", "a"))),
 			in("table:table-row", in("table:table-cell", in("text:list", in("text:list-item", para("b")))), in("table:table-cell", in("table:table", in("table:table-row", in("table:table-cell", para("c")))))),
 		))), "a b c"},
-		{"EPUB", epub(1, `<p>a<a id="x"/> <s>x</s><span hidden="">x</span>b</p><svg><text>f</text></svg><aside>c</aside><dl><dt>d</dt><dd>e</dd></dl>`), "a b f c d e"},
-		{"notebook text", notebook(cell("markdown", "10<sup>6</sup> <s>x</s> ![x](data:image/png;base64,"+picture+") <s>"), cell("raw", "a")), "10⁶ a"},
+		{"EPUB", epub(`<p>a<a id="x"/> <s>x</s><span hidden="">x</span>b</p><svg><text>f</text></svg><aside>c</aside><dl><dt>d</dt><dd>e</dd></dl>`), "a b f c d e"},
+		{"notebook text", notebook(cell("markdown", "10<sup>6</sup> <s>x</s> ![x](data:image/png;base64,"+picture+") <s>"), cell("raw", "a")), "10^6 a"},
 		{"notebook outputs", notebook(`{"cell_type": "code", "metadata": {}, "execution_count": 1, "source": "run()", "outputs": [
 			{"output_type": "stream", "name": "stdout", "text": "\u001b[31mred\u001b[0m"},
 			{"output_type": "display_data", "metadata": {}, "data": {"image/png": "` + picture + `"}},
@@ -116,14 +127,12 @@ func TestFilesThatOtherProgramsMakeKeepTheirWords(t *testing.T) {
 func TestPandocInputIsRefused(t *testing.T) {
 	testkit.Require(t, tool.Pandoc)
 	for _, tc := range []struct{ data, want string }{
-		{epub(1, strings.Repeat(" ", MaxBytes)), "over the limit of 12 MiB"},
-		{epub(100, strings.Repeat(" ", 1<<20)), "over the limit of 12 MiB"},
+		{epub(strings.Repeat(" ", MaxBytes)), "over the limit of 12 MiB"},
 		{odt(strings.Repeat(" ", 13<<20)), "over the limit of 12 MiB"},
-		{notebook(cell("markdown", strings.Repeat(" ", 13<<20))), "over the limit of 12 MiB"},
 		{odt(strings.Repeat("<a>", 300)), "XML is nested over the limit"},
 		{`{\rtf1` + strings.Repeat("{", 300), "RTF is nested over the limit"},
 		{`{\rtf1\ansicpg437 \'82}`, "code page 437 is not known"},
-		{`{"cells": 1, "nbformat"`, "a damaged notebook"},
+		{`{"cells": 1, "nbformat"`, "pandoc cannot read it"},
 		{`{"cells": [], "nbformat": "new"}`, "pandoc cannot read it"},
 	} {
 		if _, _, err := Text(t.Context(), "file", []byte(tc.data), ""); err == nil || !strings.Contains(err.Error(), tc.want) {

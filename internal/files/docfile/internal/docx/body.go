@@ -2,17 +2,18 @@ package docx
 
 import (
 	"errors"
+	"fmt"
+	"html"
 	"strings"
-
-	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/doc"
 )
 
-// A reader turns the parts that hold text into blocks.
+// A reader turns the parts that hold text into HTML.
 type reader struct {
 	*part
 	styles styles
-	lists  lists
 	cited  map[note]bool
+	// plainRuns counts the runs of text so far that are not bold, so that a table can tell which rows are.
+	plainRuns int
 }
 
 // A note is known by its kind, "footnote" or "endnote", and its id.
@@ -20,83 +21,92 @@ type note struct{ kind, id string }
 
 var errUnconverted = errors.New("it holds another file that Word has not yet converted: open it in Word and save it again")
 
-// blocks reads the paragraphs and tables in the element that is open.
-func (r *reader) blocks() (blocks doc.Document) {
+// blocks writes the paragraphs and tables in the open element.
+func (r *reader) blocks(out *strings.Builder) {
 	for child := range r.shown() {
-		blocks = r.appendBlocks(blocks, child)
+		r.block(out, child)
 	}
-	return blocks
 }
 
-func (r *reader) appendBlocks(blocks doc.Document, e element) doc.Document {
+func (r *reader) block(out *strings.Builder, e element) {
 	switch e.name {
 	case "p":
-		for _, b := range r.paragraph() {
-			// One empty paragraph stands for any number of them.
-			if !b.IsEmpty() || len(blocks) > 0 && !blocks[len(blocks)-1].IsEmpty() {
-				blocks = append(blocks, b)
-			}
-		}
+		r.paragraph(out)
 	case "tbl":
-		blocks = append(blocks, r.table())
+		r.table(out)
 	case "altChunk":
 		r.fail(errUnconverted)
 	default: // A wrapper, such as a content control.
-		for child := range r.shown() {
-			blocks = r.appendBlocks(blocks, child)
-		}
+		r.blocks(out)
 	}
-	return blocks
 }
 
-// notes reads the footnotes or endnotes whose marks are in the text that was read.
-func (r *reader) notes() (blocks doc.Document) {
+// notes writes the footnotes or endnotes whose marks are in the text that was read.
+func (r *reader) notes(out *strings.Builder) {
 	for child := range r.children() {
 		if r.cited[note{child.name, child.attr("id")}] {
-			blocks = append(blocks, r.blocks()...)
+			r.blocks(out)
 		}
 	}
-	return blocks
 }
 
 // A paragraph gathers the content of a paragraph as it is read.
 type paragraph struct {
-	layout   layout
-	look     look // the look of the paragraph's style
-	line     doc.Line
-	hasLight bool         // Some of the text is not bold.
-	boxes    doc.Document // the content of the text boxes that are anchored in the paragraph
+	layout layout
+	look   look            // the look of the paragraph's style
+	html   strings.Builder // the text so far
+	boxes  strings.Builder // the content of the text boxes that are anchored in the paragraph
 }
 
-// paragraph returns the paragraph that is open, followed by the content of its text boxes.
-func (r *reader) paragraph() doc.Document {
+// joinScripts joins neighbouring runs of raised or lowered text, since an editor may split the exponent "-12" into two runs.
+var joinScripts = strings.NewReplacer("</sup><sup>", "", "</sub><sub>", "")
+
+// paragraph writes the open paragraph, followed by the content of its text boxes.
+func (r *reader) paragraph(out *strings.Builder) {
+	const maxHeading = 6 // HTML has no deeper heading.
 	var p paragraph
 	r.runs(&p)
-	b := doc.Block{Text: p.line.String(), Contents: p.layout.contents, Bold: !p.hasLight}
-	if b.Text == "" {
-		return append(doc.Document{{}}, p.boxes...)
+	switch text, depth := strings.TrimSpace(joinScripts.Replace(p.html.String())), p.layout.listDepth(); {
+	case text == "":
+		out.WriteString("<br>")
+	case p.layout.contents:
+		fmt.Fprintf(out, "<menu>%s</menu>", text) // The summariser takes a menu for an aside.
+	case p.layout.outline != 0 && p.layout.outline != bodyText:
+		fmt.Fprintf(out, "<h%d>%s</h%[1]d>", min(p.layout.outline, maxHeading), text)
+	case depth > 0:
+		fmt.Fprintf(out, "%s<li>%s</li>%s", strings.Repeat("<ul>", depth), text, strings.Repeat("</ul>", depth))
+	default:
+		fmt.Fprintf(out, "<p>%s</p>", text)
 	}
-	b.Item = r.lists.count(p.layout)
-	if p.layout.outline != bodyText {
-		b.Heading = p.layout.outline
-	}
-	return append(doc.Document{b}, p.boxes...)
+	out.WriteString(p.boxes.String())
 }
 
+// add adds text that has a vertical alignment, which is one of Word's values.
+func (p *paragraph) add(text, alignment string) {
+	switch text = html.EscapeString(text); alignment {
+	case "superscript":
+		text = "<sup>" + text + "</sup>"
+	case "subscript":
+		text = "<sub>" + text + "</sub>"
+	}
+	p.html.WriteString(text)
+}
+
+// runs adds the runs of text and the formulas in the open element to a paragraph.
 func (r *reader) runs(p *paragraph) {
 	for child := range r.shown() {
 		switch child.name {
 		case "pPr":
 			own := readLayout(r.part)
 			style := r.styles.resolve(own.style)
-			p.layout, p.look = own.over(style.layout), style.look
+			p.layout, p.look = own.inherit(style.layout), style.look
 		case "r":
 			r.run(p)
 		case "oMath":
-			p.line.AddApart(r.formula())
+			addTerm(&p.html, html.EscapeString(r.formula()))
 		case "oMathPara":
 			for range r.shown() {
-				p.line.Add(" "+r.formula()+" ", doc.OnLine)
+				p.add(" "+r.formula()+" ", "")
 			}
 		case "rt": // A guide to pronunciation is set above its word, and would break the sentence.
 		default: // A wrapper, such as a link or a tracked insertion.
@@ -105,7 +115,7 @@ func (r *reader) runs(p *paragraph) {
 	}
 }
 
-// maxMarkBytes is the longest mark of a note, such as "12" or "†". Longer text has the style of a mark by mistake.
+// maxMarkBytes is the longest mark of a note, such as "12" or "†". Longer text in the style of a mark is kept.
 const maxMarkBytes = 3
 
 func (r *reader) run(p *paragraph) {
@@ -126,16 +136,18 @@ func (r *reader) run(p *paragraph) {
 			if look.noteMark && len(text) <= maxMarkBytes {
 				continue
 			}
-			p.hasLight = p.hasLight || look.bold != on && strings.TrimSpace(text) != ""
-			p.line.Add(text, look.height)
+			if look.bold != on && strings.TrimSpace(text) != "" {
+				r.plainRuns++
+			}
+			p.add(text, look.alignment)
 		case "sym", "symEx":
-			p.line.Add(symbol(child.attr("char"), child.attr("font")), look.height)
+			p.add(symbol(child.attr("char"), child.attr("font")), look.alignment)
 		case "noBreakHyphen":
-			p.line.Add("-", look.height)
+			p.add("-", look.alignment)
 		case "tab", "ptab":
-			p.line.Add("\t", doc.OnLine)
+			p.add("\t", "")
 		case "br", "cr":
-			p.line.Add("\n", doc.OnLine)
+			p.add("\n", "")
 		case "ruby":
 			r.runs(p)
 		case "drawing", "pict", "object":
@@ -148,7 +160,7 @@ func (r *reader) run(p *paragraph) {
 func (r *reader) textBoxes(p *paragraph) {
 	for child := range r.shown() {
 		if child.name == "txbxContent" {
-			p.boxes = append(p.boxes, r.blocks()...)
+			r.blocks(&p.boxes)
 		} else {
 			r.textBoxes(p)
 		}

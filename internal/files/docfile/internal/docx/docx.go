@@ -8,61 +8,58 @@ import (
 	"io/fs"
 	"path"
 	"strings"
-
-	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/doc"
 )
 
 // ErrNotWord is the error for a zip archive that holds no Word document.
 var ErrNotWord = errors.New("it is a zip archive, and not a Word document")
 
-// Read returns the body of the Word document in an archive, and then its footnotes and endnotes.
-func Read(archive *zip.Reader) (doc.Document, error) {
+// Read returns the body of the Word document in an archive as HTML, followed by its footnotes and endnotes.
+func Read(archive *zip.Reader) (string, error) {
 	top, err := relationships(archive, "")
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	main := cmp.Or(top["officeDocument"], "word/document.xml")
 	if _, err := fs.Stat(archive, main); err != nil {
-		return nil, ErrNotWord
+		return "", ErrNotWord
 	}
 	related, err := relationships(archive, main)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 
-	r := reader{styles: styles{}, lists: newLists(), cited: map[note]bool{}}
-	var document doc.Document
+	r := reader{styles: styles{}, cited: map[note]bool{}}
+	var page strings.Builder
 	readBody := func(p *part) {
 		r.part = p
 		if p.root != "document" && path.Dir(main) != "word" { // A workbook and a presentation have a main part too.
 			p.fail(ErrNotWord)
 		}
-		document = r.blocks()
+		r.blocks(&page)
 	}
 	readNotes := func(p *part) {
 		r.part = p
-		document = append(document, r.notes()...)
+		r.notes(&page)
 	}
-	// Each part needs what the parts before it define or cite.
+	// The order matters: the body needs the styles, and only the notes that the body cites are read.
 	for _, step := range []struct {
 		name string
 		read func(*part)
 	}{
 		{cmp.Or(related["styles"], "word/styles.xml"), r.styles.read},
-		{cmp.Or(related["numbering"], "word/numbering.xml"), r.lists.read},
 		{main, readBody},
 		{related["footnotes"], readNotes},
 		{related["endnotes"], readNotes},
 	} {
 		if err := readPart(archive, step.name, step.read); err != nil {
-			return nil, err
+			return "", err
 		}
 	}
-	return document, nil
+	return page.String(), nil
 }
 
 // relationships returns the paths of the parts that a part refers to, by their kind, such as "styles".
-// The part with no name is the package itself.
+// An empty source stands for the archive as a whole.
 func relationships(archive *zip.Reader, source string) (map[string]string, error) {
 	folder, file := path.Split(source)
 	targets := map[string]string{}

@@ -3,29 +3,39 @@ package docx
 import (
 	"cmp"
 	"strings"
-
-	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/doc"
+	"unicode"
+	"unicode/utf8"
 )
 
-// formula returns the mathematics in the element that is open, written on one line, such as (a+b)/2 or x².
+// formula returns the mathematics in the open element, written on one line, such as (a+b)/2 or x^2.
 func (r *reader) formula() string {
-	var text doc.Line
+	var text strings.Builder
 	afterRun := false
 	for child := range r.shown() {
 		isRun := child.name == "r"
 		switch {
 		case isRun && afterRun:
-			text.Add(r.formulaRun(), doc.OnLine)
+			text.WriteString(r.formulaRun())
 		case isRun:
-			text.AddApart(r.formulaRun())
+			addTerm(&text, r.formulaRun())
 		case child.name == "ins":
-			text.AddApart(r.formula())
+			addTerm(&text, r.formula())
 		default:
-			text.AddApart(r.construct().write(child.name))
+			addTerm(&text, r.construct().write(child.name))
 		}
 		afterRun = isRun
 	}
-	return text.String()
+	return strings.TrimSpace(text.String())
+}
+
+// addTerm adds a term of a formula, after a space if the term would join a word or a number: 1 and 1/2 are not 11/2.
+func addTerm(text *strings.Builder, term string) {
+	last, _ := utf8.DecodeLastRuneInString(text.String())
+	first, _ := utf8.DecodeRuneInString(term)
+	if unicode.In(last, unicode.Letter, unicode.Digit) && unicode.In(first, unicode.Letter, unicode.Digit) {
+		text.WriteByte(' ')
+	}
+	text.WriteString(term)
 }
 
 // formulaRun reads a run of a formula, where a tracked insertion may be inside the run.
@@ -79,21 +89,19 @@ func (r *reader) construct() construct {
 	return c
 }
 
+// write returns the construct on one line. Its kind is the name of its element, such as "f" for a fraction.
 func (c construct) write(kind string) string {
-	term, scripts := strings.Join(c.terms, "; "), doc.Power(c.above)
-	if c.below != "" {
-		scripts = "_" + doc.Grouped(c.below) + scripts
-	}
+	term, scripts := strings.Join(c.terms, "; "), script("_", c.below)+script("^", c.above)
 	switch kind {
 	case "f":
 		if c.properties["type"] == "noBar" {
 			return c.above + "; " + c.below
 		}
-		return doc.Grouped(c.above) + "/" + doc.Grouped(c.below)
+		return grouped(c.above) + "/" + grouped(c.below)
 	case "d":
 		return c.properties["begChr"] + strings.Join(c.terms, c.properties["sepChr"]) + c.properties["endChr"]
 	case "rad":
-		return doc.Power(c.name) + "√" + doc.Grouped(term)
+		return "√" + script("_", c.name) + "(" + term + ")"
 	case "nary":
 		return cmp.Or(c.properties["chr"], "∫") + scripts + " " + term
 	case "func":
@@ -101,11 +109,27 @@ func (c construct) write(kind string) string {
 	case "acc":
 		return term + cmp.Or(c.properties["chr"], "\u0302")
 	case "bar":
-		return doc.Grouped(term) + "\u0305"
+		return grouped(term) + "\u0305"
 	case "limUpp":
-		return term + doc.Power(c.below)
+		return term + script("^", c.below)
 	case "sPre":
-		return scripts + term
+		return "(" + scripts + ")" + term
 	}
 	return term + scripts
+}
+
+// script returns an exponent or an index after its mark, or "" if there is none.
+func script(mark, term string) string {
+	if term == "" {
+		return ""
+	}
+	return mark + grouped(term)
+}
+
+// grouped returns a term in brackets, unless the term is one number, one character or one word.
+func grouped(term string) string {
+	if strings.Trim(term, "0123456789.") == "" || utf8.RuneCountInString(term) == 1 || strings.TrimFunc(term, unicode.IsLetter) == "" {
+		return term
+	}
+	return "(" + term + ")"
 }

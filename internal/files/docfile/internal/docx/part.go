@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/doc"
+	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/convert"
 )
 
 const (
@@ -22,7 +22,7 @@ const (
 	maxTokenBytes = 4 << 20
 )
 
-// A part is one XML file of the archive, read as a stream. After an error the part seems to end, and keeps the error.
+// A part is one XML file of the archive, read as a stream. After an error its iterators yield nothing more, and err has the cause.
 type part struct {
 	root   string // the name of the outermost element
 	source io.LimitedReader
@@ -41,9 +41,9 @@ func readPart(archive *zip.Reader, name string, read func(*part)) error {
 		return damaged(err)
 	}
 	defer file.Close()
-	// The archive refuses to unpack more than it has stated.
-	if info, err := file.Stat(); err != nil || uint64(info.Size()) > doc.MaxBytes {
-		return doc.ErrTooLarge
+	// The stated size can be trusted, since archive/zip refuses to unpack more than that.
+	if info, err := file.Stat(); err != nil || uint64(info.Size()) > convert.MaxBytes {
+		return convert.ErrTooLarge
 	}
 	p := &part{source: io.LimitedReader{R: file}}
 	p.tokens = xml.NewDecoder(bufio.NewReader(&p.source))
@@ -64,7 +64,7 @@ func (p *part) fail(err error) {
 	}
 }
 
-// inside yields every token up to the end of the element that is open.
+// inside yields every token up to the end of the open element.
 func (p *part) inside() iter.Seq[xml.Token] {
 	return func(yield func(xml.Token) bool) {
 		for level := p.depth; p.err == nil; {
@@ -90,7 +90,7 @@ func (p *part) inside() iter.Seq[xml.Token] {
 	}
 }
 
-// children yields each child of the element that is open, and passes over whatever the caller leaves unread in a child.
+// children yields each child of the open element, and passes over whatever the caller leaves unread in a child.
 func (p *part) children() iter.Seq[element] {
 	return func(yield func(element) bool) {
 		level := p.depth
@@ -102,8 +102,8 @@ func (p *part) children() iter.Seq[element] {
 	}
 }
 
-// shown is children without what a tracked change has removed. An element that offers the same content in several
-// forms, such as a text box for new and for old programs, stands for the children of its first form.
+// shown is like children, but leaves out what a tracked change has removed. An AlternateContent element offers the same
+// content in several forms, such as a text box for new and for old programs. Only the children of its first form are yielded.
 func (p *part) shown() iter.Seq[element] {
 	return func(yield func(element) bool) {
 		for child := range p.children() {
@@ -131,7 +131,7 @@ func (p *part) shown() iter.Seq[element] {
 	}
 }
 
-// text returns the text in the element that is open. Word shows a line end in the XML as a space.
+// text returns the text in the open element. Word shows a line end in the XML as a space.
 func (p *part) text() string {
 	var text strings.Builder
 	for token := range p.inside() {

@@ -4,17 +4,15 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
-
-	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/doc"
 )
 
-// A look is the properties of a run of text that bear on its words. A zero field is left to a style.
+// A look is the properties of a run of text that affect which words are read. A zero field is inherited from a style.
 type look struct {
 	style                        string
 	hidden, struck, doublyStruck setting
 	bold                         setting
 	noteMark                     bool
-	height                       doc.Height
+	alignment                    string // "superscript", "subscript" or "baseline"
 	font                         string
 }
 
@@ -32,7 +30,7 @@ func readLook(p *part) (l look) {
 		case "b":
 			l.bold = property.setting()
 		case "vertAlign":
-			l.height = doc.Height(property.value())
+			l.alignment = property.value()
 		case "rFonts":
 			l.font = cmp.Or(property.attr("asciiTheme"), property.attr("ascii"))
 		}
@@ -40,15 +38,15 @@ func readLook(p *part) (l look) {
 	return l
 }
 
-// over returns the look with its gaps filled from base.
-func (l look) over(base look) look {
+// inherit returns the look with each zero field taken from base.
+func (l look) inherit(base look) look {
 	return look{
 		hidden:       cmp.Or(l.hidden, base.hidden),
 		struck:       cmp.Or(l.struck, base.struck),
 		doublyStruck: cmp.Or(l.doublyStruck, base.doublyStruck),
 		bold:         cmp.Or(l.bold, base.bold),
 		noteMark:     l.noteMark || base.noteMark,
-		height:       cmp.Or(l.height, base.height),
+		alignment:    cmp.Or(l.alignment, base.alignment),
 		font:         cmp.Or(l.font, base.font),
 	}
 }
@@ -57,7 +55,8 @@ func (l look) isRead() bool {
 	return l.hidden != on && l.struck != on && l.doublyStruck != on
 }
 
-// A layout is the properties of a paragraph that give its role. A zero field is left to a style.
+// A layout is the properties that make a paragraph a heading, a list item or an entry of the contents.
+// A zero field is inherited from a style.
 type layout struct {
 	style    string
 	outline  int // the level in the outline from 1, or bodyText
@@ -66,7 +65,7 @@ type layout struct {
 	depth    int    // the level in that list, from 1
 }
 
-// maxLevel is the deepest level of Word's outlines and lists.
+// maxLevel is the deepest level of Word's outlines and lists. bodyText is the outline level of a paragraph that is not a heading.
 const maxLevel, bodyText = 9, 10
 
 func readLayout(p *part) (l layout) {
@@ -90,14 +89,22 @@ func readLayout(p *part) (l layout) {
 	return l
 }
 
-// over returns the layout with its gaps filled from base.
-func (l layout) over(base layout) layout {
+// inherit returns the layout with each zero field taken from base.
+func (l layout) inherit(base layout) layout {
 	return layout{
 		outline:  cmp.Or(l.outline, base.outline),
 		contents: l.contents || base.contents,
 		list:     cmp.Or(l.list, base.list),
 		depth:    cmp.Or(l.depth, base.depth),
 	}
+}
+
+// listDepth returns how deep in a list the paragraph is, from 1, or 0 if it is in no list.
+func (l layout) listDepth() int {
+	if l.list == "" || l.list == "0" {
+		return 0
+	}
+	return max(l.depth, 1)
 }
 
 type style struct {
@@ -150,7 +157,7 @@ func (all styles) read(p *part) {
 				s.setsFirstRow = s.setsFirstRow || child.attr("type") == "firstRow"
 			}
 		}
-		s.look, s.layout = s.look.over(named.look), s.layout.over(named.layout)
+		s.look, s.layout = s.look.inherit(named.look), s.layout.inherit(named.layout)
 		all[id] = s
 	}
 }
@@ -165,7 +172,7 @@ func (all styles) resolve(id string) (whole style) {
 		if !defined {
 			s = builtIn(id)
 		}
-		whole.look, whole.layout = whole.look.over(s.look), whole.layout.over(s.layout)
+		whole.look, whole.layout = whole.look.inherit(s.look), whole.layout.inherit(s.layout)
 		whole.setsFirstRow = whole.setsFirstRow || s.setsFirstRow
 		id = s.basedOn
 	}
@@ -182,5 +189,5 @@ func (all styles) lookOf(run, paragraph look) look {
 	if character.struck == on && paragraph.struck == on {
 		character.struck = off
 	}
-	return run.over(character.over(paragraph))
+	return run.inherit(character.inherit(paragraph))
 }

@@ -1,19 +1,29 @@
 package docx
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
-
-	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/doc"
+	"strings"
 )
 
 // maxColumns is the most columns that a table has in Word.
 const maxColumns = 63
 
-// table reads the table that is open. A row is a header if it repeats on every page. The first row is also
+type row struct {
+	cells            []cell
+	isHeader, isBold bool
+}
+
+type cell struct {
+	columns int // how many columns the cell spans, or 0 if that is not stated
+	html    string
+}
+
+// table writes the open table. A row is a header if it repeats on every page. The first row is also
 // a header if the table's style sets that row apart, or if it is bold and the second row is not.
-func (r *reader) table() doc.Block {
-	var rows []doc.Row
+func (r *reader) table(out *strings.Builder) {
+	var rows []row
 	var styled bool
 	for child := range r.shown() {
 		if child.name == "tblPr" {
@@ -22,10 +32,22 @@ func (r *reader) table() doc.Block {
 			rows = r.appendRows(rows, child)
 		}
 	}
-	if len(rows) > 1 && (styled || isBold(rows[0]) && !isBold(rows[1])) {
-		rows[0].Header = true
+	if len(rows) > 1 && (styled || rows[0].isBold && !rows[1].isBold) {
+		rows[0].isHeader = true
 	}
-	return doc.Block{Rows: rows}
+	out.WriteString("<table>")
+	for _, row := range rows {
+		tag := "td"
+		if row.isHeader {
+			tag = "th"
+		}
+		out.WriteString("<tr>")
+		for _, c := range row.cells {
+			fmt.Fprintf(out, "<%s colspan=%d>%s</%[1]s>", tag, max(c.columns, 1), c.html)
+		}
+		out.WriteString("</tr>")
+	}
+	out.WriteString("</table>")
 }
 
 // stylesFirstRow reads a table's properties, and reports whether its style sets the first row apart.
@@ -44,32 +66,35 @@ func (r *reader) stylesFirstRow() bool {
 	return offered && wanted
 }
 
-func (r *reader) appendRows(rows []doc.Row, e element) []doc.Row {
+// appendRows appends the row that e is, or the rows that e wraps. A row with no text is left out.
+func (r *reader) appendRows(rows []row, e element) []row {
 	if e.name != "tr" {
 		for child := range r.shown() {
 			rows = r.appendRows(rows, child)
 		}
 		return rows
 	}
-	var next doc.Row
+	var next row
+	plainRuns := r.plainRuns
 	r.cells(&next)
-	if slices.ContainsFunc(next.Cells, func(c doc.Cell) bool { return len(c.Blocks) > 0 }) {
+	next.isBold = r.plainRuns == plainRuns
+	if slices.ContainsFunc(next.cells, func(c cell) bool { return strings.ReplaceAll(c.html, "<br>", "") != "" }) {
 		rows = append(rows, next)
 	}
 	return rows
 }
 
-func (r *reader) cells(into *doc.Row) {
+func (r *reader) cells(into *row) {
 	for child := range r.shown() {
 		switch child.name {
 		case "tblHeader":
-			into.Header = child.setting() == on
+			into.isHeader = child.setting() == on
 		case "gridBefore": // The row starts some columns in.
 			if columns := child.number("val", maxColumns); columns > 0 {
-				into.Cells = append(into.Cells, doc.Cell{Columns: columns})
+				into.cells = append(into.cells, cell{columns: columns})
 			}
 		case "tc":
-			into.Cells = append(into.Cells, r.cell())
+			into.cells = append(into.cells, r.cell())
 		case "trPrChange": // These are the row's properties before a tracked change.
 		default:
 			r.cells(into)
@@ -77,27 +102,19 @@ func (r *reader) cells(into *doc.Row) {
 	}
 }
 
-func (r *reader) cell() (c doc.Cell) {
+func (r *reader) cell() (c cell) {
+	var content strings.Builder
 	for child := range r.shown() {
 		if child.name != "tcPr" {
-			c.Blocks = r.appendBlocks(c.Blocks, child)
+			r.block(&content, child)
 			continue
 		}
 		for property := range r.children() {
 			if property.name == "gridSpan" {
-				c.Columns = property.number("val", maxColumns)
+				c.columns = property.number("val", maxColumns)
 			}
 		}
 	}
-	c.Blocks = slices.DeleteFunc(c.Blocks, doc.Block.IsEmpty)
+	c.html = content.String()
 	return c
-}
-
-func isBold(row doc.Row) bool {
-	for _, c := range row.Cells {
-		if slices.ContainsFunc(c.Blocks, func(b doc.Block) bool { return !b.Bold }) {
-			return false
-		}
-	}
-	return true
 }

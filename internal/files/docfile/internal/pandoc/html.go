@@ -1,189 +1,75 @@
 package pandoc
 
 import (
-	"cmp"
+	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
-
-	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/doc"
 )
 
-// A walker turns the HTML that pandoc writes into blocks.
-type walker struct {
-	blocks doc.Document
-	line   doc.Line
-	next   doc.Block // the role of the text in line
-}
+var (
+	// keptTags are the elements that give a document its structure. Any other element is replaced by its content.
+	keptTags = strings.Fields("h1 h2 h3 h4 h5 h6 p div section article aside header footer blockquote center figure figcaption " +
+		"details summary address hr pre ul ol li dl dt dd table caption tr th td sup sub menu")
+	// unreadTags are the elements whose text is struck out, or is not shown as part of a sentence.
+	unreadTags = strings.Fields("del s strike script style svg iframe rt rp")
+	// noteLinks are the classes and roles of the marks that lead to a note and back.
+	noteLinks = strings.Fields("footnote-ref footnote-back noteref doc-noteref doc-backlink")
+)
 
-// A place is what the elements around a node say about the node.
-type place struct {
-	height   doc.Height
-	depth    int // how many lists are open
-	contents bool
-}
-
-// blocksIn returns the blocks inside an element.
-func blocksIn(n *html.Node) doc.Document {
-	var w walker
-	w.children(n, place{})
-	w.endBlock()
-	return w.blocks
-}
-
-func (w *walker) endBlock() {
-	if w.next.Text = w.line.String(); w.next.Text != "" {
-		w.blocks = append(w.blocks, w.next)
-		w.next = doc.Block{}
-	}
-	w.line = doc.Line{}
-}
-
-func (w *walker) children(n *html.Node, at place) {
-	for child := range n.ChildNodes() {
+// writeSimplified writes the content of a node of pandoc's HTML, with only the text that is read and the tags in keptTags.
+func writeSimplified(out *strings.Builder, parent *html.Node, inCode bool) {
+	for n := range parent.ChildNodes() {
+		if n.Type == html.ElementNode && n.Data == "nav" {
+			n.Data = "menu" // This is a book's contents. The summariser would drop a <nav>, and takes a menu for an aside.
+		}
 		switch {
-		case child.Type == html.TextNode:
-			w.line.Add(strings.ReplaceAll(child.Data, "\n", " "), at.height)
-		case child.Type == html.ElementNode && isRead(child):
-			w.element(child, at)
-		}
-	}
-}
-
-// isRead is false for what is hidden or struck out, and for the marks that lead to a note and back.
-func isRead(n *html.Node) bool {
-	switch n.DataAtom {
-	case atom.Del, atom.S, atom.Strike, atom.Script, atom.Style, atom.Svg, atom.Iframe, atom.Rt, atom.Rp:
-		return false
-	case atom.Pre: // A notebook's output in JSON is the data of a chart or a widget.
-		if attr(n, "class") == "json" && strings.HasPrefix(attr(n.Parent, "class"), "output ") {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(n.Attr, func(a html.Attribute) bool {
-		switch strings.TrimPrefix(a.Key, "data-") {
-		case "hidden":
-			return true
-		case "class", "role", "epub:type":
-			return slices.ContainsFunc(strings.Fields(a.Val), func(name string) bool { return slices.Contains(noteLinks, name) })
-		}
-		return false
-	})
-}
-
-var noteLinks = []string{"footnote-ref", "footnote-back", "noteref", "doc-noteref", "doc-backlink"}
-
-func (w *walker) element(n *html.Node, at place) {
-	switch n.DataAtom {
-	case atom.Br:
-		w.line.Add("\n", doc.OnLine)
-	case atom.Sup:
-		at.height = doc.Raised
-		w.children(n, at)
-	case atom.Sub:
-		at.height = doc.Lowered
-		w.children(n, at)
-	case atom.Pre:
-		w.endBlock()
-		w.blocks = append(w.blocks, doc.Block{Text: strings.Trim(textIn(n), "\n"), Code: true})
-	case atom.Table:
-		w.endBlock()
-		w.table(n, at)
-	case atom.Ul, atom.Ol:
-		w.list(n, at)
-	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
-		w.blockOf(n, at, doc.Block{Heading: int(n.Data[1] - '0')})
-	case atom.P, atom.Div, atom.Section, atom.Article, atom.Aside, atom.Header, atom.Footer, atom.Nav, atom.Blockquote, atom.Center,
-		atom.Figure, atom.Figcaption, atom.Caption, atom.Dt, atom.Dd, atom.Li, atom.Hr, atom.Details, atom.Summary, atom.Address:
-		at.contents = at.contents || n.DataAtom == atom.Nav
-		w.endBlock()
-		w.children(n, at)
-		w.endBlock()
-	default:
-		w.children(n, at)
-	}
-}
-
-// blockOf reads an element whose first text has a role.
-func (w *walker) blockOf(n *html.Node, at place, role doc.Block) {
-	w.endBlock()
-	w.next = role
-	w.children(n, at)
-	w.endBlock()
-	w.next = doc.Block{}
-}
-
-func (w *walker) list(n *html.Node, at place) {
-	at.depth++
-	item := doc.Item{Depth: at.depth, Numbered: n.DataAtom == atom.Ol, Number: cmp.Or(number(n, "start"), 1)}
-	for child := range n.ChildNodes() {
-		if child.Type == html.ElementNode && isRead(child) {
-			w.blockOf(child, at, doc.Block{Item: item, Contents: at.contents || isOnlyAnInnerLink(child)})
-			item.Number++
-		}
-	}
-}
-
-// isOnlyAnInnerLink reports whether a list item is a link to another place in the document, and at most a list besides.
-func isOnlyAnInnerLink(item *html.Node) bool {
-	link := item.FirstChild
-	if link == nil || link.DataAtom != atom.A || !strings.HasPrefix(attr(link, "href"), "#") {
-		return false
-	}
-	for rest := link.NextSibling; rest != nil; rest = rest.NextSibling {
-		if rest.DataAtom != atom.Ul && rest.DataAtom != atom.Ol && strings.TrimSpace(rest.Data) != "" {
-			return false
-		}
-	}
-	return true
-}
-
-func (w *walker) table(n *html.Node, at place) {
-	var table doc.Block
-	for group := range n.ChildNodes() {
-		if group.DataAtom == atom.Caption {
-			w.element(group, at)
-		}
-		for tr := range group.ChildNodes() {
-			row := doc.Row{Header: true}
-			for td := range tr.ChildNodes() {
-				if td.DataAtom == atom.Td || td.DataAtom == atom.Th {
-					row.Header = row.Header && td.DataAtom == atom.Th
-					row.Cells = append(row.Cells, doc.Cell{Columns: number(td, "colspan"), Rows: number(td, "rowspan"), Blocks: blocksIn(td)})
+		case n.Type == html.TextNode && inCode:
+			out.WriteString(html.EscapeString(n.Data))
+		case n.Type == html.TextNode:
+			out.WriteString(html.EscapeString(strings.ReplaceAll(n.Data, "\n", " ")))
+		case n.Type != html.ElementNode || !isRead(n):
+		case n.Data == "br":
+			out.WriteByte('\n')
+		case !slices.Contains(keptTags, n.Data):
+			writeSimplified(out, n, inCode)
+		default:
+			out.WriteString("<" + n.Data)
+			for _, a := range n.Attr {
+				if a.Key == "colspan" || a.Key == "rowspan" {
+					fmt.Fprintf(out, ` %s="%s"`, a.Key, html.EscapeString(a.Val))
 				}
 			}
-			if len(row.Cells) > 0 {
-				table.Rows = append(table.Rows, row)
+			out.WriteString(">")
+			writeSimplified(out, n, inCode || n.Data == "pre")
+			out.WriteString("</" + n.Data + ">")
+		}
+	}
+}
+
+// isRead is false for an element that is hidden or struck out, and for the marks that lead to a note and back.
+func isRead(n *html.Node) bool {
+	for _, a := range n.Attr {
+		switch strings.TrimPrefix(a.Key, "data-") {
+		case "hidden":
+			return false
+		case "class", "role", "epub:type":
+			if slices.ContainsFunc(strings.Fields(a.Val), func(name string) bool { return slices.Contains(noteLinks, name) }) {
+				return false
 			}
 		}
 	}
-	w.blocks = append(w.blocks, table)
+	// A notebook's output in JSON is the data of a chart or a widget.
+	isChartData := n.Data == "pre" && class(n) == "json" && strings.HasPrefix(class(n.Parent), "output ")
+	return !isChartData && !slices.Contains(unreadTags, n.Data)
 }
 
-func textIn(n *html.Node) string {
-	var text strings.Builder
-	for inner := range n.Descendants() {
-		if inner.Type == html.TextNode {
-			text.WriteString(inner.Data)
-		}
-	}
-	return text.String()
-}
-
-func attr(n *html.Node, name string) string {
+func class(n *html.Node) string {
 	for _, a := range n.Attr {
-		if a.Key == name {
+		if a.Key == "class" {
 			return a.Val
 		}
 	}
 	return ""
-}
-
-// number returns an attribute that is a small number, or 0.
-func number(n *html.Node, name string) int {
-	value, _ := strconv.ParseUint(attr(n, name), 10, 24)
-	return int(value)
 }

@@ -30,8 +30,8 @@ type group struct {
 	fallbacks int  // how many characters follow each \u, for programs that know no Unicode
 }
 
-// An rtf rewrites a document as it reads.
-type rtf struct {
+// An rtfRewriter is the state of [simplifyRTF].
+type rtfRewriter struct {
 	out         bytes.Buffer
 	groups      []group
 	codePage    int
@@ -46,7 +46,7 @@ type rtf struct {
 // simplifyRTF returns a document with all its text in UTF-8, and with its text boxes as footnotes. Without this
 // pandoc takes every code page to be the Western one, drops the letter after a \u, and drops emoji, fields and text boxes.
 func simplifyRTF(data []byte) ([]byte, error) {
-	r := rtf{groups: []group{{fallbacks: 1}}, fontPages: map[int]int{}}
+	r := rtfRewriter{groups: []group{{fallbacks: 1}}, fontPages: map[int]int{}}
 	for len(data) > 0 && r.err == nil {
 		data = data[r.next(data):]
 	}
@@ -55,7 +55,7 @@ func simplifyRTF(data []byte) ([]byte, error) {
 }
 
 // next rewrites the token that data starts with, and returns the token's size.
-func (r *rtf) next(data []byte) int {
+func (r *rtfRewriter) next(data []byte) int {
 	switch data[0] {
 	case '{':
 		r.brace('{')
@@ -74,9 +74,10 @@ func (r *rtf) next(data []byte) int {
 	return 1
 }
 
-func (r *rtf) group() *group { return &r.groups[len(r.groups)-1] }
+func (r *rtfRewriter) group() *group { return &r.groups[len(r.groups)-1] }
 
-func (r *rtf) control(data []byte) int {
+// control rewrites the control word, escape or symbol that data starts with, and returns its size.
+func (r *rtfRewriter) control(data []byte) int {
 	const escapeSize = len(`\'e9`)
 	if match := controlWord.FindSubmatch(data); match != nil {
 		name := string(match[1])
@@ -107,7 +108,8 @@ func (r *rtf) control(data []byte) int {
 	return len(symbol)
 }
 
-func (r *rtf) word(name string, n int, written string) {
+// word handles a control word and its number. written is what pandoc gets, unless pandoc would misread the word.
+func (r *rtfRewriter) word(name string, n int, written string) {
 	switch name {
 	case "u":
 		if r.group().unread {
@@ -152,7 +154,7 @@ func (r *rtf) word(name string, n int, written string) {
 	}
 }
 
-func (r *rtf) character(b byte) {
+func (r *rtfRewriter) character(b byte) {
 	if r.skip > 0 || r.group().unread {
 		r.skip--
 		return
@@ -163,20 +165,20 @@ func (r *rtf) character(b byte) {
 	r.encoded = append(r.encoded, b)
 }
 
-func (r *rtf) markup(text string) {
+func (r *rtfRewriter) markup(text string) {
 	r.flush()
 	if !r.group().unread {
 		r.out.WriteString(text)
 	}
 }
 
-func (r *rtf) brace(b byte) {
+func (r *rtfRewriter) brace(b byte) {
 	r.flush()
 	r.out.WriteByte(b)
 }
 
 // flush writes the text that has been gathered.
-func (r *rtf) flush() {
+func (r *rtfRewriter) flush() {
 	text := []byte(string(utf16.Decode(r.units)))
 	if bytes.ContainsFunc(r.encoded, func(c rune) bool { return c > '~' }) {
 		page := cmp.Or(r.fontPages[r.group().font], r.codePage, 1252)

@@ -1,0 +1,57 @@
+// Package convert runs the programs that take the text out of a file, and has the limit on the size of that text.
+package convert
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os/exec"
+
+	"github.com/unikernel-fabric/summarizer/internal/tool"
+)
+
+// MaxBytes keeps a wrong file from filling memory. It is some ten million words.
+const MaxBytes = 64 << 20
+
+// ErrTooLarge is the error for a file that unpacks to more than [MaxBytes].
+var ErrTooLarge = fmt.Errorf("its text is over the limit of %d MiB", MaxBytes>>20)
+
+// Run passes a file's data through a program, and returns what the program prints.
+// It stops the program and returns [ErrTooLarge] as soon as the output is over [MaxBytes].
+func Run(ctx context.Context, converter tool.Tool, data []byte, args ...string) ([]byte, error) {
+	program, err := converter.Find()
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.CommandContext(ctx, program, args...)
+	var complaint firstBytes
+	cmd.Stdin, cmd.Stderr = bytes.NewReader(data), &complaint
+	printed, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot run %s: %w", converter.Name, err)
+	}
+	text, err := io.ReadAll(io.LimitReader(printed, MaxBytes+1))
+	if len(text) > MaxBytes {
+		cmd.Process.Kill()
+		cmd.Wait()
+		return nil, ErrTooLarge
+	}
+	if err := cmp.Or(cmd.Wait(), err); err != nil {
+		return nil, fmt.Errorf("%s cannot read it (%w): %s", converter.Name, err, bytes.TrimSpace(complaint))
+	}
+	return text, nil
+}
+
+// A firstBytes is a writer that keeps only the start of its input, since a damaged file can make a program complain without end.
+type firstBytes []byte
+
+func (f *firstBytes) Write(data []byte) (int, error) {
+	const maxBytes = 200
+	*f = append(*f, data[:min(len(data), maxBytes-len(*f))]...)
+	return len(data), nil
+}
