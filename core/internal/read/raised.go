@@ -10,7 +10,7 @@ import (
 
 // Raised text must not run into the word before it: 10<sup>6</sup> is not 106.
 
-// isFootnoteMark reports whether a <sup> holds the mark of a footnote: a link, a number in square brackets, or a number
+// isFootnoteMark reports whether a <sup> holds the mark of a footnote: a link, text in square brackets, or a number
 // straight after punctuation. before is the text read so far, and following is the source after the start tag.
 func isFootnoteMark(before, following string, inLink bool) bool {
 	const maxBytes = 400
@@ -19,10 +19,10 @@ func isFootnoteMark(before, following string, inLink bool) bool {
 		content = content[:end]
 	}
 	shown := strings.TrimSpace(content[strings.LastIndexByte(content, '>')+1:])
-	isNumber := shown != "" && strings.Trim(shown, "0123456789,–- *†[]") == ""
+	isNumber := shown != "" && strings.Trim(shown, "0123456789,–- *†") == ""
 	afterClause := strings.ContainsAny(before[max(0, len(before)-1):], `.,;:!?"`) && !startsWith(following[min(len(following), len(content)+len("</sup>")):], word.Upper)
 	isLink := strings.Contains(content, "href=") || inLink && isNumber && strings.HasPrefix(following[len(content):], "</sup></a>")
-	return isLink && (isNumber || strings.Contains(content, "#")) || isNumber && (shown[0] == '[' || afterClause)
+	return isLink && (isNumber || strings.Contains(content, "#")) || strings.HasPrefix(shown, "[") || isNumber && afterClause
 }
 
 // copyRaised adds a part of the source that is set above the line. A number is written in raised digits,
@@ -41,14 +41,14 @@ func (b *builder) copyRaised(s span) {
 	}
 	spaced := html.UnescapeString(s.Of(b.source))
 	text := strings.TrimSpace(spaced)
-	hasBase := !b.isNew && !b.spaceDue && !endsWith(b.written(), word.Space)
+	hasBase := !b.isNew && !b.spaceDue && (endsWith(b.written(), word.Alnum) || strings.HasSuffix(b.written(), ")"))
 	switch {
 	case strings.Trim(text, plain) == "":
 		digits := []rune(raised)
 		b.put(s, strings.Map(func(r rune) rune { return digits[word.Runes(plain[:strings.IndexRune(plain, r)])] }, text))
 	case ordinals.has(text) || !hasBase || !strings.ContainsFunc(text, func(r rune) bool { return word.Of(r).Is(word.Alnum) }):
 		b.copyDecoded(s)
-	case strings.Trim(text, "0123456789.") == "" || strings.TrimFunc(text, unicode.IsLetter) == "":
+	case strings.Trim(text, "0123456789.") == "" || strings.TrimFunc(strings.Trim(text, "()"), unicode.IsLetter) == "":
 		b.put(s, "^"+text)
 	default:
 		b.put(s, "^("+text+")")

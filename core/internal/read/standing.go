@@ -10,8 +10,8 @@ import (
 
 // labelBlocks finds the standings that follow from the words and the shape of an outline, whatever its format.
 func labelBlocks(o *outline.Outline, rules *lang.Language) {
-	o.IsMeeting = slices.ContainsFunc(o.Blocks, func(b outline.Block) bool { return b.Role == outline.Speaker }) ||
-		len(o.Blocks) > 0 && rules.WordRoles(o.TextOf(max(o.Title, 0))).Is(lang.Meeting)
+	o.HasSpeakers = slices.ContainsFunc(o.Blocks, func(b outline.Block) bool { return b.Role == outline.Speaker })
+	o.IsMeeting = o.HasSpeakers || len(o.Blocks) > 0 && rules.WordRoles(o.TextOf(max(o.Title, 0))).Is(lang.Meeting)
 	labelBackMatter(o, rules)
 	labelFurniture(o, rules)
 	if labelOldReleases(o); o.Release == outline.None {

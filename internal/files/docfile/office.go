@@ -40,13 +40,20 @@ func mediaType(archive *zip.Reader) string {
 	return strings.TrimSpace(string(stated))
 }
 
+// forMarkdown makes one block of Markdown of a converted document.
+var forMarkdown = strings.NewReplacer(
+	"\n", "&#10;", // A blank line would end the block.
+	"</p>", "</p>\n", // A passage's line number then tells the paragraphs apart.
+	"<sup>[", "<sup>&#91;", // On a web page this starts a footnote's mark, which is dropped. Here it may be an index.
+)
+
 // fromHTML returns a converted document as Markdown, or as plain paragraphs if another format is asked for.
 func fromHTML(page string, asked summarize.Format) (text string, format summarize.Format, err error) {
 	switch asked {
 	case "", summarize.Auto, summarize.Markdown:
-		// The format HTML would look for one article in the document, and set the rest aside. Markdown reads
-		// all of a block of HTML. A blank line would end that block, so line breaks are written as entities.
-		text, format = "<div>"+strings.NewReplacer("\n", "&#10;", "</p>", "</p>\n").Replace(page), summarize.Markdown
+		// The format HTML would look for one article in the document, and set the rest aside.
+		// Markdown reads all of a block of HTML.
+		text, format = "<div>"+forMarkdown.Replace(page), summarize.Markdown
 	case summarize.Subtitles: // Each line of a cue is a paragraph, and an empty paragraph ends the cue.
 		text, format = plainText(page, "\n"), asked
 	default:

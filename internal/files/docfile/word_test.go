@@ -120,6 +120,7 @@ func TestWordAsItIsSummarised(t *testing.T) {
 	for _, tc := range []struct{ name, body, want string }{
 		{"powers", p(r("10"), up("6"), r(" 10"), up("-"), up("12 "), r("2"), up("n"), r(" 2"), up("1.5"), r(" e"), up("2x"), r(" "), up("14"), r("C")), `10⁶ 10⁻¹² 2^n 2^1.5 e^(2x) ¹⁴C`},
 		{"raised by custom", p(r("1"), up("st"), r(" 2"), up("ème"), r(" Acme"), up("®")), "1st 2ème Acme®"},
+		{"a raised index", p(r("x"), up("[i]")), "x^([i])"},
 		{"lowered", p(r("H"), with(`<vertAlign val="subscript"/>`, "2"), r("O 101"), with(`<vertAlign val="subscript"/>`, "2")), "H2O 101_2"},
 		{"marks of notes", p(r("10"), `<r><rPr><rStyle val="Funotenzeichen"/></rPr><footnoteReference id="1"/></r>`, with(`<rStyle val="Funotenzeichen"/>`, "1"), r(" men,"), up("3,4"), r(" all"), in("del", `<r><footnoteReference id="2"/></r>`)),
 			"10 men, all Cited"},
