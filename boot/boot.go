@@ -19,7 +19,7 @@ type Options struct {
 	Image    string
 	Manifest *manifest.Manifest
 	Host     string    // the address to listen on; "" is 127.0.0.1
-	Port     int       // 0 picks a free one
+	Port     int       // 0 picks a free port
 	Accel    Accel     // "" is Auto
 	Snapshot bool      // restore a warmed guest, which is made first if need be
 	Progress io.Writer // may be nil
@@ -33,18 +33,20 @@ type VM struct {
 	BootTime time.Duration // from starting QEMU to the first correct answer
 
 	guest *guest
-	front *proxy.Proxy
+	proxy *proxy.Proxy
 }
 
-// Start returns a VM that has given the right answer to the manifest's first example. If there is
-// none, or the agent wants a token, it is only ready. The caller must end it with [VM.Shutdown] or [VM.Kill].
-func Start(ctx context.Context, o Options) (*VM, error) {
-	l, err := newLauncher(o)
+// Start returns a VM that has given the right answer to the manifest's first example. If the manifest has no example,
+// or the agent wants a token, the VM has only reported that it is ready. The caller must end it with [VM.Shutdown] or [VM.Kill].
+func Start(ctx context.Context, o Options) (*VM, error) { return start(ctx, o, realQEMU) }
+
+func start(ctx context.Context, o Options, h hypervisor) (*VM, error) {
+	l, err := newLauncher(o, h)
 	if err != nil {
 		return nil, err
 	}
 	defer l.close()
-	front, err := o.listen()
+	front, err := l.listen()
 	if err != nil {
 		return nil, err
 	}
@@ -59,25 +61,39 @@ func Start(ctx context.Context, o Options) (*VM, error) {
 		return nil, err
 	}
 	front.Serve(g.upstream)
-	return &VM{URL: front.URL(), Accel: l.Accel, BootTime: g.bootTime, guest: g, front: front}, nil
+	return &VM{URL: front.URL(), Accel: l.Accel, BootTime: g.bootTime, guest: g, proxy: front}, nil
 }
 
-func (o Options) listen() (*proxy.Proxy, error) {
+// listen opens the proxy's port, with the token hashes of the image. It tells Progress who can use the agent there.
+func (l *launcher) listen() (*proxy.Proxy, error) {
+	notes, err := imagefile.ReadNotes(l.Image)
+	if err != nil {
+		return nil, err
+	}
 	var tokens token.Hashes
-	if hashes := imagefile.ReadNotes(o.Image).TokenHashes; hashes != "" {
-		var err error
-		if tokens, err = token.Parse(hashes); err != nil {
-			return nil, fmt.Errorf("%s: %w", imagefile.Manifest(o.Image), err)
+	if notes.TokenHashes != "" {
+		if tokens, err = token.Parse(notes.TokenHashes); err != nil {
+			return nil, fmt.Errorf("%s: %w", imagefile.Manifest(l.Image), err)
 		}
 	}
-	return proxy.Listen(cmp.Or(o.Host, "127.0.0.1"), o.Port, o.Manifest, tokens)
+	front, err := proxy.Listen(cmp.Or(l.Host, "127.0.0.1"), l.Port, l.Manifest, tokens)
+	switch {
+	case err != nil:
+		return nil, err
+	case tokens != nil:
+		fmt.Fprintln(l.Progress, "the agent takes a token, so its start is proved by readiness and not by an example")
+	case !front.Addr().IP.IsLoopback():
+		fmt.Fprintf(l.Progress, "warning: %s is not loopback and the agent takes no token, so anyone who can reach it can use it: "+
+			"build the image with --env %s=HASH\n", front.Addr(), token.Variable)
+	}
+	return front, nil
 }
 
 // Serve keeps the guest up until ctx is done, and then shuts it down. If the guest dies or
 // hangs first, the error has the end of its console. Either way QEMU has ended on return.
 func (vm *VM) Serve(ctx context.Context) error {
 	if err := vm.guest.watch(ctx); err != nil {
-		vm.front.Drain() // The clients that are waiting are told.
+		vm.proxy.Drain() // The clients that are waiting get 503.
 		return err
 	}
 	return vm.Shutdown()
@@ -86,14 +102,14 @@ func (vm *VM) Serve(ctx context.Context) error {
 // Shutdown answers the requests that are under way, and then presses the power button.
 // A guest that ignores it is killed.
 func (vm *VM) Shutdown() error {
-	vm.front.Drain()
+	vm.proxy.Drain()
 	return vm.guest.powerDown()
 }
 
-// Kill ends the VM at once. It is safe on one that has ended.
+// Kill ends the VM at once. It does nothing to a VM that has already ended.
 func (vm *VM) Kill() {
 	vm.guest.kill()
-	vm.front.Close()
+	vm.proxy.Close()
 }
 
 // BytesRead returns how much the guest has read from its disk since this VM started.

@@ -8,17 +8,17 @@ import (
 	"github.com/unikernel-fabric/summarizer/internal/vm/proxy"
 )
 
-// A demand is where the proxy's requests meet the guest that a [Standby] starts and stops.
-// It is a [proxy.Guest]. Under one lock, a request either takes the running guest, which then
-// stays up, or finds it withdrawn and waits for the next. So none is lost to a shutdown.
+// A demand is the [proxy.Guest] of a [Standby]: it hands the running guest to requests, and tells the Standby
+// when a guest is wanted. Under one lock, a request either takes the running guest, which then stays up,
+// or finds no guest and waits for the next. So no request is lost to an idle shutdown.
 type demand struct {
 	wanted chan struct{}  // has a value when a request may be waiting for a guest
-	peeks  sync.WaitGroup // the health checks, and requests with no token, that are at the guest
+	peeks  sync.WaitGroup // the requests at the guest that do not keep it awake
 
 	mu       sync.Mutex
-	upstream *proxy.Upstream // nil unless a guest is on offer
-	offered  chan struct{}   // closed when the next one is
-	failure  error           // why there is none, unless it is only asleep
+	upstream *proxy.Upstream // nil unless a guest is running and may be used
+	offered  chan struct{}   // closed when the next guest is offered
+	failure  error           // why upstream is nil, or nil if the guest is only asleep
 	users    int             // requests that have the guest, or are waiting for it
 	lastUse  time.Time
 }
@@ -59,6 +59,7 @@ func (d *demand) release() {
 	d.lastUse = time.Now()
 }
 
+// peek is Use for a request that neither wakes the guest nor keeps it awake.
 func (d *demand) peek() (*proxy.Upstream, func(), error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -103,7 +104,7 @@ func (d *demand) withdraw(failure error) {
 	d.upstream, d.failure = nil, failure
 }
 
-// withdrawIfIdle takes the guest away if it has been unused for that long, and returns 0.
+// withdrawIfIdle takes the guest away if it has been unused for the idle time, and returns 0.
 // Otherwise it returns how long to wait before asking again.
 func (d *demand) withdrawIfIdle(idle time.Duration) time.Duration {
 	d.mu.Lock()

@@ -16,16 +16,28 @@ const (
 	// powerDownTimeout is an agent's three seconds of draining, and some to spare.
 	powerDownTimeout = 6 * time.Second
 
-	// A guest that answers no health check for hungAfter is dead. Even an overloaded one answers in seconds.
+	// A guest that answers no health check for hungAfter is dead. Even an overloaded guest answers in seconds.
 	healthInterval = 5 * time.Second
 	hungAfter      = 30 * time.Second
 )
 
+// A process is a running QEMU: a [*qemu.Process], except in tests.
+type process interface {
+	AwaitAnswer(context.Context, time.Duration, qemu.Probe) (time.Duration, error)
+	Save(uri string) error
+	Restore(uri string) error
+	BytesRead() (int64, error)
+	PowerDown() error
+	Kill()
+	Exited() <-chan struct{}
+	Failure(cause error) error
+}
+
 // A guest is one run of QEMU that has answered.
 type guest struct {
-	process   *qemu.Process
+	process   process
 	upstream  *proxy.Upstream
-	healthURL string // at QEMU's own port, past the proxy
+	healthURL string // at the port that QEMU forwards, and not at the proxy
 	bootTime  time.Duration
 }
 
@@ -39,7 +51,7 @@ func (g *guest) watch(ctx context.Context) error {
 		case <-ctx.Done():
 			return nil
 		case <-g.process.Exited():
-			return g.process.Failure("the guest died")
+			return g.process.Failure(errors.New("the guest died"))
 		case <-ticker.C:
 		}
 		silence += healthInterval
@@ -47,10 +59,10 @@ func (g *guest) watch(ctx context.Context) error {
 			silence = 0
 		}
 	}
-	return g.process.Failure(fmt.Sprintf("the guest hung: it has answered no health check for %s", hungAfter))
+	return g.process.Failure(fmt.Errorf("the guest hung: it has answered no health check for %s", hungAfter))
 }
 
-// isSilent reports whether a health check times out. A refusal comes from a guest that is full, not hung.
+// isSilent reports whether a health check times out. Any other failure comes from a guest that is overloaded, not hung.
 func (g *guest) isSilent(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, healthInterval)
 	defer cancel()
@@ -70,13 +82,13 @@ func (g *guest) powerDown() error {
 	defer g.kill()
 	g.upstream.Close()
 	if err := g.process.PowerDown(); err != nil {
-		return g.process.Failure("cannot power the guest down: " + err.Error())
+		return g.process.Failure(fmt.Errorf("cannot power the guest down: %w", err))
 	}
 	select {
 	case <-g.process.Exited():
 		return nil
 	case <-time.After(powerDownTimeout):
-		return g.process.Failure(fmt.Sprintf("the guest did not power down in %s, and was killed", powerDownTimeout))
+		return g.process.Failure(fmt.Errorf("the guest did not power down in %s, and was killed", powerDownTimeout))
 	}
 }
 

@@ -12,13 +12,13 @@ import (
 	"github.com/unikernel-fabric/summarizer/internal/vm/imagefile"
 )
 
-// A heldImage is an image and its snapshot, kept apart from their paths. Every guest on demand
-// starts from the heldImage, so a rebuild cannot put a new guest behind the old tokens and manifest.
+// A heldImage is a private copy of an image and its snapshot, which later changes to their paths do not affect.
+// Every guest on demand starts from it, so a rebuild cannot put a new guest behind the old tokens and manifest.
 // The large files are held open, so nothing is left behind however the command ends.
 type heldImage struct {
 	disk, ram     *os.File
 	kernel, state []byte
-	qemuStamp     string // of the QEMU that the snapshot is for
+	qemuStamp     string // the stamp of the QEMU program that made the snapshot
 }
 
 // hold makes every later start of the launcher use the image and the snapshot as they are now.
@@ -28,8 +28,8 @@ func (l *launcher) hold(ctx context.Context) error {
 		return err
 	}
 	defer folder.Close()
-	// The disk is copied, since cp writes a new image into the old file. A snapshot's files are never written to again.
-	disk, diskErr := namelessCopy(l.Image)
+	// The disk is copied, since a user's cp would write a new image into the open file. A snapshot's files are never overwritten.
+	disk, diskErr := unlinkedCopy(l.Image)
 	ram, ramErr := os.OpenFile(l.inSnapshot(ramFile), os.O_RDWR, 0)
 	kernel, kernelErr := os.ReadFile(imagefile.Kernel(l.Image))
 	state, stateErr := os.ReadFile(l.inSnapshot(stateFile))
@@ -40,8 +40,8 @@ func (l *launcher) hold(ctx context.Context) error {
 	return nil
 }
 
-// namelessCopy returns a copy of a file. The copy lasts until it is closed.
-func namelessCopy(path string) (*os.File, error) {
+// unlinkedCopy returns a copy of a file. The copy has no path, and lasts until it is closed.
+func unlinkedCopy(path string) (*os.File, error) {
 	original, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -66,7 +66,7 @@ func (l *launcher) startHeld(ctx context.Context, timeout time.Duration) (*guest
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	from := source{image: filepath.Join(dir, "agent.img"), snapshot: dir, inherited: []*os.File{l.held.disk, l.held.ram}}
+	from := source{image: filepath.Join(dir, "agent.img"), snapshotDir: dir, inherited: []*os.File{l.held.disk, l.held.ram}}
 	// The small files are written out, because macOS gives all who open /dev/fd/N one shared offset.
 	err = cmp.Or(
 		os.Symlink("/dev/fd/3", from.image),

@@ -16,15 +16,15 @@ import (
 
 	"github.com/unikernel-fabric/summarizer/internal/files/atomicfile"
 	"github.com/unikernel-fabric/summarizer/internal/vm/imagefile"
-	"github.com/unikernel-fabric/summarizer/internal/vm/qemu"
 )
 
-// A label says what a snapshot was made from and what it holds. It is written last.
+// A label says what a snapshot was made from and what it holds. It is written after the snapshot's other files,
+// so a snapshot with no label is incomplete.
 type label struct {
 	Origin   origin
-	Contents string
-	// Stamp stands for the size and time of every file involved, as they were when all this was
-	// last checked. While it matches, a start need not read them.
+	Contents string // the checksums of the snapshot's files
+	// Stamp is a hash of the sizes and modification times of the image, QEMU and the snapshot, as they were
+	// when the label was last checked. While the stamp matches, a start need not read those files.
 	Stamp string
 }
 
@@ -36,7 +36,7 @@ type origin struct {
 
 func (l *launcher) origin() (origin, error) {
 	image, imageErr := checksum(l.Image, imagefile.Kernel(l.Image))
-	version, versionErr := qemu.Version(l.arch)
+	version, versionErr := l.qemu.version(l.arch)
 	return origin{image, version, l.describeMachine(), l.Accel}, cmp.Or(imageErr, versionErr)
 }
 
@@ -49,13 +49,13 @@ func (l *launcher) describeMachine() string {
 	return machine
 }
 
-// stamp costs only a few system calls. The origin is part of it, so that it also changes with the label.
+// stamp returns the value for label.Stamp. The origin is hashed too, so that an edited label no longer matches.
 func (l *launcher) stamp(from origin) string {
 	facts := fmt.Sprint(from, l.describeMachine()) + stampOf(l.Image, imagefile.Kernel(l.Image), l.qemuPath, l.inSnapshot(ramFile), l.inSnapshot(stateFile))
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(facts)))
 }
 
-// stampOf returns a text that changes with the size or the time of any of the files.
+// stampOf returns a text that changes with the size or the modification time of any of the files.
 func stampOf(paths ...string) (stamp string) {
 	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil {
@@ -65,7 +65,7 @@ func stampOf(paths ...string) (stamp string) {
 	return stamp
 }
 
-// isUntouched reports whether nothing has changed since the snapshot was last found fit.
+// isUntouched reports whether nothing has changed since the snapshot was last checked.
 func (l *launcher) isUntouched() bool {
 	found, err := l.readLabel()
 	return err == nil && found.Stamp == l.stamp(found.Origin)
@@ -114,7 +114,7 @@ func (l *launcher) contentsChecksum() (string, error) {
 	return checksum(l.inSnapshot(ramFile), l.inSnapshot(stateFile))
 }
 
-// checksum catches damage, not forgery. It runs over all of memory, so it is the fastest there is.
+// checksum returns the size and CRC-32 of each file. It must catch damage and not forgery, and be fast over all of the guest's memory.
 func checksum(paths ...string) (string, error) {
 	var sums []string
 	for _, path := range paths {

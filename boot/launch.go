@@ -3,6 +3,7 @@ package boot
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -21,27 +22,47 @@ import (
 )
 
 const (
-	// answerTimeout is far beyond any budget, so that a slow host shows as a slow boot.
+	// answerTimeout is far beyond any boot budget, so that a slow host gives a slow boot and not a failure.
 	answerTimeout = 20 * time.Second
-	// trialTimeout is how long Auto gives a hardware accelerator, which needs a tenth of it if it works.
+	// trialTimeout is how long Auto gives a hardware accelerator, which needs a tenth of that time if it works.
 	trialTimeout = 2 * time.Second
 )
+
+// errWrongAnswer is for a guest that runs well enough to answer. Its image, snapshot and accelerator are then not at fault.
+var errWrongAnswer = errors.New("the guest started, but answered wrongly")
+
+// A hypervisor is the part of package qemu that depends on the host. Tests replace it, and so need no VM.
+type hypervisor struct {
+	find     func(arch.Arch) (path string, err error)
+	version  func(arch.Arch) (string, error)
+	hardware func(arch.Arch) string
+	start    func(qemu.Command) (process, error)
+}
+
+var realQEMU = hypervisor{
+	find:     qemu.Find,
+	version:  qemu.Version,
+	hardware: qemu.Hardware,
+	start:    func(c qemu.Command) (process, error) { return c.Start() },
+}
 
 // A launcher starts guests of one image. After the first start, its Accel is no longer Auto.
 type launcher struct {
 	Options
-	arch       arch.Arch
+	qemu       hypervisor
 	qemuPath   string
-	snapshots  string     // the folder that has a snapshot for each accelerator
-	temporary  bool       // That folder is this launcher's own, since the image's cannot be written to.
-	imageStamp string     // of the image's files, from before any of them was read
+	arch       arch.Arch
+	imageStamp string     // the stamp of the image's files, from before any of them was read
 	held       *heldImage // nil unless the guest is on demand
+
+	snapshots             string // the folder that has a snapshot for each accelerator
+	snapshotsAreTemporary bool   // The image's folder is read-only, so the launcher has made a folder of its own.
 }
 
-func newLauncher(o Options) (l *launcher, err error) {
+func newLauncher(o Options, h hypervisor) (l *launcher, err error) {
 	o.Progress, o.Accel = cmp.Or(o.Progress, io.Discard), cmp.Or(o.Accel, Auto)
-	l = &launcher{Options: o, imageStamp: stampOfImage(o.Image), arch: imagefile.Arch(o.Image)}
-	if l.qemuPath, err = qemu.BoardFor(l.arch).Emulator.Find(); err != nil {
+	l = &launcher{Options: o, qemu: h, imageStamp: stampOfImage(o.Image), arch: imagefile.Arch(o.Image)}
+	if l.qemuPath, err = h.find(l.arch); err != nil {
 		return nil, err
 	}
 	if l.Image, err = imagefile.Find(o.Image); err != nil {
@@ -52,7 +73,7 @@ func newLauncher(o Options) (l *launcher, err error) {
 			o.Accel, l.arch, runtime.GOARCH, arch.ForHost())
 	}
 	if o.Snapshot {
-		return l, l.findSnapshots()
+		return l, l.findSnapshots() // The image is verified later, and only if its stamp has changed.
 	}
 	return l, l.verifyImage()
 }
@@ -66,7 +87,7 @@ func stampOfImage(image string) string {
 	return stampOf(image, imagefile.Kernel(image), imagefile.Manifest(image), imagefile.Checksums(image))
 }
 
-// checkUnchanged fails if the image's files may not all have been read from the same build.
+// checkUnchanged fails if the image's files have changed since the launcher was made. It may then have read parts of two builds.
 func (l *launcher) checkUnchanged() error {
 	if stampOfImage(l.Image) != l.imageStamp {
 		return fmt.Errorf("the image %s was replaced while it was starting: start it again", l.Image)
@@ -79,23 +100,23 @@ func (l *launcher) close() {
 	if l.held != nil {
 		l.held.close()
 	}
-	if l.temporary {
+	if l.snapshotsAreTemporary {
 		os.RemoveAll(l.snapshots)
 	}
 }
 
-// start returns a guest that has answered.
+// start returns a guest that has answered. For Auto it tries the host's accelerator, and falls back to emulation.
 func (l *launcher) start(ctx context.Context) (*guest, error) {
 	if l.Accel != Auto {
 		return l.startWithin(ctx, answerTimeout)
 	}
-	hardware, failure := Accel(qemu.Hardware(l.arch)), ""
+	hardware, failure := Accel(l.qemu.hardware(l.arch)), ""
 	if hardware != TCG {
 		// Only an answer from the guest proves an accelerator: on nested hosts KVM can open and still not run it.
 		if failure = l.recordedFailure(); failure == "" {
 			l.Accel = hardware
 			g, err := l.startWithin(ctx, trialTimeout)
-			if err == nil || ctx.Err() != nil {
+			if !isBootFailure(ctx, err) {
 				return g, err
 			}
 			failure, _, _ = strings.Cut(err.Error(), "\n")
@@ -118,30 +139,36 @@ func (l *launcher) startWithin(ctx context.Context, timeout time.Duration) (*gue
 		return l.restore(ctx, timeout)
 	}
 	g, err := l.launch(ctx, timeout, cold, l.source())
-	if err != nil && ctx.Err() == nil {
+	if isBootFailure(ctx, err) {
 		err = fmt.Errorf("%w\nif the image %s is damaged or was built for another manifest, build it again with `summarizer image`", err, l.Image)
 	}
 	return g, err
 }
 
+// isBootFailure reports whether err says that the guest did not run, rather than that it answered wrongly or the start was cancelled.
+func isBootFailure(ctx context.Context, err error) bool {
+	return err != nil && ctx.Err() == nil && !errors.Is(err, errWrongAnswer)
+}
+
+// A launchMode says how a guest uses the snapshot.
 type launchMode int
 
 const (
-	cold launchMode = iota
-	toSnapshot
-	fromSnapshot
+	cold         launchMode = iota // boots, with no snapshot
+	toSnapshot                     // boots with its memory in the snapshot's file, so that it can be saved
+	fromSnapshot                   // is restored
 )
 
 // A source is where QEMU finds a guest's files.
 type source struct {
-	image, snapshot string
-	inherited       []*os.File // open files that those paths lead to, as /dev/fd/3 and up
+	image, snapshotDir string
+	inherited          []*os.File // QEMU gets these as /dev/fd/3 and up, and the paths above may link to them.
 }
 
-func (l *launcher) source() source { return source{image: l.Image, snapshot: l.snapshotDir()} }
+func (l *launcher) source() source { return source{image: l.Image, snapshotDir: l.snapshotDir()} }
 
 // launch starts QEMU and waits for the guest's answer.
-func (l *launcher) launch(ctx context.Context, timeout time.Duration, how launchMode, from source) (*guest, error) {
+func (l *launcher) launch(ctx context.Context, timeout time.Duration, mode launchMode, from source) (*guest, error) {
 	port, err := qemu.FreePort(0)
 	if err != nil {
 		return nil, err
@@ -149,20 +176,26 @@ func (l *launcher) launch(ctx context.Context, timeout time.Duration, how launch
 	addr := "127.0.0.1:" + strconv.Itoa(port)
 	command := machineFor(l.Manifest, l.arch, l.Accel, from.image, addr).Command(from.image)
 	command.Files, command.Console = from.inherited, l.Console
-	if how != cold {
-		command.Dir, command.Args = from.snapshot, append(command.Args, l.snapshotArgs(how)...)
+	if mode != cold {
+		command.Dir, command.Args = from.snapshotDir, append(command.Args, l.snapshotArgs(mode)...)
 	}
-	process, err := command.Start()
+	process, err := l.qemu.start(command)
 	if err != nil {
 		return nil, err
 	}
-	if how == fromSnapshot {
+	if mode == fromSnapshot {
 		if err := process.Restore(restoreURI); err != nil {
-			return nil, process.Failure(err.Error())
+			return nil, process.Failure(err)
 		}
 	}
 	agent := verify.Agent{URL: "http://" + addr, Manifest: l.Manifest}
-	bootTime, err := process.AwaitAnswer(ctx, timeout, agent.Started)
+	bootTime, err := process.AwaitAnswer(ctx, timeout, func(ctx context.Context) (bool, error) {
+		started, err := agent.Started(ctx)
+		if err != nil {
+			err = fmt.Errorf("%w: %w\nthe program in the image and the manifest disagree: correct whichever is wrong, and build the image again", errWrongAnswer, err)
+		}
+		return started, err
+	})
 	if err != nil {
 		return nil, err
 	}

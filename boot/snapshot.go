@@ -19,17 +19,17 @@ import (
 // A snapshot is a folder beside the image. QEMU runs inside it, so that no user's path
 // reaches the shell commands below.
 const (
-	ramFile     = "ram"   // the guest's memory, which each copy maps privately
+	ramFile     = "ram"   // the guest's memory, which each restored guest maps privately
 	stateFile   = "state" // the CPU and devices
 	labelFile   = "label.json"
-	failureFile = "hardware-failed" // why the guest is emulated, so that the trial is not made at every start
+	failureFile = "hardware-failed" // why the guest is emulated, so that the accelerator is not tried at every start
 
 	saveURI    = "exec:cat >" + stateFile
 	restoreURI = "exec:cat " + stateFile
 )
 
 // findSnapshots chooses the folder for snapshots. QEMU opens the memory's file for writing even to
-// restore it. So if the image's folder is read-only, what it has is copied to a temporary one.
+// restore it. So if the image's folder is read-only, its snapshots are copied to a temporary folder.
 func (l *launcher) findSnapshots() error {
 	beside := imagefile.Beside(l.Image, ".snapshot")
 	if os.MkdirAll(beside, 0o755) == nil && unix.Access(beside, unix.W_OK) == nil {
@@ -40,7 +40,7 @@ func (l *launcher) findSnapshots() error {
 	if err != nil {
 		return fmt.Errorf("%s cannot be written to, and neither can a temporary folder: %w", beside, err)
 	}
-	l.snapshots, l.temporary = dir, true
+	l.snapshots, l.snapshotsAreTemporary = dir, true
 	if err := os.CopyFS(dir, os.DirFS(beside)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		l.close()
 		return fmt.Errorf("copy the read-only snapshot %s: %w", beside, err)
@@ -69,15 +69,15 @@ func (l *launcher) recordFailure(cause string) {
 }
 
 // snapshotArgs keeps memory in ramFile, which only the VM that makes the snapshot writes to.
-func (l *launcher) snapshotArgs(how launchMode) []string {
+func (l *launcher) snapshotArgs(mode launchMode) []string {
 	memory := fmt.Sprintf("memory-backend-file,id=ram,size=%dM,mem-path=%s", l.Manifest.Resources.MemoryMiB, ramFile)
-	if how == toSnapshot {
+	if mode == toSnapshot {
 		return []string{"-machine", "memory-backend=ram", "-object", memory + ",share=on"}
 	}
 	return []string{"-machine", "memory-backend=ram", "-object", memory + ",share=off", "-incoming", "defer"}
 }
 
-// restore starts a copy of the snapshot.
+// restore starts a guest from the snapshot.
 func (l *launcher) restore(ctx context.Context, timeout time.Duration) (*guest, error) {
 	folder, err := l.lockSnapshot(ctx, timeout)
 	if err != nil {
@@ -85,15 +85,15 @@ func (l *launcher) restore(ctx context.Context, timeout time.Duration) (*guest, 
 	}
 	defer folder.Close()
 	g, err := l.launch(ctx, timeout, fromSnapshot, l.source())
-	if err != nil && ctx.Err() == nil {
-		// The fault may well be the host's, and other VMs may be using the snapshot, so it is kept.
+	if isBootFailure(ctx, err) {
+		// The snapshot is kept, since the fault may be the host's, and other VMs may be using it.
 		err = fmt.Errorf("%w\nif the snapshot is at fault, remove %s to have it made again", err, l.snapshotDir())
 	}
 	return g, err
 }
 
 // lockSnapshot makes the snapshot if it is missing, stale or damaged, and keeps it from changing until
-// the folder is closed. Any number of VMs start under a shared lock. Changing the snapshot takes the lock alone.
+// the folder is closed. Any number of VMs start under a shared lock. Changing the snapshot takes an exclusive lock.
 func (l *launcher) lockSnapshot(ctx context.Context, timeout time.Duration) (folder *os.File, err error) {
 	if err := os.MkdirAll(l.snapshotDir(), 0o755); err != nil {
 		return nil, fmt.Errorf("cannot keep a snapshot: %w", err)
@@ -121,10 +121,8 @@ func lock(ctx context.Context, folder *os.File, mode int) error {
 		if err != unix.EWOULDBLOCK {
 			return os.NewSyscallError("lock "+folder.Name(), err)
 		}
-		select {
-		case <-ctx.Done():
+		if !sleep(ctx, 20*time.Millisecond) {
 			return context.Cause(ctx)
-		case <-time.After(20 * time.Millisecond):
 		}
 	}
 }
@@ -138,8 +136,8 @@ func (l *launcher) checkOrMake(ctx context.Context, timeout time.Duration) error
 	if err := cmp.Or(err, l.verifyImage()); err != nil {
 		return err
 	}
-	if fault := l.checkSnapshot(want); fault != nil {
-		fmt.Fprintf(l.Progress, "making a snapshot in %s: %v\n", l.snapshotDir(), fault)
+	if problem := l.checkSnapshot(want); problem != nil {
+		fmt.Fprintf(l.Progress, "making a snapshot in %s: %v\n", l.snapshotDir(), problem)
 		l.removeSnapshot()
 		if err := l.makeSnapshot(ctx, timeout); err != nil {
 			l.removeSnapshot()
@@ -149,7 +147,7 @@ func (l *launcher) checkOrMake(ctx context.Context, timeout time.Duration) error
 	return l.writeLabel(want)
 }
 
-// removeSnapshot removes the files rather than overwriting them, since running copies still map the old memory.
+// removeSnapshot removes the files rather than overwriting them, since running guests still map the old memory.
 func (l *launcher) removeSnapshot() {
 	for _, name := range []string{labelFile, ramFile, stateFile, failureFile} {
 		os.Remove(l.inSnapshot(name))
@@ -158,9 +156,9 @@ func (l *launcher) removeSnapshot() {
 
 // makeSnapshot boots a guest and saves it once it has answered, which has warmed it.
 func (l *launcher) makeSnapshot(ctx context.Context, timeout time.Duration) error {
-	// The room is taken first. A disk that filled up under the guest's memory would only show as a bus error.
+	// The disk space is taken first. A disk that filled up under the guest's memory would only show as a bus error.
 	const stateMiB = 1
-	if err := cmp.Or(fill(l.inSnapshot(ramFile), l.Manifest.Resources.MemoryMiB), fill(l.inSnapshot(stateFile), stateMiB)); err != nil {
+	if err := cmp.Or(writeZeros(l.inSnapshot(ramFile), l.Manifest.Resources.MemoryMiB), writeZeros(l.inSnapshot(stateFile), stateMiB)); err != nil {
 		return fmt.Errorf("a snapshot needs %d MiB on disk: %w", l.Manifest.Resources.MemoryMiB+stateMiB, err)
 	}
 	g, err := l.launch(ctx, timeout, toSnapshot, l.source())
@@ -168,13 +166,13 @@ func (l *launcher) makeSnapshot(ctx context.Context, timeout time.Duration) erro
 		return err
 	}
 	if err := g.process.Save(saveURI); err != nil {
-		return g.process.Failure(err.Error())
+		return g.process.Failure(err)
 	}
 	return nil
 }
 
-// fill writes a file of zeros.
-func fill(path string, mib int) error {
+// writeZeros writes a file of that many MiB of zeros.
+func writeZeros(path string, mib int) error {
 	file, err := os.Create(path)
 	if err != nil {
 		return err

@@ -4,17 +4,12 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"net/netip"
 	"slices"
-	"strings"
 	"time"
-
-	"github.com/unikernel-fabric/summarizer/agent/token"
 
 	"github.com/spf13/cobra"
 
 	"github.com/unikernel-fabric/summarizer/boot"
-	"github.com/unikernel-fabric/summarizer/internal/vm/imagefile"
 )
 
 var accelerators = []string{string(boot.Auto), string(boot.KVM), string(boot.HVF), string(boot.TCG)}
@@ -94,7 +89,7 @@ func bootAndServe(ctx context.Context, cmd *cobra.Command, options boot.Options,
 	if err := printStarted(cmd, newBootReport(options, vm.Accel, vm.BootTime), vm.URL, asJSON); err != nil {
 		return err
 	}
-	announce(cmd, options, vm.URL)
+	cmd.PrintErrf("serving on %s until Ctrl-C\n", vm.URL)
 	return vm.Serve(ctx)
 }
 
@@ -106,21 +101,9 @@ func serveOnDemand(ctx context.Context, cmd *cobra.Command, options boot.Options
 	}
 	err = printStarted(cmd, newBootReport(options, standby.Accel, standby.BootTime), standby.URL, asJSON)
 	cmd.PrintErrf("the guest is asleep: a request wakes it, and it sleeps again after %s without one\n", idle)
-	announce(cmd, options, standby.URL)
+	cmd.PrintErrf("serving on %s until Ctrl-C\n", standby.URL)
 	standby.Serve(ctx)
 	return err
-}
-
-// announce says where the agent is served, and who can use it there.
-func announce(cmd *cobra.Command, options boot.Options, url string) {
-	addr, _ := netip.ParseAddrPort(strings.TrimPrefix(url, "http://"))
-	if imagefile.ReadNotes(options.Image).TokenHashes != "" {
-		cmd.PrintErrln("the agent takes a token, so its start was proved by readiness and not by an example")
-	} else if !addr.Addr().IsLoopback() {
-		cmd.PrintErrf("warning: %s is not loopback and the agent takes no token, so anyone who can reach it can use it: "+
-			"build the image with --env %s=HASH\n", addr, token.Variable)
-	}
-	cmd.PrintErrf("serving on %s until Ctrl-C\n", url)
 }
 
 func measureBoot(ctx context.Context, cmd *cobra.Command, options boot.Options, runs int, asJSON bool) error {

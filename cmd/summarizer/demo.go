@@ -65,7 +65,7 @@ func demoCommand() *cobra.Command {
 
 func bootDemo(ctx context.Context, cmd *cobra.Command, port int) (*boot.VM, error) {
 	_, opsErr := tool.Ops.Find()
-	_, qemuErr := qemu.BoardFor(arch.ForHost()).Emulator.Find()
+	_, qemuErr := qemu.Find(arch.ForHost())
 	if err := errors.Join(opsErr, qemuErr); err != nil {
 		return nil, err
 	}

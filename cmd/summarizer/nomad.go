@@ -48,7 +48,9 @@ func nomadCommand() *cobra.Command {
 		if _, err := imagefile.Find(path); err != nil {
 			// The clients may have the image all the same.
 			cmd.PrintErrf("warning: on this host, %v\nthe job is for an %s image\n", err, imagefile.Arch(path))
-		} else if imagefile.ReadNotes(path).DHCP {
+		} else if notes, err := imagefile.ReadNotes(path); err != nil {
+			return err
+		} else if notes.DHCP {
 			cmd.PrintErrln("warning: this image gets its address by DHCP, so under this job it will answer only on a node's loopback: " +
 				"build it again with `summarizer image`, without --dhcp")
 		}

@@ -35,7 +35,7 @@ func Of(file *elf.File) (Arch, error) {
 	return "", fmt.Errorf("it is built for %s, want amd64 or arm64", file.Machine)
 }
 
-// ForHost returns the architecture that suits this host: its own, or amd64 if no guest can have its own.
+// ForHost returns the architecture that suits this host: arm64 on an arm64 host, and amd64 on any other.
 func ForHost() Arch {
 	if runtime.GOARCH == string(ARM64) {
 		return ARM64

@@ -34,7 +34,7 @@ func Sum(path string) (string, error) {
 	return fmt.Sprintf("%x", sum.Sum(nil)), err
 }
 
-// Verify holds some of the image's files to its checksums. An image that has no checksums passes.
+// Verify checks the files at paths against the image's checksums. An image that has no checksums passes.
 func Verify(image string, paths ...string) error {
 	list, err := os.ReadFile(Checksums(image))
 	if errors.Is(err, fs.ErrNotExist) {

@@ -1,5 +1,5 @@
 // Package imagefile knows the files of a built image: NAME.img, which is the disk, NAME.kernel,
-// NAME.yaml and NAME.sha256. An image from the first release has only the first two.
+// NAME.yaml and NAME.sha256. An old image may have only the disk and the kernel.
 package imagefile
 
 import (
@@ -23,7 +23,7 @@ func Beside(image, extension string) string {
 	return strings.TrimSuffix(image, ".img") + extension
 }
 
-// Kernel returns the path of the kernel that direct boot loads.
+// Kernel returns the path of the kernel that QEMU loads.
 func Kernel(image string) string { return Beside(image, ".kernel") }
 
 // Manifest returns the path of the manifest that the image was built with.
@@ -35,8 +35,12 @@ func Checksums(image string) string { return Beside(image, ".sha256") }
 // HasManifest reports whether the image carries its manifest. Other YAML of that name does not count.
 func HasManifest(image string) bool {
 	text, _ := os.ReadFile(Manifest(image))
-	_, err := os.Stat(Checksums(image))
-	return text != nil && (err == nil || bytes.Contains(text, []byte("manifest_version")))
+	return text != nil && (exists(Checksums(image)) || bytes.Contains(text, []byte("manifest_version")))
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return !errors.Is(err, fs.ErrNotExist)
 }
 
 // Find returns the image's absolute path, or says which of its files is missing or visibly damaged.
@@ -72,6 +76,7 @@ func checkFile(path string, check func(io.ReaderAt, int64) error) error {
 	return check(file, info.Size())
 }
 
+// A bootRecord is the MBR, which is the first sector of a disk.
 type bootRecord struct {
 	_          [446]byte
 	Partitions [4]struct {

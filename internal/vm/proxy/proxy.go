@@ -106,8 +106,11 @@ func Listen(host string, port int, m *manifest.Manifest, tokens token.Hashes) (*
 // silentLog replaces net/http's log, whose lines can quote a client's text.
 var silentLog = log.New(io.Discard, "", 0)
 
+// Addr returns the address that the proxy listens on.
+func (p *Proxy) Addr() *net.TCPAddr { return p.listener.Addr().(*net.TCPAddr) }
+
 // URL returns the proxy's address, as in http://127.0.0.1:8080.
-func (p *Proxy) URL() string { return "http://" + p.listener.Addr().String() }
+func (p *Proxy) URL() string { return "http://" + p.Addr().String() }
 
 // Serve starts passing requests to the guest, and returns at once.
 func (p *Proxy) Serve(guest Guest) {

@@ -3,16 +3,17 @@ package qemu
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
 )
 
 const (
-	// retryRefused is the pause after the guest's network refuses a request. It is long because
-	// asking slows the guest, and the line that the guest prints once it listens cuts it short.
+	// retryRefused is the pause after the guest's network refuses a request. The pause is long, because
+	// each probe slows the boot. The line that the guest prints once it listens ends the pause early.
 	retryRefused = 100 * time.Millisecond
-	// retryUnanswered is when to try beside a request that may be lost, as one sent before that network is up is.
+	// retryUnanswered is when to send another probe while one is unanswered. A probe sent before the guest's network is up is lost.
 	retryUnanswered = 250 * time.Millisecond
 )
 
@@ -21,7 +22,7 @@ const (
 type Probe func(context.Context) (answered bool, err error)
 
 // AwaitAnswer returns the time from QEMU's start until the probe is answered. A forwarded
-// port accepts connections long before the guest does, so nothing less shows that it is up.
+// port accepts connections long before the guest does, so only an answer shows that the guest is up.
 // On any error QEMU is ended.
 func (p *Process) AwaitAnswer(ctx context.Context, timeout time.Duration, probe Probe) (time.Duration, error) {
 	probes, cancel := context.WithTimeout(ctx, timeout)
@@ -49,21 +50,21 @@ func (p *Process) AwaitAnswer(ctx context.Context, timeout time.Duration, probe 
 		case <-p.console.line:
 			// After this error QEMU pauses rather than exits.
 			if strings.Contains(p.console.String(), "KVM internal error") {
-				return 0, p.Failure("KVM cannot run the guest on this host")
+				return 0, p.Failure(errors.New("KVM cannot run the guest on this host"))
 			}
 			ask() // The guest has got further, so it is worth asking at once.
 		case r := <-results:
 			if r.err != nil {
-				return 0, p.Failure(r.err.Error())
+				return 0, p.Failure(r.err)
 			}
 			if r.answered {
-				return time.Since(p.Started), nil
+				return time.Since(p.started), nil
 			}
 			retry.Reset(retryRefused)
 		case <-p.exited:
-			return 0, p.Failure("the guest died before it answered")
+			return 0, p.Failure(errors.New("the guest died before it answered"))
 		case <-probes.Done():
-			err := p.Failure(fmt.Sprintf("the guest gave no answer in %s", timeout))
+			err := p.Failure(fmt.Errorf("the guest gave no answer in %s", timeout))
 			return 0, cmp.Or(context.Cause(ctx), err)
 		}
 	}

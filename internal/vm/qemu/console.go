@@ -8,7 +8,7 @@ import (
 	"unicode"
 )
 
-// A Nanos crash dump is long and starts with its cause, so a message shows both ends of what is kept.
+// A Nanos crash dump is long and starts with its cause, so an error shows the first and the last lines of the kept text.
 const (
 	consoleBytes = 16 << 10
 	firstLines   = 15
@@ -47,7 +47,7 @@ func (c *console) String() string {
 	return string(c.text)
 }
 
-// end returns the console for a message: indented, shortened and safe for a terminal.
+// end returns the kept text for an error message: indented, shortened and safe for a terminal.
 func (c *console) end() string {
 	var lines []string
 	for line := range strings.Lines(c.String()) {

@@ -44,7 +44,7 @@ var microVM = Board{
 			"-machine", "rtc=on,ioapic2=off",
 			"-global", "virtio-mmio.force-legacy=false",
 			// QEMU must end with its guest. Nanos powers off through a register that microvm lacks,
-			// which makes that a write to port 0, and a failure early in its boot writes to 0x501.
+			// so the write goes to port 0. A failure early in the boot writes to port 0x501.
 			"-device", "isa-debug-exit,iobase=0",
 			"-device", "isa-debug-exit,iobase=0x501",
 		}
@@ -77,13 +77,13 @@ type Machine struct {
 	Arch            arch.Arch
 	Accelerator     string // kvm, hvf or tcg
 	VCPU, MemoryMiB int
-	Kernel          string // its path
+	Kernel          string // the kernel's path
 	HostAddr        string // where the host forwards GuestPort from
 	GuestPort       int
 }
 
 // Command returns the command that boots an image on the machine.
-// It has [Machine.Args], after the arguments that Nomad's driver would add.
+// Its arguments are those that Nomad's driver would add, and then [Machine.Args].
 func (m Machine) Command(image string) Command {
 	return Command{Arch: m.Arch, Args: slices.Concat([]string{
 		"-machine", "type=" + BoardFor(m.Arch).MachineType + ",accel=" + m.Accelerator,

@@ -28,7 +28,7 @@ type capability struct {
 	On   bool   `json:"state"`
 }
 
-// A reply with neither field is the greeting or an event.
+// A reply with neither field is QEMU's greeting or an event.
 type reply struct {
 	Return json.RawMessage
 	Error  *struct{ Desc string }
@@ -89,7 +89,7 @@ func (p *Process) BytesRead() (total int64, err error) {
 }
 
 // TranslatedBlocks returns how many blocks of the guest's code QEMU has translated. Under emulation
-// that is where a boot's time goes, and unlike the time it hardly depends on the host.
+// a boot is mostly translation, and this count, unlike a time, hardly depends on the host.
 func (p *Process) TranslatedBlocks() (blocks int, err error) {
 	report, err := p.call(command{"human-monitor-command", arguments{CommandLine: "info jit"}})
 	if _, rest, found := strings.Cut(string(report), "TB count"); found {
@@ -98,7 +98,7 @@ func (p *Process) TranslatedBlocks() (blocks int, err error) {
 	return blocks, err
 }
 
-// migrate starts moving the guest's state, less the memory that a file holds.
+// migrate starts saving or loading the guest's state. It leaves out the memory, which is already in a file.
 func (p *Process) migrate(direction, uri string) error {
 	_, err := p.call(command{"migrate-set-capabilities", arguments{Capabilities: []capability{{"x-ignore-shared", true}}}})
 	if err == nil {

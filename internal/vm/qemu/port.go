@@ -19,17 +19,17 @@ func FreePort(port int) (int, error) {
 	return ln.Addr().(*net.TCPAddr).Port, nil
 }
 
-// redial is how soon to try again when QEMU's queue is full. TCP itself would wait a second.
-const redial = 20 * time.Millisecond
+// redialAfter is how soon to try again when QEMU's accept queue is full. TCP itself would wait a second.
+const redialAfter = 20 * time.Millisecond
 
 var dialing sync.Mutex
 
 // Dial connects to a port that QEMU forwards. QEMU listens with a backlog of one, and resets
-// clients that connect at the same instant, so this connects one at a time.
+// clients that connect at the same instant, so Dial makes one connection at a time.
 func Dial(ctx context.Context, network, addr string) (net.Conn, error) {
 	for {
 		dialing.Lock()
-		conn, err := net.DialTimeout(network, addr, redial)
+		conn, err := net.DialTimeout(network, addr, redialAfter)
 		dialing.Unlock()
 		if !os.IsTimeout(err) || ctx.Err() != nil {
 			return conn, err

@@ -24,8 +24,7 @@ const exitGrace = 100 * time.Millisecond
 
 // A Process is a running QEMU. It does not outlive this program.
 type Process struct {
-	Started time.Time
-
+	started time.Time
 	cmd     *exec.Cmd
 	console *console
 	exited  chan struct{}
@@ -40,15 +39,15 @@ type Process struct {
 // A Command says how to run QEMU.
 type Command struct {
 	Arch    arch.Arch
-	Args    []string   // They must not use standard input or output, or a serial port.
+	Args    []string   // The arguments must not use standard input or output, or a serial port.
 	Dir     string     // "" is the current folder
-	Files   []*os.File // QEMU inherits them, as descriptors 3 and up.
+	Files   []*os.File // QEMU inherits these files, as descriptors 3 and up.
 	Console io.Writer  // gets a copy of the console; may be nil
 }
 
 // Start runs QEMU.
 func (c Command) Start() (*Process, error) {
-	program, err := BoardFor(c.Arch).Emulator.Find()
+	program, err := Find(c.Arch)
 	if err != nil {
 		return nil, err
 	}
@@ -78,9 +77,9 @@ func (c Command) Start() (*Process, error) {
 }
 
 func (p *Process) supervise(started chan<- error) {
-	// Linux signals the child when the thread that started it ends, so that thread is kept.
+	// Linux sends Pdeathsig when the thread that started QEMU ends, so this goroutine keeps its thread until QEMU exits.
 	runtime.LockOSThread()
-	p.Started = time.Now()
+	p.started = time.Now()
 	err := p.cmd.Start()
 	started <- err
 	if err == nil {
@@ -95,33 +94,36 @@ func (p *Process) Exited() <-chan struct{} { return p.exited }
 // Pid returns QEMU's process id.
 func (p *Process) Pid() int { return p.cmd.Process.Pid }
 
-// Kill ends QEMU at once, and waits for that.
+// Kill ends QEMU at once, and waits until it has ended.
 func (p *Process) Kill() {
 	p.cmd.Process.Signal(os.Kill)
 	<-p.exited
 }
 
-// Failure ends QEMU, and returns an error that states what went wrong with the end of the console.
-// If QEMU had itself failed, the error has its status and command line too.
-func (p *Process) Failure(what string) error {
+// Failure ends QEMU, and returns cause with the end of the console added.
+// If QEMU had itself failed, the error has its exit status and command line too.
+func (p *Process) Failure(cause error) error {
 	select {
 	case <-p.exited:
-		// On microvm the status is 1 when the guest powers off too, so QEMU's own errors are told by their prefix.
+		// On microvm the status is 1 when the guest powers off too, so QEMU's own errors are recognised by their prefix.
 		if p.cmd.ProcessState.ExitCode() != 1 && p.exitErr != nil || strings.Contains(p.console.String(), filepath.Base(p.cmd.Path)+":") {
-			what += fmt.Sprintf(": QEMU ended with %v\n$ %s", p.exitErr, tool.CommandLine(p.cmd))
+			cause = fmt.Errorf("%w: QEMU ended with %v\n$ %s", cause, p.exitErr, tool.CommandLine(p.cmd))
 		}
 	case <-time.After(exitGrace):
 		p.Kill()
 	}
 	if end := p.console.end(); end != "" {
-		return fmt.Errorf("%s\nthe console ends with:\n%s", what, end)
+		return fmt.Errorf("%w\nthe console ends with:\n%s", cause, end)
 	}
-	return fmt.Errorf("%s (nothing on the console)", what)
+	return fmt.Errorf("%w (nothing on the console)", cause)
 }
+
+// Find returns the path of an architecture's QEMU, or an error that says how to install it.
+func Find(a arch.Arch) (string, error) { return BoardFor(a).Emulator.Find() }
 
 // Version returns the first line of the version of an architecture's QEMU.
 func Version(a arch.Arch) (string, error) {
-	program, err := BoardFor(a).Emulator.Find()
+	program, err := Find(a)
 	if err != nil {
 		return "", err
 	}
@@ -133,5 +135,5 @@ func Version(a arch.Arch) (string, error) {
 	return version, nil
 }
 
-// Escape makes text one value in a QEMU option list.
+// Escape doubles each comma, so that text is a single value in a QEMU option list.
 func Escape(text string) string { return strings.ReplaceAll(text, ",", ",,") }
