@@ -49,7 +49,7 @@ but not synonyms. The exit status is 3 if the answer does not seem to be there.`
 			if named != "" && !slices.Contains(summarize.Formats(), named) {
 				return usageError{summarize.ErrFormat}
 			}
-			tally := searchFiles(cmd, search, args[1:], named)
+			tally := searchFiles(cmd, search, orStdin(args[1:]), named)
 			if tally.Searched == 0 {
 				return errors.New("there is no document to search")
 			}
@@ -68,24 +68,21 @@ but not synonyms. The exit status is 3 if the answer does not seem to be there.`
 
 // searchFiles adds the files to a search. It reports a bad file and goes on.
 func searchFiles(cmd *cobra.Command, search *ask.Search, paths []string, format summarize.Format) docsearch.Tally {
-	if len(paths) == 0 {
-		paths = []string{"-"}
-	}
 	progress, done := newProgress(cmd.ErrOrStderr()), 0
 	tally := docsearch.Run(cmd.Context(), search, docsearch.Job{
 		Paths:  paths,
 		Format: format,
 		List: func(path string) iter.Seq2[string, error] {
-			if !isFolder(path) {
+			if !folder.Is(path) {
 				return nil
 			}
-			return folder.Files(path, nil)
+			return folder.Files(path)
 		},
-		Read: func(path string) ([]byte, string, error) { return readBytes(cmd, path) },
+		Read: func(path string) ([]byte, string, error) { return docfile.Read(path, cmd.InOrStdin()) },
 		Done: func(err error) {
 			progress.clear()
 			if err != nil {
-				cmd.PrintErrln(printable(err.Error()))
+				printError(cmd, err)
 			}
 			done++
 			progress.show(fmt.Sprint("files searched: ", done))
@@ -133,7 +130,7 @@ func notFoundNote(result ask.Result) string {
 	return note
 }
 
-// formatPassages puts each passage under a line that an editor can jump to. The text is indented, so that it cannot forge such a line.
+// formatPassages puts each passage under a line that an editor can jump to. The text is indented, so that a document cannot forge such a line.
 func formatPassages(passages []ask.Passage) string {
 	var out strings.Builder
 	for i, p := range passages {

@@ -115,7 +115,7 @@ func measureBoot(ctx context.Context, cmd *cobra.Command, options boot.Options, 
 		}
 		vm.Kill()
 		cmd.PrintErrf("start %d of %d: %d ms\n", run, runs, vm.BootTime.Milliseconds())
-		options.Accel = vm.Accel // one trial is enough, and the runs must be alike
+		options.Accel = vm.Accel // Only the first run tries the accelerators, so that all runs use the same.
 		times = append(times, vm.BootTime)
 	}
 	report := newBootReport(options, options.Accel, times...)

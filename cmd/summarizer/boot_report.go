@@ -10,7 +10,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/internal/stats"
 )
 
-// A bootReport is of one start or many.
+// A bootReport gives the times of one or more starts of a guest.
 type bootReport struct {
 	MedianMS float64    `json:"median_ms"`
 	P95MS    float64    `json:"p95_ms"`
@@ -18,11 +18,11 @@ type bootReport struct {
 	Accel    boot.Accel `json:"accel"`
 	Start    string     `json:"start"`
 	Runs     int        `json:"runs"`
-	WaitMS   float64    `json:"wait_ms,omitempty"` // from the command's start, with all its checks
+	WaitMS   float64    `json:"wait_ms,omitempty"` // from the command's own start until the agent is served
 	URL      string     `json:"url,omitempty"`
 }
 
-// commandStarted is when this process began, near enough.
+// commandStarted is roughly when this process began.
 var commandStarted = time.Now()
 
 // printStarted reports the one start of an agent that is now served at url.

@@ -1,16 +1,14 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/unikernel-fabric/summarizer/core/compose"
 	"github.com/unikernel-fabric/summarizer/internal/files/composestore"
+	"github.com/unikernel-fabric/summarizer/internal/files/folder"
 )
 
 func composeCommand() *cobra.Command {
@@ -38,7 +36,7 @@ A folder stands for every record below it, and - for standard input.`,
 			switch {
 			case c.check && (c.write || c.isExplicit):
 				return usagef("--check cannot be used with --write or --summary")
-			case c.isExplicit && (len(args) > 1 || isFolder(args[0])):
+			case c.isExplicit && (len(args) > 1 || folder.Is(args[0])):
 				return usagef("--summary is for one record")
 			case c.write && slices.Contains(args, "-"):
 				return usagef("--write needs a file, not standard input")
@@ -54,32 +52,31 @@ A folder stands for every record below it, and - for standard input.`,
 	return cmd
 }
 
-// A composer is one run of the compose command. A bad file is reported and
-// passed over, so its methods return only the errors of writing the output.
+// A composer is one run of the compose command. It reports a bad file and goes on,
+// so its methods return only the errors of writing the output.
 type composer struct {
 	cmd                  *cobra.Command
 	dbPath               string
 	check, write, asJSON bool
 	summary              string
-	isExplicit           bool // summary was given
+	isExplicit           bool // --summary was given.
+	omitName             bool // The only output is one file's summary, which is printed without the file's name.
 
-	schemas          map[string]*compose.Schemas // by the path of the DB.md; nil if it is unusable
-	bare             bool                        // one file was named, so its name is left out
+	schemas          *composestore.SchemaCache
 	checked, written int
 	failed           bool
 }
 
-func (c *composer) run(paths []string) error {
-	c.schemas = map[string]*compose.Schemas{"": {}}
-	if c.loadSchemas(c.dbPath) == nil {
+func (c *composer) run(paths []string) (err error) {
+	if c.schemas, err = composestore.NewSchemaCache(c.dbPath, c.cmd.InOrStdin()); err != nil {
+		c.report(err)
 		return errReported
 	}
-	for _, path := range paths {
-		do := c.folder
-		if info, err := os.Stat(path); path == "-" || err != nil || !info.IsDir() {
-			do, c.bare = c.file, len(paths) == 1
-		}
-		if err := do(path); err != nil {
+	c.omitName = len(paths) == 1 && !folder.Is(paths[0]) && !c.write
+	for path, err := range folder.Expand(paths, "Markdown records", composestore.Walk) {
+		if err != nil {
+			c.report(err)
+		} else if err := c.file(path); err != nil {
 			return err
 		}
 	}
@@ -95,25 +92,12 @@ func (c *composer) run(paths []string) error {
 	return nil
 }
 
-func (c *composer) folder(dir string) error {
-	empty := true
-	for path, err := range composestore.Walk(dir) {
-		empty = false
-		if err != nil {
-			c.report(err)
-		} else if err := c.file(path); err != nil {
-			return err
-		}
-	}
-	if empty { // or a mistyped path would pass in CI
-		c.report(fmt.Errorf("%s holds no Markdown records", dir))
-	}
-	return nil
-}
-
 func (c *composer) file(path string) error {
-	schemas := c.schemasFor(path)
-	record, name, err := parseInput(c.cmd, path, compose.ParseRecord)
+	schemas, err := c.schemas.For(path)
+	if err != nil {
+		c.report(err)
+	}
+	record, name, err := composestore.Parse(path, c.cmd.InOrStdin(), compose.ParseRecord)
 	switch {
 	case err != nil:
 		c.report(err)
@@ -136,50 +120,34 @@ func (c *composer) compose(schemas compose.Schemas, record compose.Record) compo
 	if !c.isExplicit {
 		return compose.Default(schemas, record)
 	}
-	result, _ := compose.Compose(compose.Request{Summary: &c.summary}) // With no file to parse, it cannot fail.
+	result, _ := compose.Compose(compose.Request{Summary: &c.summary}) // With no file to parse, Compose cannot fail.
 	return result
 }
 
-// schemasFor returns the schemas that apply to the record at path, or nil.
-func (c *composer) schemasFor(path string) *compose.Schemas {
-	if c.dbPath != "" || path == "-" {
-		return c.loadSchemas(c.dbPath)
-	}
-	dbPath, err := composestore.NearestSchemas(filepath.Dir(path))
-	if err != nil {
-		c.report(err)
+// writeSummary adds a summary to the record at path if it has none, and prints what it added.
+// It reports a record that would still fail --check, so that a run with no errors means a store that passes.
+func (c *composer) writeSummary(path string, schemas compose.Schemas, record compose.Record) error {
+	if !compose.Lacks(record) {
+		for _, issue := range compose.Check(record) {
+			if issue.Severity == compose.SeverityError {
+				c.report(fmt.Errorf("%s:%d: left as it is: %s: %s", path, issue.Line, issue.Code, issue.Message))
+			}
+		}
+		if c.isExplicit {
+			c.cmd.PrintErrf("warning: %s: left as it is, since it has a summary\n", printable(path))
+		}
 		return nil
 	}
-	return c.loadSchemas(dbPath)
-}
-
-// loadSchemas reads each DB.md once, and so reports a bad one once.
-func (c *composer) loadSchemas(path string) *compose.Schemas {
-	if _, seen := c.schemas[path]; !seen {
-		schemas, _, err := parseInput(c.cmd, path, compose.ParseSchemas)
-		c.schemas[path] = &schemas
-		if err != nil {
-			c.schemas[path] = nil
-			c.report(err)
-		}
+	result, err := composestore.AddSummary(path, func(latest compose.Record) compose.Result { return c.compose(schemas, latest) })
+	if err != nil {
+		c.report(fmt.Errorf("%s: no summary added: %w", path, err))
+		return nil
 	}
-	return c.schemas[path]
+	c.written++
+	return c.printSummary(path, result)
 }
 
 func (c *composer) report(err error) {
 	c.failed = true
-	c.cmd.PrintErrln(printable(err.Error()))
-}
-
-// parseInput reads and parses a file. A parse error starts with file:line.
-func parseInput[T any](cmd *cobra.Command, path string, parse func(string) (T, error)) (parsed T, name string, err error) {
-	text, name, err := readInput(cmd, path)
-	if err != nil {
-		return parsed, name, err
-	}
-	parsed, err = parse(text)
-	if at, ok := errors.AsType[*compose.ParseError](err); ok {
-		err = fmt.Errorf("%s:%d: %w", name, at.Line, at.Err)
-	}
-	return parsed, name, err
+	printError(c.cmd, err)
 }

@@ -16,7 +16,7 @@ func (c *composer) printSummary(name string, result compose.Result) error {
 	switch {
 	case c.asJSON:
 		return printAnswer(c.cmd, name, agent.ComposeAnswer(result))
-	case c.bare:
+	case c.omitName:
 		return c.printLine(result.Summary)
 	}
 	return c.printLine(name + ": " + result.Summary)

@@ -1,24 +1,20 @@
 package main
 
 import (
-	"bufio"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/unikernel-fabric/summarizer/agent"
-	"github.com/unikernel-fabric/summarizer/agent/server"
 	"github.com/unikernel-fabric/summarizer/core/digest"
 	"github.com/unikernel-fabric/summarizer/internal/files/digeststore"
-	"github.com/unikernel-fabric/summarizer/internal/files/folder"
+	"github.com/unikernel-fabric/summarizer/internal/files/sessionfile"
 )
 
 func digestCommand() *cobra.Command {
-	d := digester{keys: map[string]bool{}}
+	var d digester
 	cmd := &cobra.Command{
 		Use:   "digest [FILE|DIR...]",
 		Short: "Render work sessions as dated Markdown pages",
@@ -34,35 +30,31 @@ others are still done.`,
 			if cmd.Flags().Changed("out") && d.outDir == "" {
 				return usagef("--out needs the name of a folder")
 			}
-			if err := digest.CheckSource(d.source); err != nil {
+			if err := digest.CheckSource(d.reader.Source); err != nil {
 				return usagef("--%w", err)
 			}
-			if len(paths) == 0 {
-				paths = []string{"-"}
-			}
-			d.cmd = cmd
-			return d.run(paths)
+			d.cmd, d.reader.Stdin = cmd, cmd.InOrStdin()
+			return d.run(orStdin(paths))
 		},
 	}
 	cmd.Flags().StringVar(&d.outDir, "out", "", "write each page to SOURCE/STATE/KEY.md in this `folder`")
-	cmd.Flags().StringVar(&d.source, "source", "local", "the `name` of the place where the transcripts' sessions ran")
+	cmd.Flags().StringVar(&d.reader.Source, "source", "local", "the `name` of the place where the transcripts' sessions ran")
 	cmd.Flags().BoolVar(&d.asJSON, "json", false, "print the response of POST /digest for each session")
 	return cmd
 }
 
-// A digester is one run of the digest command. A bad file or session is reported and
-// passed over, so its methods return only the errors that end the run.
+// A digester is one run of the digest command.
 type digester struct {
-	cmd            *cobra.Command
-	outDir, source string
-	asJSON         bool
+	cmd    *cobra.Command
+	outDir string
+	asJSON bool
+	reader sessionfile.Reader
+	store  *digeststore.Store // nil without outDir
 
-	store *digeststore.Store // nil without outDir
-	keys  map[string]bool    // those that transcripts have taken
-
-	done, unchanged, failed, passedOver int
+	done, unchanged, failed int
 }
 
+// run prints a page for each session. It reports a bad file or session, and goes on.
 func (d *digester) run(paths []string) (err error) {
 	if d.outDir != "" {
 		if d.store, err = digeststore.Open(d.outDir); err != nil {
@@ -71,20 +63,24 @@ func (d *digester) run(paths []string) (err error) {
 		defer d.store.Close()
 	}
 	for _, path := range paths {
-		if isFolder(path) {
-			err = d.folder(path)
-		} else {
-			err = d.file(path, false)
-		}
-		if err != nil {
-			return err
+		for session, err := range d.reader.Sessions(path) {
+			var page digest.Digest
+			if err == nil {
+				page, err = d.render(session)
+			}
+			if err != nil {
+				d.failed++
+				printError(d.cmd, err)
+			} else if err := d.print(page, session); err != nil {
+				return err
+			}
 		}
 	}
 	noun := "requests"
-	if len(d.keys)+d.passedOver > 0 {
+	if d.reader.Transcripts+d.reader.PassedOver > 0 {
 		noun = "sessions"
 		if d.store != nil {
-			d.cmd.PrintErrf("pages written: %d, unchanged: %d, files with no conversation: %d\n", d.done-d.unchanged, d.unchanged, d.passedOver)
+			d.cmd.PrintErrf("pages written: %d, unchanged: %d, files with no conversation: %d\n", d.done-d.unchanged, d.unchanged, d.reader.PassedOver)
 		}
 	}
 	switch total := d.done + d.failed; {
@@ -97,103 +93,32 @@ func (d *digester) run(paths []string) (err error) {
 	}
 }
 
-func (d *digester) folder(dir string) error {
-	before := d.done + d.failed
-	for path, err := range folder.Files(dir, nil) {
-		extension := strings.ToLower(filepath.Ext(path))
-		if err != nil {
-			d.report(err.Error())
-		} else if extension == ".jsonl" || extension == ".json" {
-			if err := d.file(path, true); err != nil {
-				return err
-			}
-		}
+// render makes a session's page, and stores the page if there is a store.
+func (d *digester) render(session sessionfile.Session) (digest.Digest, error) {
+	page, err := digest.Make(session.Request)
+	written := true
+	if err == nil && d.store != nil {
+		written, err = d.store.Put(page)
 	}
-	if d.done+d.failed == before {
-		d.report(dir + " holds no transcripts or requests")
-	}
-	return nil
-}
-
-// file reads one file. If it was only found in a folder, it may be neither kind, and then it is passed over.
-func (d *digester) file(path string, inFolder bool) error {
-	in, err := openInput(d.cmd, path)
 	if err != nil {
-		d.report(err.Error())
-		return nil
+		return page, fmt.Errorf("%s: %w", session.Where, err)
 	}
-	defer in.Close()
-	buffered := bufio.NewReaderSize(in.Reader, headBytes)
-	in.Reader = buffered
-	head, _ := buffered.Peek(headBytes) // An error comes back from the reads that follow.
-	if kind := kindOf(head); kind == transcriptFile || kind == otherFile && inFolder {
-		return d.transcript(in, inFolder)
-	}
-	return d.requests(in)
-}
-
-func (d *digester) requests(in input) error {
-	empty := true
-	for raw, err := range splitRequests(in) {
-		empty = false
-		if err != nil {
-			d.report(in.name + ": " + err.Error())
-			break
-		}
-		page, warning, err := d.makeFromJSON(raw.body)
-		if err != nil {
-			d.report(in.name + ":" + raw.explain(err))
-			continue
-		}
-		if warning != "" {
-			d.cmd.PrintErrln(printable(fmt.Sprintf("warning: %s:%d: %s", in.name, raw.line, warning)))
-		}
-		if err := d.print(page, warning); err != nil {
-			return err
-		}
-	}
-	if empty {
-		d.report(in.name + " holds no request")
-	}
-	return nil
-}
-
-func (d *digester) makeFromJSON(body []byte) (page digest.Digest, warning string, err error) {
-	decoder, err := server.NewRequest(body)
-	if err != nil {
-		return page, "", err
-	}
-	request, err := agent.ReadDigest(decoder)
-	if err != nil {
-		return page, "", err
-	}
-	page, err = d.make(request)
-	return page, decoder.Warning(), err
-}
-
-// make renders one request, and stores its page if there is a store.
-func (d *digester) make(request digest.Request) (digest.Digest, error) {
-	if home, err := os.UserHomeDir(); err == nil && request.Aliases == nil {
-		request.Aliases = digest.HomeAliases(home)
-	}
-	page, err := digest.Make(request)
-	if err != nil || d.store == nil {
-		return page, err
-	}
-	written, err := d.store.Put(page)
-	if err == nil && !written {
+	if !written {
 		d.unchanged++
 	}
-	return page, err
+	return page, nil
 }
 
-func (d *digester) print(page digest.Digest, warning string) error {
+func (d *digester) print(page digest.Digest, session sessionfile.Session) error {
 	d.done++
+	if session.Warning != "" {
+		d.cmd.PrintErrln(printable("warning: " + session.Where + ": " + session.Warning))
+	}
 	text := page.Text
 	switch {
 	case d.asJSON:
 		answer := agent.DigestAnswer(page)
-		answer.Warning = warning
+		answer.Warning = session.Warning
 		return printAnswer(d.cmd, "", answer)
 	case d.store != nil:
 		text = filepath.Join(d.outDir, page.Key) + "\n"
@@ -202,9 +127,4 @@ func (d *digester) print(page digest.Digest, warning string) error {
 	}
 	_, err := io.WriteString(d.cmd.OutOrStdout(), text)
 	return err
-}
-
-func (d *digester) report(problem string) {
-	d.failed++
-	d.cmd.PrintErrln(printable(problem))
 }

@@ -21,7 +21,7 @@ import (
 type finding struct {
 	name, neededBy string
 	found          bool
-	detail         string // what is there, or how to get it
+	detail         string // what was found, or how to install what is missing
 }
 
 func doctorCommand() *cobra.Command {
@@ -73,7 +73,7 @@ func examine(ctx context.Context) []finding {
 
 // findImage also returns the architecture that the report is for: the image's, or the host's if there is no image.
 func findImage() (finding, arch.Arch) {
-	path := findDefaultImage(builtInManifest())
+	path := imagefile.FindDefault(builtInManifest().Name)
 	if _, err := imagefile.Find(path); err != nil {
 		return finding{"image", "boot", false, fmt.Sprintf("%v (--arch %s suits this host)", err, arch.ForHost())}, arch.ForHost()
 	}

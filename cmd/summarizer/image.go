@@ -9,15 +9,16 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/unikernel-fabric/summarizer/image"
+	"github.com/unikernel-fabric/summarizer/internal/tool"
 	"github.com/unikernel-fabric/summarizer/internal/vm/arch"
 )
 
 // builtInGuest returns the path of the summariser's own guest, which is installed beside this command.
 func builtInGuest(a arch.Arch) (string, error) {
 	if a == arch.ARM64 {
-		return besideCommand("summarizer-agent-arm64")
+		return tool.BesideCommand("summarizer-agent-arm64")
 	}
-	return besideCommand("summarizer-agent")
+	return tool.BesideCommand("summarizer-agent")
 }
 
 func imageCommand() *cobra.Command {

@@ -1,28 +1,27 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/unikernel-fabric/summarizer/agent"
 	"github.com/unikernel-fabric/summarizer/agent/capacity"
+	"github.com/unikernel-fabric/summarizer/internal/files/docfile"
 	"github.com/unikernel-fabric/summarizer/internal/vm/arch"
 	"github.com/unikernel-fabric/summarizer/internal/vm/imagefile"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 
-// This file finds the manifest and the image that a command means.
-
 const manifestFile = "agent.yaml"
 
 // readWith parses a manifest or a spec. It reads only enough of an oversize file for parse to refuse it.
 func readWith(cmd *cobra.Command, path string, parse func(string, []byte) (*manifest.Manifest, error)) (*manifest.Manifest, error) {
-	in, err := openInput(cmd, path)
+	in, err := docfile.Open(path, cmd.InOrStdin())
 	if err != nil {
 		return nil, err
 	}
@@ -31,29 +30,26 @@ func readWith(cmd *cobra.Command, path string, parse func(string, []byte) (*mani
 	if err != nil {
 		return nil, err
 	}
-	return parse(in.name, data)
+	return parse(in.Name, data)
 }
 
-// loadManifest returns the manifest at path. If that is empty, it takes ./agent.yaml, else the built-in one.
+// loadManifest returns the manifest at path. If path is empty, it takes ./agent.yaml, else the built-in one.
 func loadManifest(cmd *cobra.Command, path string) (*manifest.Manifest, error) {
-	if path != "" {
-		return readWith(cmd, path, manifest.Parse)
-	}
-	if !exists(manifestFile) {
+	if _, err := os.Lstat(manifestFile); path == "" && errors.Is(err, fs.ErrNotExist) {
 		return builtInManifest(), nil
 	}
-	return readWith(cmd, manifestFile, manifest.Parse)
+	return readWith(cmd, cmp.Or(path, manifestFile), manifest.Parse)
 }
 
 func builtInManifest() *manifest.Manifest {
 	m, err := manifest.Parse("the built-in manifest", agent.Manifest())
 	if err != nil {
-		panic(err) // It is generated, embedded and tested.
+		panic(err) // The manifest is generated, embedded and tested.
 	}
 	return m
 }
 
-func defaultImage(m *manifest.Manifest) string { return filepath.Join("dist", m.Name+".img") }
+func defaultImage(m *manifest.Manifest) string { return imagefile.Default(m.Name) }
 
 // imageFlags are the two flags of a command that runs an image.
 type imageFlags struct{ image, manifest string }
@@ -74,7 +70,7 @@ func (f *imageFlags) locate(cmd *cobra.Command) (image string, m *manifest.Manif
 		}
 	}
 	if image == "" {
-		image = findDefaultImage(m)
+		image = imagefile.FindDefault(m.Name)
 	}
 	if f.manifest == "" && imagefile.HasManifest(image) {
 		if err := imagefile.Verify(image, imagefile.Manifest(image)); err != nil {
@@ -90,38 +86,9 @@ func (f *imageFlags) locate(cmd *cobra.Command) (image string, m *manifest.Manif
 	return image, m, nil
 }
 
-func findDefaultImage(m *manifest.Manifest) string {
-	// The first release gave every agent's image this name, and put no manifest beside it.
-	const firstReleaseImage = "dist/summarizer.img"
-	image := defaultImage(m)
-	inArchive, _ := besideCommand(image)
-	switch {
-	case exists(image):
-	case exists(firstReleaseImage) && !imagefile.HasManifest(firstReleaseImage):
-		return firstReleaseImage
-	case exists(inArchive):
-		return inArchive
-	}
-	return image
-}
-
 func warnIfSmall(cmd *cobra.Command, m *manifest.Manifest) {
 	if m.Resources.MemoryMiB < capacity.MinMicroVMMiB {
 		cmd.PrintErrf("warning: %s has a memory_mib of %d, but `summarizer boot` and the Nomad job need about %d or more\n",
 			m.Name, m.Resources.MemoryMiB, capacity.MinMicroVMMiB)
 	}
-}
-
-// besideCommand returns the path of a file that is installed beside this command's real file.
-func besideCommand(name string) (string, error) {
-	self, err := os.Executable()
-	if err == nil {
-		self, err = filepath.EvalSymlinks(self)
-	}
-	return filepath.Join(filepath.Dir(self), name), err
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return !errors.Is(err, fs.ErrNotExist)
 }

@@ -39,7 +39,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	addCompletion(root)
-	// Whatever fails before this hook is cobra refusing the command line.
+	// An error before this hook has run means that cobra refused the command line.
 	parsed := false
 	root.PersistentPreRun = func(*cobra.Command, []string) { parsed = true }
 
@@ -55,7 +55,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		fmt.Fprintf(stderr, "summarizer: %v\nRun '%s --help' for usage.\n", err, cmd.CommandPath())
 		return exitUsage
 	case invalid:
-		fmt.Fprintln(stderr, problems) // with no prefix, for editors to jump to
+		fmt.Fprintln(stderr, problems) // There is no prefix, so that an editor can jump to each line.
 	case !errors.Is(err, errReported):
 		fmt.Fprintf(stderr, "summarizer: %v\n", err)
 	}
@@ -73,7 +73,7 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	// Read only when asked for, since validating the manifest takes longer than most summaries.
+	// The version is read only for --version, since validating the manifest takes longer than most summaries.
 	cobra.AddTemplateFunc("release", func() string { return builtInManifest().Version })
 	root.SetVersionTemplate("summarizer {{release}} (Nanos " + manifest.NanosVersion + ")\n")
 	root.AddCommand(
@@ -101,4 +101,20 @@ func addCompletion(root *cobra.Command) {
 	for _, shell := range completion.Commands() {
 		shell.Example = fmt.Sprintf("  summarizer completion %[1]s > summarizer.%[1]s", shell.Name())
 	}
+}
+
+// optionalArg returns the command's one argument, or fallback.
+func optionalArg(args []string, fallback string) string {
+	if len(args) == 0 {
+		return fallback
+	}
+	return args[0]
+}
+
+// orStdin returns paths, or the name of standard input if there are none.
+func orStdin(paths []string) []string {
+	if len(paths) == 0 {
+		return []string{"-"}
+	}
+	return paths
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/unikernel-fabric/summarizer/internal/files/atomicfile"
+	"github.com/unikernel-fabric/summarizer/internal/files/docfile"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 
@@ -63,7 +64,7 @@ func generateFile(cmd *cobra.Command, path string, render func() ([]byte, error)
 		cmd.PrintErrln("wrote", path)
 		return nil
 	}
-	got, _, err := readInput(cmd, path)
+	got, _, err := docfile.ReadUTF8(path, cmd.InOrStdin())
 	if err == nil && strings.ReplaceAll(got, "\r\n", "\n") != string(want) {
 		return fmt.Errorf("%s is stale: generate it again without --check", path)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/agent"
 	"github.com/unikernel-fabric/summarizer/agent/server"
 	"github.com/unikernel-fabric/summarizer/core/summarize"
+	"github.com/unikernel-fabric/summarizer/internal/files/docfile"
 	"github.com/unikernel-fabric/summarizer/internal/files/roots"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
@@ -47,7 +48,7 @@ func fileAgent(ctx context.Context, allowed roots.Roots) *server.Agent {
 		if err != nil {
 			return server.Answer{}, err
 		}
-		result, err := summarizeData(ctx, path, data, options)
+		result, err := docfile.Summarize(ctx, path, data, options)
 		return agent.SummarizeAnswer(result, options.Scores), err
 	}
 	return &server.Agent{Operations: []server.Operation{{Name: fileTool, Run: run}}}
@@ -59,5 +60,5 @@ func readInside(allowed roots.Roots, path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newInput(file, path).readAll()
+	return docfile.NewInput(file, path).ReadAll()
 }

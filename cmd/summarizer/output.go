@@ -17,8 +17,8 @@ func printJSON[T any](cmd *cobra.Command, result T) error {
 	return json.NewEncoder(cmd.OutOrStdout()).Encode(result)
 }
 
-// printAnswer writes a route's response on one line of standard output. Its first member
-// is the file that it is for, unless that is empty.
+// printAnswer writes a route's response on one line of standard output. Unless file is empty,
+// the response gets a first member, "file", with that name.
 func printAnswer(cmd *cobra.Command, file string, answer server.Answer) error {
 	if members := answer.Members; file != "" {
 		answer.Members = func(w *server.Writer) {
@@ -29,6 +29,9 @@ func printAnswer(cmd *cobra.Command, file string, answer server.Answer) error {
 	_, err := fmt.Fprintf(cmd.OutOrStdout(), "%s\n", answer.JSON())
 	return err
 }
+
+// printError reports a failure that does not end the command.
+func printError(cmd *cobra.Command, err error) { cmd.PrintErrln(printable(err.Error())) }
 
 // printable writes out the control characters of s as escapes, so that a file's
 // name or text can neither drive the terminal nor forge a line.

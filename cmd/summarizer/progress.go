@@ -7,10 +7,10 @@ import (
 	"strings"
 )
 
-// A progress is one line on a terminal that is rewritten as work goes on. Anywhere else it writes nothing.
+// A progress is one line on a terminal that is rewritten as work goes on. If the output is not a terminal, it writes nothing.
 type progress struct {
 	out   io.Writer
-	width int // of what is showing
+	width int // the length of the line that is showing
 }
 
 func newProgress(stderr io.Writer) *progress {

@@ -10,11 +10,11 @@ import (
 )
 
 // untilSignal runs a command that has something to clean up, with a context that ends on
-// Ctrl-C, SIGTERM or a closed terminal. The other commands just die.
+// Ctrl-C, SIGTERM or a closed terminal. The other commands are simply ended by those signals.
 func untilSignal(run func(context.Context, *cobra.Command) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, _ []string) error {
 		signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
-		if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		if !signal.Ignored(syscall.SIGHUP) { // nohup ignores SIGHUP, and Notify would undo that.
 			signals = append(signals, syscall.SIGHUP)
 		}
 		ctx, stop := signal.NotifyContext(cmd.Context(), signals...)

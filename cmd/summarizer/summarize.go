@@ -1,10 +1,8 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -12,6 +10,7 @@ import (
 
 	"github.com/unikernel-fabric/summarizer/core/summarize"
 	"github.com/unikernel-fabric/summarizer/internal/files/docfile"
+	"github.com/unikernel-fabric/summarizer/internal/files/folder"
 )
 
 const formatUsage = "auto, text, markdown, html, email, subtitles, transcript or pages (default: by the file's extension, else auto)"
@@ -36,14 +35,7 @@ below it that is not hidden. Every budget that is given holds.`,
 				return usagef("--json and --lines cannot be used together")
 			}
 			options.Scores = style.explain
-			if len(paths) > 1 || len(paths) == 1 && isFolder(paths[0]) {
-				return summarizeMany(cmd, paths, options, style)
-			}
-			one := summarizePath(cmd, optionalArg(paths, ""), options)
-			if one.err != nil {
-				return one.err
-			}
-			return style.print(cmd, "", one.result)
+			return summarizeFiles(cmd, orStdin(paths), options, style)
 		},
 	}
 	flags := cmd.Flags()
@@ -93,11 +85,6 @@ func optionError(err error) error {
 	return usageError{err}
 }
 
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return path != "-" && err == nil && info.IsDir()
-}
-
 // A fileSummary is the outcome for one file. Its error names the file.
 type fileSummary struct {
 	name   string
@@ -105,25 +92,43 @@ type fileSummary struct {
 	err    error
 }
 
-func summarizePath(cmd *cobra.Command, path string, options summarize.Options) fileSummary {
-	data, name, err := readBytes(cmd, path)
-	if err != nil {
-		return fileSummary{err: err}
+// summarizeFiles prints a summary of each file, in order. If there are several, it prints each
+// file's name too, and reports a bad file and goes on.
+func summarizeFiles(cmd *cobra.Command, paths []string, options summarize.Options, style summaryStyle) error {
+	work := func(path string, err error) (s fileSummary) {
+		var data []byte
+		if s.err = err; s.err == nil {
+			data, s.name, s.err = docfile.Read(path, cmd.InOrStdin())
+		}
+		if s.err == nil {
+			s.result, s.err = docfile.Summarize(cmd.Context(), s.name, data, options)
+		}
+		return s
 	}
-	result, err := summarizeData(cmd.Context(), name, data, options)
-	return fileSummary{name, result, err}
-}
+	if len(paths) == 1 && !folder.Is(paths[0]) {
+		only := work(paths[0], nil)
+		if only.err != nil {
+			return only.err
+		}
+		return style.print(cmd, "", only.result)
+	}
 
-// summarizeData summarises the contents of the file with that name, in any format that the host reads.
-func summarizeData(ctx context.Context, name string, data []byte, options summarize.Options) (result summarize.Result, err error) {
-	var text string
-	options.Decoder = docfile.Charsets{}
-	text, options.Format, err = docfile.Text(ctx, name, data, options.Format)
-	if err == nil {
-		result, err = summarize.Summarize(text, options)
+	progress := newProgress(cmd.ErrOrStderr())
+	defer progress.clear()
+	done, failed := 0, 0
+	for summary := range folder.InParallel(folder.Expand(paths, "files", folder.Files), work) {
+		progress.clear()
+		done++
+		if summary.err != nil {
+			failed++
+			printError(cmd, summary.err)
+		} else if err := style.print(cmd, summary.name, summary.result); err != nil {
+			return err
+		}
+		progress.show(fmt.Sprint("files done: ", done))
 	}
-	if err != nil {
-		return result, fmt.Errorf("%s: %w", name, err)
+	if failed > 0 {
+		return fmt.Errorf("%d of %d files could not be summarised", failed, done)
 	}
-	return result, nil
+	return nil
 }

@@ -13,7 +13,7 @@ import (
 // A summaryStyle is how the summarize command prints.
 type summaryStyle struct{ asJSON, explain, lines bool }
 
-// print writes one summary. Unless file is empty, it starts every line, as it does in grep's output.
+// print writes one summary. Unless file is empty, every line starts with the file's name, as in grep's output.
 func (style summaryStyle) print(cmd *cobra.Command, file string, result summarize.Result) error {
 	prefix := ""
 	if file != "" {

@@ -55,6 +55,15 @@ func (t Tool) Find() (string, error) {
 	return path, nil
 }
 
+// BesideCommand returns the path of a file that is installed beside this program. A link to the program is followed.
+func BesideCommand(name string) (string, error) {
+	self, err := os.Executable()
+	if err == nil {
+		self, err = filepath.EvalSymlinks(self)
+	}
+	return filepath.Join(filepath.Dir(self), name), err
+}
+
 // CommandLine returns a command's arguments as one line, for an error message.
 func CommandLine(cmd *exec.Cmd) string {
 	words := make([]string, len(cmd.Args))

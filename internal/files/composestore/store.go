@@ -57,7 +57,7 @@ func Walk(dir string) iter.Seq2[string, error] {
 		isOutsideLayers := func(path string) bool {
 			return !slices.Contains(layers, filepath.Base(path)) && isLayered(filepath.Dir(path))
 		}
-		for path, err := range folder.Files(dir, isOutsideLayers) {
+		for path, err := range folder.FilesIn(folder.Host{}, dir, isOutsideLayers) {
 			if err == nil && (!strings.EqualFold(filepath.Ext(path), ".md") || !hasRecordName(path)) {
 				continue
 			}

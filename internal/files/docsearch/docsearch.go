@@ -13,9 +13,9 @@ import (
 	"github.com/unikernel-fabric/summarizer/internal/files/folder"
 )
 
-// A Job says which files to search, and how to get at them.
+// A Job says which files to search, and how to read them.
 type Job struct {
-	// Paths are files and folders. A file that is named is always searched. From a folder, only the documents are.
+	// Paths are files and folders. A file that is named is always searched. In a folder, only the documents are searched.
 	Paths []string
 	// List yields the files below a path if it is a folder, and otherwise returns nil.
 	List func(path string) iter.Seq2[string, error]

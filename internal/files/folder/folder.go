@@ -2,6 +2,7 @@
 package folder
 
 import (
+	"fmt"
 	"io/fs"
 	"iter"
 	"os"
@@ -9,15 +10,56 @@ import (
 	"strings"
 )
 
-// Files yields the files below dir in order of name, and an error for each part that cannot be read.
-// It passes over what is hidden, and pipes and devices. It follows a link to a file, but not one
-// to a folder, which could lead in a circle. Unless skip is nil, it also passes over each file and folder that skip names.
-func Files(dir string, skip func(path string) bool) iter.Seq2[string, error] {
-	return func(yield func(string, error) bool) { walk(dir, skip, yield) }
+// Is reports whether a path on the command line names a folder. "-" is standard input.
+func Is(path string) bool {
+	info, err := os.Stat(path)
+	return path != "-" && err == nil && info.IsDir()
 }
 
-func walk(dir string, skip func(string) bool, yield func(string, error) bool) (more bool) {
-	entries, err := os.ReadDir(dir)
+// Expand yields each path that is not a folder, and the files that list gives for each folder.
+// A folder with no such files yields an error, in which noun names the files that were looked for.
+func Expand(paths []string, noun string, list func(dir string) iter.Seq2[string, error]) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		for _, path := range paths {
+			if !Is(path) {
+				if !yield(path, nil) {
+					return
+				}
+				continue
+			}
+			empty := true
+			for file, err := range list(path) {
+				empty = false
+				if !yield(file, err) {
+					return
+				}
+			}
+			if empty && !yield(path, fmt.Errorf("%s holds no %s", path, noun)) {
+				return
+			}
+		}
+	}
+}
+
+// Files is [FilesIn] for the host's own file system, with nothing more to skip.
+func Files(dir string) iter.Seq2[string, error] { return FilesIn(Host{}, dir, nil) }
+
+// Host is the host's file system. Unlike [os.DirFS], it takes any path that [os.Open] takes.
+type Host struct{}
+
+func (Host) Open(path string) (fs.File, error)     { return os.Open(path) }
+func (Host) Stat(path string) (fs.FileInfo, error) { return os.Stat(path) }
+
+// FilesIn yields the files below dir in order of name, and an error for each folder that cannot be read.
+// It skips hidden names, pipes and devices, and each path for which skip returns true. skip may be nil.
+// It follows a link to a file, but not a link to a folder, which could lead in a circle.
+func FilesIn(fsys fs.FS, dir string, skip func(path string) bool) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) { walk(fsys, dir, skip, yield) }
+}
+
+// walk returns false once yield has.
+func walk(fsys fs.FS, dir string, skip func(string) bool, yield func(string, error) bool) (more bool) {
+	entries, err := fs.ReadDir(fsys, dir)
 	if err != nil && !yield(dir, err) {
 		return false
 	}
@@ -26,8 +68,8 @@ func walk(dir string, skip func(string) bool, yield func(string, error) bool) (m
 		switch {
 		case strings.HasPrefix(entry.Name(), ".") || skip != nil && skip(path):
 		case entry.IsDir():
-			more = walk(path, skip, yield)
-		case isFile(path, entry):
+			more = walk(fsys, path, skip, yield)
+		case isFile(fsys, path, entry):
 			more = yield(path, nil)
 		}
 		if !more {
@@ -37,11 +79,11 @@ func walk(dir string, skip func(string) bool, yield func(string, error) bool) (m
 	return true
 }
 
-// isFile counts a broken link as a file, so that reading it reports the fault.
-func isFile(path string, entry fs.DirEntry) bool {
+// isFile counts a broken link as a file, so that the attempt to read it reports the error.
+func isFile(fsys fs.FS, path string, entry fs.DirEntry) bool {
 	if entry.Type()&fs.ModeSymlink == 0 {
 		return entry.Type().IsRegular()
 	}
-	target, err := os.Stat(path)
+	target, err := fs.Stat(fsys, path)
 	return err != nil || target.Mode().IsRegular()
 }

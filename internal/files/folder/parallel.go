@@ -5,11 +5,11 @@ import (
 	"runtime"
 )
 
-// aheadPerCore is how many results may wait for a slow file before them, for each core.
+// aheadPerCore is how many results may be held for each core while an earlier file is still being worked on.
 const aheadPerCore = 16
 
 // InParallel calls work for each file, on every core, and yields the results in the files' order.
-// It keeps only so far ahead of its caller, which bounds memory. work is also given each error of the list.
+// It works only a bounded number of files ahead of its caller, which bounds memory. work is also given each error that files yields.
 func InParallel[T any](files iter.Seq2[string, error], work func(path string, err error) T) iter.Seq[T] {
 	return func(yield func(T) bool) {
 		cores := runtime.GOMAXPROCS(0)

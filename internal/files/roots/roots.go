@@ -13,15 +13,17 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"github.com/unikernel-fabric/summarizer/internal/files/folder"
 )
 
-// Roots are the folders.
+// Roots are the open folders that may be read.
 type Roots []root
 
 type root struct {
 	*os.Root
-	// names are its absolute paths as it was given, and with links resolved. A client may know either.
-	names [2]string
+	// These are the folder's absolute path as it was given, and with links resolved. A client may use either.
+	given, resolved string
 }
 
 // Open opens each of the folders.
@@ -39,20 +41,20 @@ func Open(dirs []string) (Roots, error) {
 }
 
 func openRoot(dir string) (r root, err error) {
-	// A client starts the command with no shell, so nothing else expands the ~ in its configuration.
+	// An MCP client starts the command with no shell, so nothing else expands the ~ in its configuration.
 	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(dir+"/", "~/") {
 		dir = home + dir[1:]
 	}
 	if dir == "" {
 		return r, errors.New("it is empty") // An unset variable must not open up the working folder.
 	}
-	if r.names[0], err = filepath.Abs(dir); err != nil {
+	if r.given, err = filepath.Abs(dir); err != nil {
 		return r, err
 	}
-	if r.names[1], err = filepath.EvalSymlinks(r.names[0]); err != nil {
+	if r.resolved, err = filepath.EvalSymlinks(r.given); err != nil {
 		return r, err
 	}
-	r.Root, err = os.OpenRoot(r.names[1])
+	r.Root, err = os.OpenRoot(r.resolved)
 	return r, err
 }
 
@@ -66,13 +68,13 @@ func (all Roots) Close() {
 // Dirs returns the folders' absolute paths.
 func (all Roots) Dirs() (dirs []string) {
 	for _, r := range all {
-		dirs = append(dirs, r.names[0])
+		dirs = append(dirs, r.given)
 	}
 	return dirs
 }
 
 // OpenFile opens a regular file. A relative path is looked for in each folder in turn.
-// The error for a path outside them is the same whether or not that file exists.
+// The error for a path outside the folders is the same whether or not that file exists.
 func (all Roots) OpenFile(path string) (*os.File, error) {
 	err := fmt.Errorf("%q is outside the folders that may be read: %s", path, strings.Join(all.Dirs(), ", "))
 	for _, r := range all {
@@ -88,12 +90,12 @@ func (all Roots) OpenFile(path string) (*os.File, error) {
 	return nil, err
 }
 
-// relative returns the path as it is from the folder, if its name says that it is inside.
+// relative returns the path relative to the folder. ok is false if the path leads outside, without regard to links.
 func (r root) relative(path string) (inside string, ok bool) {
 	if !filepath.IsAbs(path) {
 		return path, filepath.IsLocal(path)
 	}
-	for _, name := range r.names {
+	for _, name := range []string{r.given, r.resolved} {
 		if inside, err := filepath.Rel(name, path); err == nil && filepath.IsLocal(inside) {
 			return inside, true
 		}
@@ -114,29 +116,21 @@ func (r root) openRegular(path string) (*os.File, error) {
 	return file, nil
 }
 
-// Files yields the absolute paths of the files below a folder, or returns nil if the path is no folder inside the roots.
-// It passes over what is hidden, and follows no link to a folder. [Roots.OpenFile] still has to allow each file.
+// Files yields the absolute paths of the files below a folder, as [folder.FilesIn] finds them. It returns nil
+// if the path is not a folder inside the roots. [Roots.OpenFile] still has to allow each file.
 func (all Roots) Files(path string) iter.Seq2[string, error] {
 	for _, r := range all {
 		inside, ok := r.relative(path)
-		if info, err := r.Stat(inside); ok && err == nil && info.IsDir() {
-			return r.files(filepath.Clean(inside))
+		if info, err := r.Stat(inside); !ok || err != nil || !info.IsDir() {
+			continue
+		}
+		return func(yield func(string, error) bool) {
+			for file, err := range folder.FilesIn(r.FS(), filepath.Clean(inside), nil) {
+				if !yield(filepath.Join(r.given, file), err) {
+					return
+				}
+			}
 		}
 	}
 	return nil
-}
-
-func (r root) files(dir string) iter.Seq2[string, error] {
-	return func(yield func(string, error) bool) {
-		fs.WalkDir(r.FS(), dir, func(path string, entry fs.DirEntry, err error) error {
-			switch isHidden := path != dir && strings.HasPrefix(filepath.Base(path), "."); {
-			case err == nil && isHidden && entry.IsDir():
-				return fs.SkipDir
-			case err == nil && (isHidden || entry.IsDir()):
-			case !yield(filepath.Join(r.names[0], path), err):
-				return fs.SkipAll
-			}
-			return nil
-		})
-	}
 }

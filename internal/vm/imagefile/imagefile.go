@@ -15,8 +15,28 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/unikernel-fabric/summarizer/internal/tool"
 	"github.com/unikernel-fabric/summarizer/internal/vm/arch"
 )
+
+// Default returns the path at which an agent's image is built, unless another is named.
+func Default(agent string) string { return filepath.Join("dist", agent+".img") }
+
+// FindDefault returns the path of an agent's image when none is named. That is [Default], unless the image
+// is only to be found under its old name, or beside the command as in a release archive.
+func FindDefault(agent string) string {
+	image := Default(agent)
+	old := Default("summarizer") // Images that have no manifest were all given this name.
+	inArchive, _ := tool.BesideCommand(image)
+	switch {
+	case exists(image):
+	case exists(old) && !HasManifest(old):
+		return old
+	case exists(inArchive):
+		return inArchive
+	}
+	return image
+}
 
 // Beside returns the path of the image's companion with that extension.
 func Beside(image, extension string) string {
