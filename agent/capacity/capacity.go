@@ -12,7 +12,7 @@ const (
 
 	// MinMemoryMiB is the least memory in which an agent has been seen to start, on the machine of `ops run`.
 	MinMemoryMiB = 24
-	// MinMicroVMMiB is the same on the amd64 machine of `summarizer boot` and of the Nomad job.
+	// MinMicroVMMiB is the least memory on the amd64 machine of `summarizer boot` and of the Nomad job.
 	// There, a smaller guest has no room for the network card's buffers or for the program.
 	MinMicroVMMiB = 88
 
@@ -20,8 +20,8 @@ const (
 	fixedMiB = 88
 	// minHeapMiB keeps the collector of a very small guest from running without pause.
 	minHeapMiB = 8
-	// heapMiBPerStep is how much heap buys one more set of the limits. It is twice the 20 MiB that
-	// one set was measured with, because the kernel's socket buffers grow with the limits too.
+	// The limits grow in steps, each of which adds the limits of a 128 MiB guest. heapMiBPerStep is the heap that a step needs.
+	// It is twice the 20 MiB of that guest, because the kernel's socket buffers grow with the limits too.
 	heapMiBPerStep = 40
 	// maxSteps stops the growth at some 6,000 connections, which is more than a guest has CPU for.
 	maxSteps = 64
@@ -33,7 +33,7 @@ type Figures struct {
 	// is for socket buffers, and for garbage that the collector has not reached yet.
 	HeapMiB int
 
-	// Connections may be open at once. Each can hold a header and a small body without asking.
+	// Connections is how many connections may be open at once. Each may hold a header and a small body outside the budgets below.
 	Connections int
 	// Uploads is how many uploading clients the kernel has memory for, at up to 320 KB each.
 	Uploads int
@@ -41,13 +41,13 @@ type Figures struct {
 	// OrdinaryBytes is for bodies of ordinary size that are being read or worked on. It is enough
 	// to keep a CPU busy while several more arrive.
 	OrdinaryBytes int
-	// OrdinaryQueue is how many requests may wait for that memory: a gateway's usual pool.
+	// OrdinaryQueue is how many requests may wait for OrdinaryBytes. It is the usual size of a gateway's connection pool.
 	OrdinaryQueue int
 
 	// LargeBytes is for larger bodies, which are kept apart so that they cannot crowd out ordinary
-	// ones. It starts at one of the largest, since working on that can take eight times its size.
+	// ones. At 128 MiB it holds one body of the largest size, since working on a body can take eight times its size.
 	LargeBytes int
-	// LargeQueue is short, because each large upload that waits fills its socket's buffer.
+	// LargeQueue is how many requests may wait for LargeBytes. It is small because each large upload that waits fills its socket's buffer.
 	LargeQueue int
 
 	// AnswerBytes is for large answers that their clients have yet to read.
@@ -80,5 +80,5 @@ func For(memoryMiB int) Figures {
 }
 
 // ForHeap returns the figures of the guest whose HeapMiB is given. An image tells its program
-// only that one figure, as GOMEMLIMIT.
+// only HeapMiB, as GOMEMLIMIT.
 func ForHeap(heapMiB int) Figures { return For(fixedMiB + 2*heapMiB) }

@@ -7,7 +7,7 @@
 // The loader is only for amd64. An arm64 guest of that size starts with more than 64 MiB free.
 //
 // To use the loader, import this package. `summarizer image --agent DIR` then tells the linker
-// to start there, and this is the same by hand:
+// to start the program in the loader. To do the same by hand:
 //
 //	import _ "github.com/unikernel-fabric/summarizer/agent/loader"
 //

@@ -18,10 +18,10 @@ const minFreeBytes = 20 << 20
 
 // A budget is all the memory that requests may hold. Each share is taken before it is allocated.
 type budget struct {
-	ordinary, large *pool // for request bodies
-	workers         *pool // These are bounded too, since working on a body takes several times its size.
-	answers         *pool
-	freeMemory      func() uint64 // of the whole guest
+	ordinary, large *pool         // for request bodies
+	workers         *pool         // for CPUs, since working on a body takes several times the body's size
+	answers         *pool         // for large answers that their clients have yet to read
+	freeMemory      func() uint64 // returns the free bytes of the whole guest
 }
 
 func newBudget(lim limits) *budget {
@@ -35,12 +35,12 @@ func newBudget(lim limits) *budget {
 }
 
 // queueHasFilledMemory reports whether queued uploads have used up the guest's memory.
-// They wait in the kernel's buffers, outside every pool, and only reading them frees those.
+// Their bytes wait in the kernel's socket buffers, outside every pool, until the server reads them.
 func (b *budget) queueHasFilledMemory() bool {
 	return b.ordinary.queued.Load() > 0 && b.freeMemory() < minFreeBytes
 }
 
-// A pool is a quantity with a short queue, first come first served.
+// A pool is a semaphore over bytes or CPUs, with a bounded queue that is first come first served.
 type pool struct {
 	free     *semaphore.Weighted
 	size     int
@@ -53,23 +53,23 @@ func newPool(size, maxQueue int, timeout time.Duration) *pool {
 	return &pool{free: semaphore.NewWeighted(int64(size)), size: size, maxQueue: maxQueue, timeout: timeout}
 }
 
-// A share is part of a pool. The zero share is of nothing.
+// A share is part of a pool. The zero share holds nothing.
 type share struct {
 	pool   *pool
 	amount int64
-	waited bool // It was not free at once.
+	waited bool // The share was not free at once, so its request was queued.
 }
 
-// take takes that amount, or the whole pool if that is less, and waits in the queue if need be.
+// take takes a share of that amount, or the whole pool if the pool is smaller, and waits in the queue if need be.
 // It fails with protocol.Full, or with protocol.Draining once admission has ended.
 func (p *pool) take(admission context.Context, amount int) (share, error) {
 	s := share{pool: p, amount: int64(min(amount, p.size))}
 	if p.free.TryAcquire(s.amount) {
 		return s, nil
 	}
-	place := p.queued.Add(1)
+	position := p.queued.Add(1)
 	defer p.queued.Add(-1)
-	if place > int64(p.maxQueue) {
+	if position > int64(p.maxQueue) {
 		return share{}, protocol.Full
 	}
 	ctx, cancel := context.WithTimeout(admission, p.timeout)

@@ -80,7 +80,7 @@ func (s *server) handleUnreadable(ctx *fasthttp.RequestCtx, cause error) {
 	s.finish(ctx, s.notFound, err, 0)
 }
 
-// finish is the last step of every response.
+// finish is the last step of every response: it writes any error, adds the request id, and logs and counts the request.
 func (s *server) finish(ctx *fasthttp.RequestCtx, r *route, err error, took time.Duration) {
 	if err != nil {
 		sendError(ctx, err)

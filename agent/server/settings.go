@@ -16,7 +16,7 @@ type settings struct {
 }
 
 func readSettings(log io.Writer) (s settings, err error) {
-	// LOG is a common name, so a value that is meant for another program does not stop this one.
+	// LOG is a common name, so a value that is meant for another program does not stop the agent.
 	logValue := os.Getenv("LOG")
 	s.logRequests = strings.EqualFold(logValue, "requests")
 	if logValue != "" && !s.logRequests {

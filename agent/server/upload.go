@@ -26,7 +26,7 @@ func hasBody(header *fasthttp.RequestHeader) bool {
 type upload struct {
 	conn      *conn.Conn
 	stream    io.Reader
-	announced int // its size, or chunked
+	announced int // the Content-Length, or chunked
 	admission context.Context
 
 	body     bytes.Buffer
@@ -35,7 +35,7 @@ type upload struct {
 }
 
 // read reads the whole body. The first smallBytes come before any share of the budget is
-// taken, so a client that only announces a body holds nothing.
+// taken, so a client that only announces a body holds no shared memory.
 func (u *upload) read(b *budget) error {
 	if u.announced > capacity.MaxBodyBytes {
 		return protocol.TooLarge
@@ -67,7 +67,7 @@ func (u *upload) read(b *budget) error {
 	return nil
 }
 
-// readWithin trades the upload's share for one of p, and reads a body of up to size bytes.
+// readWithin replaces the upload's share by a share of p, and reads a body of up to size bytes.
 func (u *upload) readWithin(p *pool, size int) error {
 	if u.announced != chunked {
 		size = u.announced
@@ -77,17 +77,17 @@ func (u *upload) readWithin(p *pool, size int) error {
 	if err != nil {
 		return err
 	}
-	u.conn.Excuse(time.Since(asked))
+	u.conn.Extend(time.Since(asked))
 	u.share.release()
 	u.share = larger
-	// Most chunked bodies are far smaller than the ordinary limit, so their buffer grows as they come.
+	// Most chunked bodies are far smaller than the ordinary limit, so their buffer grows as the bytes arrive.
 	if u.announced != chunked || size > ordinaryBodyBytes {
 		u.reserve(size)
 	}
 	return u.readUpTo(size)
 }
 
-// reserve makes room for a body of that size, and for the buffer's last read, which finds the end.
+// reserve makes room for a body of that size, and for the buffer's last read, which finds the end of the body.
 func (u *upload) reserve(size int) { u.body.Grow(size - u.body.Len() + 2*bytes.MinRead) }
 
 // readUpTo reads until the body ends or is longer than size.

@@ -9,10 +9,10 @@ import (
 	"strings"
 )
 
-// Variable is the environment variable that holds the hashes, in hexadecimal and parted by commas.
+// Variable is the environment variable that holds the hashes, in hexadecimal and separated by commas.
 const Variable = "TOKEN_SHA256"
 
-// Hashes are the hashes of the tokens that an agent takes. With none, it is open to everyone.
+// Hashes are the hashes of the tokens that an agent takes. With no hashes, the agent is open to everyone.
 type Hashes [][sha256.Size]byte
 
 // Parse reads the value of [Variable]. An empty value is an error, since it is more likely a
@@ -30,7 +30,7 @@ func Parse(value string) (Hashes, error) {
 }
 
 // Allow reports whether a request with that Authorization header may go on.
-// The time that it takes says nothing about the hashes.
+// It compares in constant time.
 func (hashes Hashes) Allow(authorization string) bool {
 	if len(hashes) == 0 {
 		return true

@@ -9,18 +9,18 @@ import (
 // only in steps of this many connections, so that light use makes no system calls.
 const backlogStep = 8
 
-// A backlog sizes the listener's queue to the uploads that the guest still has memory for.
+// A backlog sizes the listener's accept queue to the uploads that the guest still has memory for.
 //
 // Nanos buffers up to 320 KB for each connection that is uploading, accepted or not, out of the
-// same memory as the heap. No option bounds that. But a connection that finds the queue full
+// same memory as the heap. No socket option bounds that buffer. But a connection that finds the queue full
 // costs nothing: the kernel drops or resets it.
 type backlog struct {
 	listener syscall.RawConn // nil outside Nanos
-	uploads  int
-	size     int
+	uploads  int             // how many uploading connections the kernel has memory for
+	size     int             // the queue's present length
 
-	// Clients that do not scale their TCP window, as behind QEMU's user-mode network, fill far less.
-	// These say whether there has been any client, and whether any has scaled its window.
+	// Clients that do not scale their TCP window, as behind QEMU's user-mode network, fill far less of that buffer.
+	// These fields say whether any client has connected, and whether any has scaled its window.
 	seenAny, seenScaled bool
 }
 

@@ -47,19 +47,19 @@ type Conn struct {
 	socket
 	table *Table
 
-	// Linger says that the client may still be sending when the connection is closed.
+	// Linger says that the client may still be sending, so Close must discard its input before it closes the socket.
 	Linger bool
 
 	// allowance is how much longer the client may keep the server waiting. In a body or an answer,
-	// moving bytes earns it back. That catches a very slow client as well as a silent one.
+	// each byte that moves adds to the allowance. So a very slow client times out as a silent client does.
 	allowance time.Duration
 
 	prompt      promptState
 	hasAnswered bool
 
-	// These are written under table.mu, since the table reads them to find a connection to close.
+	// These fields are written under table.mu, since the table reads them to find a connection to close.
 	phase Phase
-	since time.Time
+	since time.Time // when the phase began
 }
 
 // Enter starts a phase, with that phase's whole timeout.
@@ -80,9 +80,9 @@ func (c *Conn) Enter(phase Phase) {
 	c.phase, c.since = phase, time.Now()
 }
 
-// Excuse gives the client that much longer for its next bytes. It is for a client that the server
-// has kept waiting, whose TCP may have backed off for as long again.
-func (c *Conn) Excuse(delay time.Duration) { c.allowance += delay }
+// Extend adds to the client's allowance. It is for a client that the server has kept waiting,
+// since TCP's retransmission backoff can then delay the client's next bytes for as long again.
+func (c *Conn) Extend(delay time.Duration) { c.allowance += delay }
 
 // Read fails with [os.ErrDeadlineExceeded] once the client has used up its allowance.
 func (c *Conn) Read(p []byte) (int, error) {
@@ -120,7 +120,7 @@ func (c *Conn) Write(p []byte) (written int, err error) {
 	}
 }
 
-// charge accounts for a wait that began at start and moved so many bytes.
+// charge updates the allowance after a read or write that began at start and moved that many bytes.
 func (c *Conn) charge(start time.Time, moved int) {
 	c.allowance -= min(time.Since(start), maxWait)
 	if c.phase >= StartingBody {
@@ -139,7 +139,7 @@ func (c *Conn) HasLeft() bool {
 	return n == 0 && err == nil || err == syscall.ECONNRESET
 }
 
-// hasUnreadInput tells a client that the server is behind on from one that is silent.
+// hasUnreadInput reports whether the client has sent bytes that the server has yet to read. Such a client is not silent.
 func (c *Conn) hasUnreadInput() bool {
 	n, _ := c.peek()
 	return n > 0

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Listen listens on a TCP address, with as few system calls as a guest can start with.
+// Listen listens on a TCP address, with as few system calls as possible, since each slows the guest's boot.
 func Listen(addr string) (*net.TCPListener, error) {
 	// The timeouts find dead clients, so TCP keep-alive is not needed.
 	config := net.ListenConfig{KeepAlive: -1}

@@ -8,13 +8,13 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// onNanos goes by a variable that ops puts in every image.
+// onNanos reports whether this is a Nanos guest, by a variable that ops puts in every image.
 func onNanos() bool {
 	_, set := os.LookupEnv("NANOS_VERSION")
 	return set
 }
 
-// scalesWindow reports whether the connection's peer may send more than 64 KiB unread.
+// scalesWindow reports whether the connection uses TCP window scaling, so that its peer may send more than 64 KiB unread.
 func scalesWindow(c syscall.Conn) bool {
 	const optionWindowScale = 4
 	scales := true

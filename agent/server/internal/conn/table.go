@@ -7,13 +7,13 @@ import (
 	"time"
 )
 
-// How long a silent connection is left alone while another waits for its place.
+// How long a silent connection is left alone while a new connection waits for a place in the table.
 const (
 	idleGrace    = 250 * time.Millisecond
-	requestGrace = 2 * time.Second // for one that has started a request, and holds no shared memory
+	requestGrace = 2 * time.Second // for a connection that has started a request, and holds no shared memory
 )
 
-// A Table bounds the open connections. When it is full, a new one replaces the one that
+// A Table bounds the open connections. When it is full, a new connection replaces the connection that
 // has been silent longest, so silent clients cannot lock out the others.
 //
 // Lingering connections are counted apart. If they held places, new clients would wait
@@ -29,13 +29,13 @@ type Table struct {
 	backlog   backlog
 }
 
-// NewTable returns a table with that many places, for the connections of ln.
-// The kernel has memory for that many uploads at once.
+// NewTable returns a table for the connections of ln, of which places may be open at once.
+// uploads is how many uploading connections the kernel has memory for.
 func NewTable(ln *net.TCPListener, places, uploads int, timeouts Timeouts) *Table {
 	return &Table{places: places, timeouts: timeouts, open: map[*Conn]struct{}{}, backlog: newBacklog(ln, uploads)}
 }
 
-// TryAdd gives a new connection its place, or returns nil if there is none yet.
+// TryAdd gives a new connection its place, or returns nil if no place is free yet.
 func (t *Table) TryAdd(accepted *net.TCPConn) *Conn {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -64,7 +64,7 @@ func (t *Table) longestOverdue() (found *Conn) {
 	return found
 }
 
-// overdue is positive once c has been in its phase for longer than that phase's grace.
+// overdue returns how long c has been in its phase beyond that phase's grace. Only a connection for which that is positive may be evicted.
 func (c *Conn) overdue() time.Duration {
 	switch c.phase {
 	case Idle:
@@ -112,7 +112,7 @@ func (t *Table) Count() int {
 }
 
 // IsCrowded reports whether three quarters of the places are taken. Busy clients should then be told
-// to close after each answer. That frees places for others, and loses no request that is on its way.
+// to close after each answer. That frees places for others, without closing a connection on which a request may be arriving.
 func (t *Table) IsCrowded() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
