@@ -79,12 +79,9 @@ func eachSample(text string, read func(sample string, limit int)) {
 		return
 	}
 	for left := samples; left > 0; left-- {
-		end := len(text) / left
-		for end < len(text) && !utf8.RuneStart(text[end]) {
-			end++
-		}
-		read(text[:end], sampleTokens)
-		text = text[end:]
+		sample := word.Clip(text, len(text)/left)
+		read(sample, sampleTokens)
+		text = text[len(sample):]
 	}
 }
 

@@ -24,7 +24,6 @@ const (
 	Abbreviation                  // one that sometimes does: "Inc."
 	Closing                       // one that usually does: "etc."
 	Numbering                     // one only before a number: "No. 5"
-	Particle                      // may start a surname after an initial: "De", "Van"
 	Reporting                     // keeps a quotation and its speaker together: "said"
 	Caption                       // before a number, names a figure or table
 	Appendix                      // a heading over matter that is beside the subject: "References"
@@ -85,10 +84,7 @@ func (l *Language) StartsWithPhrase(text string, role Role) bool {
 	s.Scan()
 	phrase := s.Key
 	for words := 2; words <= maxWords && s.Scan(); words++ {
-		phrase = phrase.Append(word.Of(' '))
-		for _, r := range text[s.Start:s.End] {
-			phrase = phrase.Append(word.Of(r))
-		}
+		phrase = phrase.Append(word.Of(' ')).AppendText(text[s.Start:s.End])
 		if l.Role(phrase).Is(role) {
 			return true
 		}

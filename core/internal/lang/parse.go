@@ -73,7 +73,7 @@ func cutAt(s string, separator byte) (before, after string) {
 
 // roleKeys are the keys of the word lists, in the order of their roles' bits.
 var roleKeys = [...]string{"stop", "leaning", "genre", "chatter", "title", "abbreviation", "closing", "numbering",
-	"particle", "reporting", "caption", "appendix", "credit", "promotion", "pointing", "defining", "article", "deciding",
+	"reporting", "caption", "appendix", "credit", "promotion", "pointing", "defining", "article", "deciding",
 	"decided", "abstract", "conclusion", "annex", "meeting", "quantity", "asking"}
 
 // roleNamed returns the role of the words under a key, or 0 if the key has no such words.

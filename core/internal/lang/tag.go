@@ -13,28 +13,18 @@ const (
 // BCP 47 asks: two to eight letters (or a private "x" or old "i" with more after it), then any
 // subtags of one to eight letters and digits. It accepts _ for -, as locale names have.
 func Base(tag string) (base string, ok bool) {
+	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 	if len(tag) > maxTagLength {
 		return "", false
 	}
-	start := 0
-	for i := 0; i <= len(tag); i++ {
-		if i < len(tag) && tag[i] != '-' && tag[i] != '_' {
-			c := tag[i]
-			letter, digit := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z', '0' <= c && c <= '9'
-			if !letter && (!digit || start == 0) {
-				return "", false
-			}
-			continue
-		}
-		if i == start || i-start > maxSubtagLength {
+	tag = strings.ReplaceAll(tag, "_", "-")
+	for subtag := range strings.SplitSeq(tag, "-") {
+		if subtag == "" || len(subtag) > maxSubtagLength || strings.Trim(subtag, letters+"0123456789") != "" {
 			return "", false
 		}
-		if start == 0 {
-			base = tag[:i]
-		}
-		start = i + 1
 	}
-	if len(base) == 1 && (base == tag || !strings.Contains("xXiI", base)) {
+	base, _, hasMore := strings.Cut(tag, "-")
+	if strings.Trim(base, letters) != "" || len(base) == 1 && !(hasMore && strings.Contains("xXiI", base)) {
 		return "", false
 	}
 	return base, true

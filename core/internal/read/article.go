@@ -10,8 +10,6 @@ import (
 const (
 	// blockCost is taken from a block that does not end as a sentence does, so that labels and menus count against.
 	blockCost = 20
-	// linkCost is what a byte inside a link counts against a block that is mostly links.
-	linkCost = 1
 	// furnitureDiscount divides the score of an element inside furniture. The article may be in there,
 	// under a misleading name, but a long comment must not beat a short article.
 	furnitureDiscount = 6
@@ -87,7 +85,7 @@ func (a *article) addBlock(in *candidate, t blockTally, m mark) {
 	case t.bytes == 0:
 	case t.isMostlyLinks():
 		depth = mostlyLinks
-		in.score -= linkCost * t.linkBytes
+		in.score -= t.linkBytes
 	case t.endsSentence:
 		in.score += t.bytes - t.linkBytes
 	case m.Role != outline.Heading:

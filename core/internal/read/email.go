@@ -197,7 +197,7 @@ func isWroteLine(text string) bool {
 
 func hasAddress(text string) bool {
 	before, after, found := strings.Cut(text, "@")
-	return found && endsWith(before, word.Alnum) && startsWith(after, word.Alnum)
+	return found && word.EndsWith(before, word.Alnum) && word.StartsWith(after, word.Alnum)
 }
 
 // hasYear reports whether text has a year of this century or the last, or a date with strokes.

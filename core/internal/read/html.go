@@ -145,7 +145,7 @@ func (r *pageReader) text(s span) {
 	case text == "" && top.kind.Role != outline.Code:
 		r.out.space()
 		return
-	case r.lineBreak && !startsWith(text, word.Lower) && top.kind.Role != outline.Code && top.kind.Role != outline.Heading:
+	case r.lineBreak && !word.StartsWith(text, word.Lower) && top.kind.Role != outline.Code && top.kind.Role != outline.Heading:
 		r.endBlock() // A line break ends a block, unless the sentence plainly goes on.
 	}
 	r.lineBreak = false
@@ -174,7 +174,7 @@ func (r *pageReader) startElement(t *tag, following string) {
 	case e.role&(block|inline) == 0:
 		r.separateWords() // A page's style may make an unknown element a block.
 	}
-	if t.atom == atom.Sub && e.role&unread == 0 && endsWith(r.out.written(), word.Digit) && !r.out.spaceDue {
+	if t.atom == atom.Sub && e.role&unread == 0 && word.EndsWith(r.out.written(), word.Digit) && !r.out.spaceDue {
 		r.out.putMark("_") // 101<sub>2</sub> is not 1012.
 	}
 	if parent.inMath {

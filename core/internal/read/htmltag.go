@@ -116,11 +116,6 @@ func hidesText(style string) bool {
 
 // noteName reads a class or an id, such as "post-comments" or "shareBar", a word at a time.
 func (f *facts) noteName(name string) {
-	// A name like these says what the page has or is about, and not what the element is.
-	const pageFacts phrases = "has-|no-|with-|is-|tag-|category-"
-	if pageFacts.starts(name) {
-		return
-	}
 	for name != "" {
 		end := 1 + len(name[1:]) - len(strings.TrimLeftFunc(name[1:], func(r rune) bool { return 'a' <= r && r <= 'z' }))
 		var lower [16]byte

@@ -11,7 +11,7 @@ const softHyphen = "\u00ad"
 // cutHyphen returns a line without the hyphen that follows its last word, and that hyphen, if it has one.
 func cutHyphen(text string) (head, hyphen string) {
 	for _, hyphen := range [...]string{"-", softHyphen, "‐"} {
-		if head, found := strings.CutSuffix(text, hyphen); found && endsWith(head, word.Alnum|word.Mark) {
+		if head, found := strings.CutSuffix(text, hyphen); found && word.EndsWith(head, word.Alnum|word.Mark) {
 			return head, hyphen
 		}
 	}
@@ -85,7 +85,7 @@ func (h *hyphens) judge(head, hyphen, tail string, afterBlank bool) joint {
 	joined := word.KeyOf(left).AppendText(right)
 	inLongerCompound := strings.HasSuffix(head[:len(head)-len(left)], "-") && len(left) <= len("the")
 	switch {
-	case right == "" || afterBlank && !startsWith(right, word.Lower):
+	case right == "" || afterBlank && !word.StartsWith(right, word.Lower):
 		return apart
 	case hyphen == softHyphen:
 		return mended
@@ -95,9 +95,9 @@ func (h *hyphens) judge(head, hyphen, tail string, afterBlank bool) joint {
 		return mended
 	case conjunctions.has(tail):
 		return apart
-	case !startsWith(right, word.Lower) && !endsWith(left, word.Upper) || startsWith(right, word.Digit) || endsWith(left, word.Digit):
+	case !word.StartsWith(right, word.Lower) && !word.EndsWith(left, word.Upper) || word.StartsWith(right, word.Digit) || word.EndsWith(left, word.Digit):
 		return hyphenated // "non-European", "COVID-19", "10-year"
-	case endsWith(left, word.Upper) && startsWith(right, word.Lower), inLongerCompound, compoundTails.has(right):
+	case word.EndsWith(left, word.Upper) && word.StartsWith(right, word.Lower), inLongerCompound, compoundTails.has(right):
 		return hyphenated
 	case compoundHeads.has(left) && !wordEnds.has(right):
 		return hyphenated

@@ -73,13 +73,3 @@ func nextFilled(source string, start int) line {
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
 func isASCIILetter(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' }
-
-func startsWith(text string, class word.Char) bool {
-	first, _ := word.First(text)
-	return first.Is(class)
-}
-
-func endsWith(text string, class word.Char) bool {
-	last, _ := word.Last(text)
-	return last.Is(class)
-}

@@ -23,8 +23,9 @@ type inlineReader struct {
 	delimiters []delimiter
 	brackets   []bracket
 	// noTicks has a bit for each length of backticks that does not come again.
-	noTicks      uint64
-	noCommentEnd bool
+	noTicks uint64
+	// These are set once an HTML comment, or an MDX comment, is found to have no end in the block.
+	noHTMLCommentEnd, noMDXCommentEnd bool
 }
 
 // An action says what becomes of a byte.
@@ -58,7 +59,8 @@ func newInlineReader(out *builder) *inlineReader {
 func (r *inlineReader) read(block span) {
 	r.text = block.Of(r.out.source)
 	r.actions = flat.Zeroed(r.actions, len(r.text))
-	r.delimiters, r.brackets, r.noTicks, r.noCommentEnd = r.delimiters[:0], r.brackets[:0], 0, false
+	r.delimiters, r.brackets, r.noTicks = r.delimiters[:0], r.brackets[:0], 0
+	r.noHTMLCommentEnd, r.noMDXCommentEnd = false, false
 	for at := 0; at < len(r.text); {
 		if isInlineMark[r.text[at]] {
 			at = r.readMark(at)
@@ -111,7 +113,7 @@ func (r *inlineReader) readMark(at int) (next int) {
 	case '<':
 		return r.readTag(at)
 	case '{':
-		return r.readComment(at, "{/*", "*/}")
+		return r.readComment(at, "{/*", "*/}", &r.noMDXCommentEnd)
 	}
 	return r.readDelimiter(at)
 }
@@ -165,12 +167,12 @@ func (r *inlineReader) readCode(at int) int {
 }
 
 // readComment drops the comment at an offset, if there is one and it is closed.
-func (r *inlineReader) readComment(at int, opener, closer string) int {
-	if !strings.HasPrefix(r.text[at:], opener) || r.noCommentEnd {
+func (r *inlineReader) readComment(at int, opener, closer string, hasNoEnd *bool) int {
+	if !strings.HasPrefix(r.text[at:], opener) || *hasNoEnd {
 		return at + 1
 	}
 	_, after, closed := strings.Cut(r.text[at+len("<!"):], closer)
-	if r.noCommentEnd = !closed; !closed {
+	if *hasNoEnd = !closed; !closed {
 		return at + 1
 	}
 	return r.set(at, len(r.text)-len(after), drop)

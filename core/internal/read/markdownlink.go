@@ -84,7 +84,7 @@ func (r *inlineReader) readOpenBracket(at int) int {
 }
 
 func isWikiLink(link, after string) bool {
-	return strings.HasPrefix(after, "]]") && !strings.HasPrefix(after, "]](") && startsWith(link, word.Upper|word.Lower|word.Han)
+	return strings.HasPrefix(after, "]]") && !strings.HasPrefix(after, "]](") && word.StartsWith(link, word.Upper|word.Lower|word.Han)
 }
 
 // readCloseBracket keeps the text of a link. It drops a picture with its text, which is what makes a badge vanish.
@@ -130,7 +130,7 @@ func (r *inlineReader) targetLength(open int, after string) (size int, isLink bo
 func (r *inlineReader) readTag(at int) int {
 	rest := r.text[at:]
 	if strings.HasPrefix(rest, "<!--") {
-		return r.readComment(at, "<!--", "-->")
+		return r.readComment(at, "<!--", "-->", &r.noHTMLCommentEnd)
 	}
 	next := 1 + strings.IndexAny(rest[1:], "<>")
 	if inside := rest[1:max(next, 1)]; next > 0 && rest[next] == '>' && strings.ContainsAny(inside, ":@") && !strings.ContainsAny(inside, htmlSpace) && !strings.Contains(inside, "::") {

@@ -71,7 +71,7 @@ func findPageEnds(source string) pageEnds {
 	}
 	previous := ""
 	for l := range lines(source, 0) {
-		if len(l.text) <= len("1234") && isNumber(l.text) {
+		if len(l.text) <= len("1234") && word.IsNumber(l.text) {
 			number, _ := strconv.Atoi(l.text)
 			before, after := previous, l.next
 			if number == last.number+1 && (isSameHead(before, last.before) || isSameHead(nextFilled(source, after).text, nextFilled(source, last.after).text)) {
@@ -91,7 +91,7 @@ func isSameHead(a, b string) bool {
 
 // at reports whether a line ends its page. It must be given the lines in order.
 func (e *pageEnds) at(text string) bool {
-	if e.nextNumber > 0 && isNumber(text) && text == strconv.Itoa(e.nextNumber) {
+	if e.nextNumber > 0 && word.IsNumber(text) && text == strconv.Itoa(e.nextNumber) {
 		e.nextNumber++
 		return true
 	}
@@ -155,7 +155,7 @@ func (r *pagesReader) readPage(p *page, window []page) {
 		case !isPageLabel(l.text) && !p.isFurniture(l, window):
 			// The blank lines around a page's end do not end a sentence that is still open.
 			if atTop {
-				r.afterBlank = split.Terminated(r.pending.text) || r.afterBlank && !startsWith(l.text, word.Lower) && len(r.pending.text) < minWrappedBytes
+				r.afterBlank = split.Terminated(r.pending.text) || r.afterBlank && !word.StartsWith(l.text, word.Lower) && len(r.pending.text) < minWrappedBytes
 			}
 			r.writePending(l)
 			atTop = false
@@ -170,7 +170,7 @@ func (p *page) isFurniture(l line, window []page) bool {
 		return false
 	}
 	isOutermost := l.start == p.edges[0].start || l.start == p.edges[len(p.edges)-1].start
-	if isOutermost && (isPageNumber(l.text) || isManPageHead(l.text)) {
+	if isOutermost && isPageNumber(l.text) {
 		return true
 	}
 	key := p.edges[i].key
@@ -198,14 +198,7 @@ func isPageLabel(text string) bool {
 	first, rest := word.Cut(text)
 	number, rest := word.Cut(rest)
 	of, total := word.Cut(rest)
-	return isNumber(number) && pageWords.has(first) && (of == "" || ofWords.has(of) && isNumber(total))
-}
-
-// isManPageHead reports whether a line ends like "User Commands      LS(1)".
-func isManPageHead(text string) bool {
-	gap := strings.LastIndex(text, "  ")
-	name, section, _ := strings.Cut(text[gap+1:], "(")
-	return gap > 0 && name != "" && startsWith(section, word.Digit) && strings.HasSuffix(section, ")")
+	return word.IsNumber(number) && pageWords.has(first) && (of == "" || ofWords.has(of) && word.IsNumber(total))
 }
 
 // writePending writes the last line, now that the next is known. The end of a broken word is moved up to its start.

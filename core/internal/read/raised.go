@@ -20,7 +20,7 @@ func isFootnoteMark(before, following string, inLink bool) bool {
 	}
 	shown := strings.TrimSpace(content[strings.LastIndexByte(content, '>')+1:])
 	isNumber := shown != "" && strings.Trim(shown, "0123456789,–- *†") == ""
-	afterClause := strings.ContainsAny(before[max(0, len(before)-1):], `.,;:!?"`) && !startsWith(following[min(len(following), len(content)+len("</sup>")):], word.Upper)
+	afterClause := strings.ContainsAny(before[max(0, len(before)-1):], `.,;:!?"`) && !word.StartsWith(following[min(len(following), len(content)+len("</sup>")):], word.Upper)
 	isLink := strings.Contains(content, "href=") || inLink && isNumber && strings.HasPrefix(following[len(content):], "</sup></a>")
 	return isLink && (isNumber || strings.Contains(content, "#")) || strings.HasPrefix(shown, "[") || isNumber && afterClause
 }
@@ -41,7 +41,7 @@ func (b *builder) copyRaised(s span) {
 	}
 	spaced := html.UnescapeString(s.Of(b.source))
 	text := strings.TrimSpace(spaced)
-	hasBase := !b.isNew && !b.spaceDue && (endsWith(b.written(), word.Alnum) || strings.HasSuffix(b.written(), ")"))
+	hasBase := !b.isNew && !b.spaceDue && (word.EndsWith(b.written(), word.Alnum) || strings.HasSuffix(b.written(), ")"))
 	switch {
 	case strings.Trim(text, plain) == "":
 		digits := []rune(raised)
@@ -53,7 +53,7 @@ func (b *builder) copyRaised(s span) {
 	default:
 		b.put(s, "^("+text+")")
 	}
-	if endsWith(spaced, word.Space) {
+	if word.EndsWith(spaced, word.Space) {
 		b.space()
 	}
 }

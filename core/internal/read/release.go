@@ -87,14 +87,10 @@ func labelOldReleases(o *outline.Outline) {
 			r.note(int(b.Start), text)
 		}
 	}
-	if r.count < 2 || r.rising && r.hasSections || r.start > len(o.Text)/2 && !r.rising {
+	if r.count < 2 || r.rising && r.hasSections {
 		return
 	}
 	end := cmp.Or(r.end, len(o.Text))
-	const minBytes = 40 // A line that has nothing under it is in a list or a table of versions.
-	if end-r.start < minBytes {
-		return
-	}
 	o.Release = o.SentenceAt(r.start).Block
 	for i := range o.Blocks {
 		switch b := &o.Blocks[i]; {

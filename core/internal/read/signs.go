@@ -104,7 +104,7 @@ func looksLikePages(source string) bool {
 	broken := 0
 	for _, ending := range [...]string{"-\n", "-\r\n", "‐\n"} {
 		for before, rest, found := strings.Cut(source, ending); found; before, rest, found = strings.Cut(rest, ending) {
-			if endsWith(before, word.Lower) && startsWith(strings.TrimLeft(rest, " "), word.Lower) {
+			if word.EndsWith(before, word.Lower) && word.StartsWith(strings.TrimLeft(rest, " "), word.Lower) {
 				broken++
 			}
 		}

@@ -12,7 +12,7 @@ const timeMarks = "0123456789:/.,-[]() \t\u202f\u200e"
 // hasTime reports whether text has a colon between two digits.
 func hasTime(text string) bool {
 	for before, after, found := strings.Cut(text, ":"); found; before, after, found = strings.Cut(after, ":") {
-		if endsWith(before, word.Digit) && startsWith(after, word.Digit) {
+		if word.EndsWith(before, word.Digit) && word.StartsWith(after, word.Digit) {
 			return true
 		}
 	}
@@ -31,7 +31,7 @@ func hasDate(stamp string) bool {
 // cutTimestamp returns a line without the "[10:02]" or "03/04/2026, 9:00 PM -" that it starts with.
 func cutTimestamp(l line) line {
 	size := len(l.text) - len(strings.TrimLeft(l.text, timeMarks))
-	if size > 0 && strings.HasPrefix(l.text[size:], "T") && startsWith(l.text[size+1:], word.Digit) { // 2026-03-04T10:02
+	if size > 0 && strings.HasPrefix(l.text[size:], "T") && word.StartsWith(l.text[size+1:], word.Digit) { // 2026-03-04T10:02
 		size = len(l.text) - len(strings.TrimLeft(l.text[size+1:], timeMarks+"Z"))
 	}
 	if size > 0 && phrases("am |pm |am]|pm]|a.m.|p.m.|a. m.|p. m.").starts(l.text[size:]) {

@@ -73,7 +73,7 @@ func isAnnex(heading string, rules *lang.Language) bool {
 		return false
 	}
 	rest := word.TrimLeft(heading[s.End:])
-	return !s.Scan() || s.Class.Is(word.Digit) || s.Class.Is(word.Upper) && s.Letters <= 2 && (s.Letters == 1 || s.HasInnerCapital) || !startsWith(rest, word.Alnum)
+	return !s.Scan() || s.Class.Is(word.Digit) || s.Class.Is(word.Upper) && s.Letters <= 2 && (s.Letters == 1 || s.HasInnerCapital) || !word.StartsWith(rest, word.Alnum)
 }
 
 // labelFurniture labels the captions, calls to subscribe and disclaimers that were copied along with a text.
@@ -85,7 +85,7 @@ func labelFurniture(o *outline.Outline, rules *lang.Language) {
 		if b.Standing != outline.Body || b.Role != outline.Paragraph && b.Role != outline.Item {
 			continue
 		}
-		signedOff = signedOff || len(text) < maxSignOffBytes && startsWith(text, word.Upper) && isSignOff(lineAt(text, 0).text)
+		signedOff = signedOff || len(text) < maxSignOffBytes && word.StartsWith(text, word.Upper) && isSignOff(lineAt(text, 0).text)
 		if isFurniture(text, rules) || signedOff && isDisclaimer(text) {
 			b.Standing = outline.Minor
 		}

@@ -20,7 +20,7 @@ func readSubtitles(out *builder) {
 		case l.text == "":
 			// A line of spaces does not end a cue: automatic captions start theirs with one.
 			inCue = inCue && strings.Trim(source[l.start-l.indent:l.start], "\r") != ""
-		case isNumber(l.text) && isTiming(lineAt(source, l.next).text):
+		case word.IsNumber(l.text) && isTiming(lineAt(source, l.next).text):
 		case inCue || !hasTimings:
 			r.readLine(l)
 		case !isCueHeader(source, l):
@@ -46,7 +46,7 @@ func isTiming(text string) bool { return cueStart(text) != "" }
 func cueStart(text string) string {
 	rest := strings.TrimLeft(text, "0123456789:,. ")
 	times := text[:len(text)-len(rest)]
-	if end, hasArrow := strings.CutPrefix(rest, "-->"); hasArrow && strings.Contains(times, ":") && startsWith(word.TrimLeft(end), word.Digit) {
+	if end, hasArrow := strings.CutPrefix(rest, "-->"); hasArrow && strings.Contains(times, ":") && word.StartsWith(word.TrimLeft(end), word.Digit) {
 		return word.TrimRight(times)
 	}
 	if start, end, _ := strings.Cut(times, ","); rest == "" && strings.Count(start, ":") == 2 && strings.Count(end, ":") == 2 && strings.Contains(start, ".") {
@@ -54,8 +54,6 @@ func cueStart(text string) string {
 	}
 	return ""
 }
-
-func isNumber(text string) bool { return text != "" && strings.TrimLeftFunc(text, isDigit) == "" }
 
 type cueReader struct {
 	out     *builder
@@ -69,13 +67,13 @@ type cueReader struct {
 func (r *cueReader) readLine(l line) {
 	name, l := cutVoice(l)
 	// A dash or an arrow marks a change of speaker, unless it is a minus sign.
-	if spoken := strings.TrimLeft(l.text, "->– "); !startsWith(spoken, word.Digit) || strings.HasSuffix(l.text[:len(l.text)-len(spoken)], " ") {
+	if spoken := strings.TrimLeft(l.text, "->– "); !word.StartsWith(spoken, word.Digit) || strings.HasSuffix(l.text[:len(l.text)-len(spoken)], " ") {
 		l = l.skip(len(l.text) - len(spoken))
 	}
 	if strings.HasPrefix(l.text, "&gt;&gt;") {
 		l = l.skip(len("&gt;&gt;"))
 	}
-	if label, speech, ok := cutLabel(l); ok && name.text == "" && r.cueStart && startsWith(speech.text, word.Alnum|word.Han) {
+	if label, speech, ok := cutLabel(l); ok && name.text == "" && r.cueStart && word.StartsWith(speech.text, word.Alnum|word.Han) {
 		name, l = label, speech
 	}
 	r.cueStart = false
@@ -131,7 +129,7 @@ func spokenParts(l line) iter.Seq[span] {
 		start, hasSpeech := 0, false
 		for at := 0; at < len(text); {
 			size := unspokenLength(text[at:])
-			if text[at] == '[' && hasSpeech && (at+size < len(text) || endsWith(text[:at], word.Alnum)) {
+			if text[at] == '[' && hasSpeech && (at+size < len(text) || word.EndsWith(text[:at], word.Alnum)) {
 				size = 0 // Words in brackets are part of the line if they are in the middle of it, or touch a word.
 			}
 			hasSpeech = hasSpeech || size == 0 && text[at] != ' '

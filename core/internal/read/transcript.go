@@ -43,7 +43,7 @@ func readTranscript(out *builder) {
 		case speaker.text != "":
 			out.startTurn(speaker)
 			speaker = line{}
-		case startsParagraph && !startsWith(t.speech.text, word.Lower) || t.afterBlank || out.current.Standing == outline.Aside:
+		case startsParagraph && !word.StartsWith(t.speech.text, word.Lower) || t.afterBlank || out.current.Standing == outline.Aside:
 			out.start(outline.Kind{})
 		}
 		out.space()
@@ -113,7 +113,7 @@ func cutTurn(l line, stamp string) (name, speech line) {
 		return l.first(len(nick)).skip(len("<")), l.skip(len(nick) + len(">"))
 	}
 	before, after, found := strings.Cut(head, ":")
-	if found = found && (after == "" || startsWith(after, word.Space)); found && stamp != "" && strings.HasPrefix(before, "From ") {
+	if found = found && (after == "" || word.StartsWith(after, word.Space)); found && stamp != "" && strings.HasPrefix(before, "From ") {
 		sender, _, _ := strings.Cut(strings.Replace(before, " To ", " to ", 1), " to ")
 		return l.first(len(sender)).skip(len("From")), l.skip(len(before) + len(":"))
 	}
@@ -138,7 +138,7 @@ func cutLabel(l line) (name, speech line, ok bool) {
 		return line{}, l, false // This is most lines, and spares them the loop.
 	}
 	for i, r := range l.text {
-		isColon := r == '：' || r == ':' && (i+1 == len(l.text) || startsWith(l.text[i+1:], word.Space) || strings.HasPrefix(l.text[i:], ":**"))
+		isColon := r == '：' || r == ':' && (i+1 == len(l.text) || word.StartsWith(l.text[i+1:], word.Space) || strings.HasPrefix(l.text[i:], ":**"))
 		if i > 2*maxNameBytes || isColon && i == 0 {
 			break
 		}
@@ -163,13 +163,13 @@ func cutLabel(l line) (name, speech line, ok bool) {
 
 // isName tells a speaker from the start of a sentence such as "The plan is: wait".
 func isName(text string) bool {
-	if text == "" || len(text) > maxNameBytes || !startsWith(strings.TrimLeft(text, "+@~"), word.Alnum|word.Han) || strings.ContainsAny(text, `;!?"=/<>，。`) {
+	if text == "" || len(text) > maxNameBytes || !word.StartsWith(strings.TrimLeft(text, "+@~"), word.Alnum|word.Han) || strings.ContainsAny(text, `;!?"=/<>，。`) {
 		return false
 	}
 	words, lowerCase := 0, 0
 	for piece := range strings.FieldsSeq(text) {
 		words++
-		if startsWith(piece, word.Lower) && !phrases("van|von|der|den|de|del|da|di|la|le|bin|al|of").has(piece) {
+		if word.StartsWith(piece, word.Lower) && !phrases("van|von|der|den|de|del|da|di|la|le|bin|al|of").has(piece) {
 			lowerCase++
 		}
 	}
@@ -190,7 +190,7 @@ func nameBeforeTime(l line) (name line, ok bool) {
 		return line{}, false
 	}
 	// The 1 of "Speaker 1  0:03" is part of the name.
-	if number, _, _ := strings.Cut(strings.TrimLeft(text[len(before):], " "), " "); isNumber(number) && strings.HasPrefix(text[len(before):], " ") {
+	if number, _, _ := strings.Cut(strings.TrimLeft(text[len(before):], " "), " "); word.IsNumber(number) && strings.HasPrefix(text[len(before):], " ") {
 		before = text[:strings.Index(text[len(before):], number)+len(before)+len(number)]
 	}
 	before, _, _ = strings.Cut(before, " —")

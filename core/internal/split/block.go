@@ -14,8 +14,6 @@ const (
 	minWrap = 28
 	// maxRagged is how far short of its neighbours a wrapped line may fall, as it does in a proportional font.
 	maxRagged = 24
-	// minBroken is the width from which an unfinished block is a broken sentence, not a heading.
-	minBroken = 60
 	// maxScrapBytes is the most that a scrap has. Two scraps in a row are a column of letters or figures, and no sentence.
 	maxScrapBytes = 2
 	// maxGreeting is the width of "Dear Professor Hale,".
@@ -86,37 +84,22 @@ func (s *lineReader) extend(b *block, next line) bool {
 		b.last = next
 		return true
 	}
-	if b.first.marker.standsAlone() || next.marker.isCertain() {
+	if next.afterBlank || b.first.marker.standsAlone() || next.marker.isCertain() {
 		return false
 	}
 	if len(b.last.text) <= maxScrapBytes && len(next.text) <= maxScrapBytes {
 		return false
 	}
-	width := 0
-	if next.afterBlank {
-		if !s.brokenByPage(b, next) {
-			return false
-		}
-	} else {
-		if width = columns(next.text); b.width == 0 {
-			b.width = columns(b.last.text)
-		}
-		if !s.flows(b, next, width) {
-			return false
-		}
+	if b.width == 0 {
+		b.width = columns(b.last.text)
+	}
+	width := columns(next.text)
+	if !s.flows(b, next, width) {
+		return false
 	}
 	b.above = marginOf(b.last.text, b.width)
 	b.last, b.width = next, width
 	return true
-}
-
-// brokenByPage reports whether the blank before next fell inside a sentence, as a page break does.
-func (s *lineReader) brokenByPage(b *block, next line) bool {
-	if next.marker != plain && next.marker != label || !startsLower(next.text) || startsLower(b.first.text) {
-		return false
-	}
-	last, _ := word.Last(strings.TrimRight(b.last.text, ",-"))
-	return b.first.marker == plain && last.Is(word.Lower|word.Mark) && columns(s.text[b.first.start:b.last.end()]) >= minBroken
 }
 
 // flows reports whether the line break before next is only wrapping.
@@ -137,8 +120,6 @@ func (s *lineReader) flows(b *block, next line, width int) bool {
 		return true
 	case Terminated(text):
 		return startsLower(next.text) && !startsLower(b.first.text)
-	case changesScript(text, next.text) || strings.HasPrefix(next.text, "，"):
-		return !strings.HasSuffix(text, "：")
 	case strings.HasSuffix(text, ","):
 		return b.last.start != b.first.start || b.width > maxGreeting || startsLower(next.text)
 	case startsLower(next.text):
@@ -161,38 +142,25 @@ func (b *block) markedByChance(next line) bool {
 func (b *block) full(next line, nextWidth int) bool {
 	first, _ := word.Cut(next.text)
 	needed := b.width + 1 + columns(first)
-	if c, _ := word.First(first); c.Is(word.Han) && !strings.ContainsFunc(b.last.text, isSpace) {
+	if word.StartsWith(first, word.Han) && !strings.ContainsFunc(b.last.text, isSpace) {
 		needed = b.width + 2 // a line of Han may break anywhere
 	}
 	margin := max(b.above, b.width, marginOf(next.text, nextWidth))
 	return needed >= max(minWrap, margin*7/10, margin-maxRagged) && b.width < maxColumns
 }
 
-// marginOf returns what a line of the given width says about the margin.
-// One long address says nothing, as it overhangs.
+// marginOf returns a line's width as evidence of the right margin, or 0 for a line that is one long word, such as a URL, which may overhang.
 func marginOf(text string, width int) int {
-	if first, _ := word.First(text); first.Is(word.Han) || strings.ContainsFunc(text, isSpace) {
+	if word.StartsWith(text, word.Han) || strings.ContainsFunc(text, isSpace) {
 		return width
 	}
 	return 0
 }
 
-// changesScript reports whether Han meets anything else between two lines.
-// Chinese has spaces only there, so that is where a program that wraps at spaces breaks it.
-func changesScript(above, below string) bool {
-	a, _ := word.Last(above)
-	b, _ := word.First(below)
-	return a.Is(word.Han) != b.Is(word.Han)
-}
-
 // endsOpen reports whether text ends in a hyphen or a small word, which a heading would not.
 func (s *lineReader) endsOpen(text string) bool {
 	last := lastWord(text)
-	first, _ := word.First(last)
-	return strings.HasSuffix(text, "-") || !first.Is(word.Upper) && s.rules.Role(word.KeyOf(last)).Is(lang.Stop)
+	return strings.HasSuffix(text, "-") || !word.StartsWith(last, word.Upper) && s.rules.Role(word.KeyOf(last)).Is(lang.Stop)
 }
 
-func startsLower(text string) bool {
-	c, _ := word.First(text)
-	return c.Is(word.Lower)
-}
+func startsLower(text string) bool { return word.StartsWith(text, word.Lower) }

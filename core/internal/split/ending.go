@@ -102,8 +102,7 @@ func (s *splitter) endsUnspaced(e *ending, mark rune, next token) bool {
 		return false
 	}
 	if mark == '.' || mark == '．' || mark == '…' {
-		previous, _ := word.Last(e.before)
-		return previous.Is(word.Han|word.Mark) && utf8.RuneCountInString(e.marks) == 1 && mark != '…'
+		return word.EndsWith(e.before, word.Han|word.Mark) && utf8.RuneCountInString(e.marks) == 1 && mark != '…'
 	}
 	return true
 }
@@ -124,7 +123,7 @@ func (s *splitter) namesSpeaker(next token) bool {
 		if s.rules.Role(next.key).Is(lang.Reporting) {
 			return true
 		}
-		if c, _ := word.First(next.rest); !c.Is(word.Space) || !next.class.Is(word.Upper) {
+		if !word.StartsWith(next.rest, word.Space) || !next.class.Is(word.Upper) {
 			break
 		}
 		next = firstToken(next.rest)
@@ -154,7 +153,7 @@ func (s *splitter) endsAtDot(e *ending, next token) bool {
 	case role.Is(lang.Closing):
 		return next.class.Is(word.Upper)
 	case role.Is(lang.Abbreviation) || isInitials(text, previous, lead) || s.isOrdinal(text):
-		return s.isOpener(next) && !s.startsSurname(next) || next.class.Is(word.Upper) && e.closers != ""
+		return s.isOpener(next) || next.class.Is(word.Upper) && e.closers != ""
 	case next.class.Is(word.Lower):
 		// Either the writer left a capital out, or the word is an abbreviation or a number.
 		return e.closers == "" && (startsLower(e.before) || role.Is(lang.Stop) || !looksCut(text, previous))
@@ -224,22 +223,12 @@ func isInitials(text string, first token, lead string) bool {
 // endsAtUnit reports whether a clause ends in a number and its unit, as in "1986 г." or "5 lbs.",
 // and what follows is neither in lower case nor another abbreviation, as in "500 v. Chr.".
 func endsAtUnit(lead string, unit, next token) bool {
-	before, _ := word.Last(lead)
-	return before.Is(word.Digit) && !unit.class.Is(word.Upper|word.Digit) && unit.rest == "" &&
+	return word.EndsWith(lead, word.Digit) && !unit.class.Is(word.Upper|word.Digit) && unit.rest == "" &&
 		!next.class.Is(word.Lower|word.Digit) && !strings.HasPrefix(next.rest, ".") &&
 		word.Count(word.Clip(lead, 2*maxWordBytes)) >= minClause
 }
 
-// startsSurname reports whether t is the "De" of "J. De Wit" or the "Van" of "P. Van der Berg".
-func (s *splitter) startsSurname(t token) bool {
-	if !s.rules.Role(t.key).Is(lang.Particle) {
-		return false
-	}
-	next := firstToken(t.rest)
-	return next.class.Is(word.Upper) || s.rules.Role(next.key).Is(lang.Particle)
-}
-
 func (s *splitter) isOrdinal(text string) bool {
-	return s.rules.Ordinals && (len(text) <= maxOrdinalDigits && isNumber(text) || strings.Trim(text, "IVX") == "" ||
+	return s.rules.Ordinals && (len(text) <= maxOrdinalDigits && word.IsNumber(text) || strings.Trim(text, "IVX") == "" ||
 		strings.Contains(text, ".") && len(text) <= len("31.12") && strings.Trim(text, "0123456789.") == "")
 }

@@ -21,7 +21,7 @@ func (s *splitter) endsGlued(e *ending) bool {
 
 // gluedWord returns the word that starts after, if it and the end of before could be prose.
 func gluedWord(before, after string) (token, bool) {
-	if first, _ := word.First(strings.TrimLeft(word.Clip(after, 8), `"«“`)); !first.Is(word.Upper) {
+	if !word.StartsWith(strings.TrimLeft(word.Clip(after, 8), `"«“`), word.Upper) {
 		return token{}, false
 	}
 	next, previous := firstToken(after), lastWord(before)

@@ -23,7 +23,7 @@ func (s *lineReader) kindOf(b *block, next line) outline.Kind {
 	switch b.first.marker {
 	case bullet:
 		return outline.Kind{Role: outline.Item, Level: s.itemLevel(b.first.indent)}
-	case quote, citation:
+	case quote:
 		return outline.Kind{Standing: outline.Minor}
 	case fence:
 		return outline.Kind{Role: outline.Code}
@@ -100,7 +100,7 @@ func (s *lineReader) startsSection(b *block, next line) bool {
 // isSectionName reports whether a line is like "Abstract" or "References".
 func (s *lineReader) isSectionName(text string) bool {
 	const minBytes, maxBytes = 4, 40
-	return minBytes <= len(text) && len(text) <= maxBytes && !isNumber(text[len(text)-1:]) && looksLikeHeading(text) && s.rules.PhraseRole(text).Is(lang.SectionNames)
+	return minBytes <= len(text) && len(text) <= maxBytes && !word.IsNumber(text[len(text)-1:]) && looksLikeHeading(text) && s.rules.PhraseRole(text).Is(lang.SectionNames)
 }
 
 // isUnderlinedBy reports whether the block is one line, and next is a row of marks right under it.
@@ -127,8 +127,7 @@ func looksLikeHeading(text string) bool {
 	if len(text) > maxHeadingBytes || text == "" || startsLower(text) || Terminated(text) {
 		return false
 	}
-	last, _ := word.Last(text)
-	return (last.Is(word.Alnum|word.Han|word.Mark) || strings.HasSuffix(text, ")")) && word.Count(text) <= maxHeadingWords
+	return (word.EndsWith(text, word.Alnum|word.Han|word.Mark) || strings.HasSuffix(text, ")")) && word.Count(text) <= maxHeadingWords
 }
 
 // A sectionNumber is the 2 and the 1 of "2.1 Method", and zeros after them.
@@ -136,15 +135,15 @@ type sectionNumber [4]int
 
 // sectionNumberOf returns the number that a line such as "2.1 Method" starts with, and how many parts it has. That is 0 for any other line.
 func sectionNumberOf(text string) (number sectionNumber, depth int) {
-	if text == "" || !isNumber(text[:1]) {
+	if text == "" || !word.IsNumber(text[:1]) {
 		return number, 0
 	}
 	digits, title := word.Cut(word.Clip(text, maxWordBytes))
-	if first, _ := word.First(title); !first.Is(word.Upper | word.Han) {
+	if !word.StartsWith(title, word.Upper|word.Han) {
 		return number, 0
 	}
 	for part := range strings.SplitSeq(strings.TrimSuffix(digits, "."), ".") {
-		if !isNumber(part) || len(part) > len("99") || depth == len(number) {
+		if !word.IsNumber(part) || len(part) > len("99") || depth == len(number) {
 			return sectionNumber{}, 0
 		}
 		number[depth], _ = strconv.Atoi(part)

@@ -12,15 +12,14 @@ import (
 type marker uint8
 
 const (
-	plain    marker = iota
-	bullet          // "- ", "2) "
-	label           // "Ada: ", "[10:02] "
-	quote           // "> "
-	citation        // "[12] "
-	heading         // "## "
-	row             // "| a | b |"
-	rule            // "-----"
-	fence           // "```"
+	plain   marker = iota
+	bullet         // "- ", "2) "
+	label          // "Ada: ", "[10:02] "
+	quote          // "> "
+	heading        // "## "
+	row            // "| a | b |"
+	rule           // "-----"
+	fence          // "```"
 )
 
 // standsAlone reports whether a line with this marker is a block by itself.
@@ -72,7 +71,7 @@ func (s *lineReader) readLine(from int) line {
 }
 
 func markerOf(text string) marker {
-	if c, _ := word.First(text); !c.Is(word.Alnum | word.Han) {
+	if !word.StartsWith(text, word.Alnum|word.Han) {
 		if m := symbolMarker(text); m != plain {
 			return m
 		}
@@ -106,8 +105,6 @@ func symbolMarker(text string) marker {
 		return heading
 	case isBullet(first):
 		return bullet
-	case first[0] == '[' && first[len(first)-1] == ']' && isNumber(first[1:len(first)-1]):
-		return citation
 	}
 	return plain
 }
@@ -142,17 +139,8 @@ func isOrdinalForm(body string) bool {
 	if strings.Contains(body, ".") {
 		return len(body) <= len("10.10.10") && body[0] != '.' && strings.Trim(body, "0123456789.") == ""
 	}
-	return len(body) <= 3 && isNumber(body) || len(body) == 1 && 'a' <= body[0] && body[0] <= 'z' ||
+	return len(body) <= 3 && word.IsNumber(body) || len(body) == 1 && 'a' <= body[0] && body[0] <= 'z' ||
 		body != "" && len(body) <= 4 && (strings.Trim(body, "ivx") == "" || len(body) > 1 && strings.Trim(body, "IVX") == "")
-}
-
-func isNumber(s string) bool {
-	for i := range len(s) {
-		if s[i] < '0' || s[i] > '9' {
-			return false
-		}
-	}
-	return s != ""
 }
 
 // Unlabelled returns text without the time and the short name and colon that start a line
@@ -171,7 +159,7 @@ func Unlabelled(text string) string {
 func cutTime(text string) (rest string, ok bool) {
 	head := word.Clip(text, maxLabelBytes)
 	colon := strings.IndexByte(head, ':')
-	if colon < 1 || colon+1 == len(text) || !isNumber(text[colon-1:colon]) || !isNumber(text[colon+1:colon+2]) ||
+	if colon < 1 || colon+1 == len(text) || !word.IsNumber(text[colon-1:colon]) || !word.IsNumber(text[colon+1:colon+2]) ||
 		strings.Trim(head[:colon], "[(0123456789/-.,T ") != "" {
 		return text, false
 	}
@@ -195,25 +183,11 @@ func cutName(text string) (rest string, ok bool) {
 	} else if !startsWithSpace(text[end:]) {
 		return text, false
 	}
-	if !found || name == "" || word.Count(name) > limit || hasClauseEnd(name) {
+	if !found || name == "" || word.Count(name) > limit {
 		return text, false
 	}
 	rest = word.TrimLeft(text[end:])
 	return rest, rest != ""
-}
-
-func hasClauseEnd(text string) bool {
-	for i, r := range text {
-		switch r {
-		case ',', ';', '!', '?', '，', '。':
-			return true
-		case '.':
-			if strings.HasPrefix(text[i:], ". ") {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // columns returns about how wide text is on a screen.

@@ -57,7 +57,7 @@ func Terminated(text string) bool {
 		return true // This is most sentences, and spares them the trimming below.
 	}
 	if bare := strings.TrimRight(text, footnoteMarks); len(bare) < len(text) && strings.HasSuffix(bare, ".") {
-		return takesFootnote(bare[:len(bare)-1]) && isNumber(text[len(bare):len(bare)+1])
+		return takesFootnote(bare[:len(bare)-1]) && word.IsNumber(text[len(bare):len(bare)+1])
 	}
 	for text != "" {
 		r, size := utf8.DecodeLastRuneInString(text)
@@ -186,19 +186,17 @@ const footnoteMarks = "0123456789,–-"
 func takesFootnote(text string) bool {
 	const minLetters = 3
 	last := lastWord(text)
-	end, _ := word.Last(last)
-	return strings.HasSuffix(text, ")") || end.Is(word.Lower) && firstToken(last).letters >= minLetters && !strings.ContainsAny(last, ".0123456789")
+	return strings.HasSuffix(text, ")") || word.EndsWith(last, word.Lower) && firstToken(last).letters >= minLetters && !strings.ContainsAny(last, ".0123456789")
 }
 
 // skipFootnote skips the digits that text starts with, if they are a footnote between two sentences.
 func skipFootnote(before, text string) string {
-	if text == "" || !isNumber(text[:1]) {
+	if text == "" || !word.IsNumber(text[:1]) {
 		return text
 	}
 	marks := word.Clip(text, maxFootnote)
 	rest := text[len(marks)-len(strings.TrimLeft(marks, footnoteMarks)):]
-	next, _ := word.First(word.TrimLeft(rest))
-	if startsWithSpace(rest) && next.Is(word.Upper) && isNumber(text[len(text)-len(rest)-1:len(text)-len(rest)]) && takesFootnote(before) {
+	if startsWithSpace(rest) && word.StartsWith(word.TrimLeft(rest), word.Upper) && word.IsNumber(text[len(text)-len(rest)-1:len(text)-len(rest)]) && takesFootnote(before) {
 		return rest
 	}
 	return text
@@ -210,7 +208,7 @@ func skipTerminators(text string) string {
 		text = strings.TrimLeftFunc(text, isTerminator)
 		next := word.TrimLeft(text)
 		r, size := utf8.DecodeRuneInString(next)
-		if following, _ := word.First(next[size:]); !isTerminator(r) || following.Is(word.Alnum) {
+		if !isTerminator(r) || word.StartsWith(next[size:], word.Alnum) {
 			return text
 		}
 		text = next
@@ -245,13 +243,12 @@ func skipClosers(marks, text string) string {
 
 // opensQuotation reports whether r starts the next sentence, in a script that leaves no space to tell by.
 func opensQuotation(r rune, rest string) bool {
-	next, _ := word.First(rest)
-	return (r == '“' || r == '‘' || r == '«' || r == '*') && next.Is(word.Han|word.Alnum)
+	return (r == '“' || r == '‘' || r == '«' || r == '*') && word.StartsWith(rest, word.Han|word.Alnum)
 }
 
 // cutTrailer skips a closing mark or a smile that stands apart from its sentence: `»`, `”`, `:-)`.
 func cutTrailer(text string) (rest string, ok bool) {
-	if c, _ := word.First(text); c.Is(word.Alnum|word.Han) || text == "" {
+	if word.StartsWith(text, word.Alnum|word.Han) || text == "" {
 		return text, false
 	}
 	if r, _ := utf8.DecodeRuneInString(text); isEmoji(r) {

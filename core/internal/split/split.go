@@ -58,7 +58,7 @@ func CutsWord(text string, a, b outline.Span) bool {
 		return false
 	}
 	left, right := a.Of(text), b.Of(text)
-	if last, _ := word.Last(left); last.Is(word.Alnum | word.Mark) {
+	if word.EndsWith(left, word.Alnum|word.Mark) {
 		return true
 	}
 	i, j := strings.LastIndexFunc(left, isSpaceOrHan), strings.IndexFunc(right, isSpaceOrHan)

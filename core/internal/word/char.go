@@ -81,6 +81,28 @@ func Last(s string) (Char, int) {
 	return Of(r), size
 }
 
+// StartsWith reports whether the first character of s is in any of the classes.
+func StartsWith(s string, classes Char) bool {
+	first, _ := First(s)
+	return first.Is(classes)
+}
+
+// EndsWith reports whether the last character of s is in any of the classes.
+func EndsWith(s string, classes Char) bool {
+	last, _ := Last(s)
+	return last.Is(classes)
+}
+
+// IsNumber reports whether s is one or more ASCII digits.
+func IsNumber(s string) bool {
+	for i := range len(s) {
+		if s[i] < '0' || s[i] > '9' {
+			return false
+		}
+	}
+	return s != ""
+}
+
 func classify(r rune) Char {
 	switch {
 	case isHan(r):

@@ -116,7 +116,7 @@ func Prefix(s string, n int) string {
 // Cut returns what comes before the first whitespace in s, and what comes after that whitespace.
 func Cut(s string) (piece, rest string) {
 	for i := 0; i < len(s); i++ {
-		if byteKinds[s[i]]&^maybeHan != 0 && startsWithSpace(s[i:]) {
+		if byteKinds[s[i]]&^maybeHan != 0 && StartsWith(s[i:], Space) {
 			return s[:i], TrimLeft(s[i:])
 		}
 	}
@@ -130,7 +130,7 @@ func CutRun(s string) (run, rest string) {
 		if kind == 0 || kind == blank && i+1 < len(s) && byteKinds[s[i+1]] == 0 {
 			continue
 		}
-		if startsWithSpace(s[i:]) && (kind != blank || i+1 == len(s) || startsWithSpace(s[i+1:])) {
+		if StartsWith(s[i:], Space) && (kind != blank || i+1 == len(s) || StartsWith(s[i+1:], Space)) {
 			return s[:i], TrimLeft(s[i:])
 		}
 	}
@@ -182,11 +182,6 @@ func Runes(s string) int {
 
 // HasHan reports whether s holds Han or kana.
 func HasHan(s string) bool { return strings.ContainsFunc(s, isHan) }
-
-func startsWithSpace(s string) bool {
-	c, _ := First(s)
-	return c.Is(Space)
-}
 
 func isNotSpace(r rune) bool { return !unicode.IsSpace(r) }
 
