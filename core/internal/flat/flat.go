@@ -1,4 +1,4 @@
-// Package flat has the reusable, pointer-free storage that keeps a summary's memory small.
+// Package flat has slices and bit sets that are reused from one text to the next, to keep a summary's memory small.
 package flat
 
 import (
@@ -6,7 +6,7 @@ import (
 	"math/bits"
 )
 
-// Empty returns a slice with no elements and room for n, in s's array if it is large enough.
+// Empty returns a slice with no elements and a capacity of at least n. It reuses s if s is large enough.
 // Unlike append, it never allocates more than was asked for.
 func Empty[S ~[]T, T any](s S, n int) S {
 	if cap(s) < n {
@@ -15,7 +15,7 @@ func Empty[S ~[]T, T any](s S, n int) S {
 	return s[:0]
 }
 
-// Zeroed returns a slice of n zeros, in s's array if it is large enough.
+// Zeroed returns a slice of n zeros. It reuses s if s is large enough.
 func Zeroed[S ~[]T, T any](s S, n int) S {
 	if cap(s) < n {
 		return make(S, n)
@@ -30,7 +30,7 @@ type Set []uint64
 // Reset empties the set and makes room for the offsets 0 to n.
 func (s *Set) Reset(n int) { *s = Zeroed(*s, n/64+1) }
 
-// bit returns the bit that stands for i, within the element that holds it.
+// bit returns the mask for offset i within its uint64.
 func bit(i int) uint64 { return 1 << (uint(i) % 64) }
 
 // Add puts i in the set.
@@ -62,7 +62,7 @@ func (s Set) Next(i int) (int, bool) {
 	return 0, false
 }
 
-// From yields the offsets that are i or more, in order. The loop may remove the one it is given.
+// From yields the offsets that are i or more, in order. The loop may remove the current offset.
 func (s Set) From(i int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for i, ok := s.Next(i); ok && yield(i); {

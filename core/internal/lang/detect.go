@@ -11,7 +11,7 @@ const (
 	// A long text is judged on samples spread over it, so that the cost is fixed and a preamble cannot decide.
 	samples      = 8
 	sampleTokens = 32
-	// wholeBytes is the size up to which a text is read from its start instead.
+	// A text of up to wholeBytes is read from its start as one sample.
 	wholeBytes = 4096
 )
 
@@ -36,7 +36,7 @@ func (g *Guess) RulesOut(l *Language) bool {
 		return true
 	}
 	best := g.votes[slices.Index(g.script.languages, g.Language)]
-	// Neighbours share many words, so a lead of a quarter is a clear one, if it is two words or more.
+	// Related languages share many words, so a lead of a quarter of the votes is clear, if that is at least two words.
 	return best-g.votes[rival] >= max(best/4, 2*wordVotes)
 }
 
@@ -44,7 +44,7 @@ func (g *Guess) RulesOut(l *Language) bool {
 // one of the languages that use the script.
 func Detect(text string) Guess {
 	all := scripts()
-	var sizes [maxScripts + 1]int // in half words; the last is for unknown scripts
+	var sizes [maxScripts + 1]int // the amount of text in each script; the last element is for unknown scripts
 	eachSample(text, func(sample string, limit int) { measureScripts(sample, limit, all, &sizes) })
 
 	latin, other := poll{script: all[0]}, 1
@@ -55,7 +55,7 @@ func Detect(text string) Guess {
 	}
 	if sizes[0] > sizes[other] {
 		eachSample(text, latin.read)
-		// Names and code are in Latin letters in any language, so these count only as far as they read as prose.
+		// Names and code are in Latin letters in any language, so Latin wins only if it has enough common words, or far more text.
 		if prose := 3 * int(slices.Max(latin.votes[:])); sizes[other] <= max(prose, sizes[0]/3) {
 			return latin.result()
 		}
@@ -85,11 +85,12 @@ func eachSample(text string, read func(sample string, limit int)) {
 	}
 }
 
+// measureScripts adds the first limit tokens of a sample to the size of their scripts: 1 for a Han character, and 2 for any other word.
 func measureScripts(sample string, limit int, all []*script, sizes *[maxScripts + 1]int) {
 	current := 0
 	for s := word.NewScanner(sample); limit > 0 && s.Scan(); limit-- {
 		if s.Class.Is(word.Digit) || s.Letters == 1 && s.Class.Is(word.Upper|word.Lower) {
-			continue // a lone letter, Greek above all, is as likely a variable
+			continue // A lone letter, above all a Greek one, may well be a variable.
 		}
 		r, _ := utf8.DecodeRuneInString(sample[s.Start:])
 		if current == maxScripts || !all[current].has(r) {
@@ -98,7 +99,7 @@ func measureScripts(sample string, limit int, all []*script, sizes *[maxScripts 
 			}
 		}
 		sizes[current]++
-		if !s.Class.Is(word.Han) { // A word of another script says about as much as two Han characters.
+		if !s.Class.Is(word.Han) {
 			sizes[current]++
 		}
 	}

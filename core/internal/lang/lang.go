@@ -16,36 +16,36 @@ type Role uint32
 
 // The word lists of a language.
 const (
-	Stop         Role = 1 << iota // says little about the subject
-	Leaning                       // at the start of a sentence, refers to an earlier one
-	Genre                         // after a leaning word, refers to the text itself instead: "this paper"
-	Chatter                       // marks talk rather than report: "I", "you", "um"
-	Title                         // an abbreviation that never ends a sentence: "Dr.", "e.g."
-	Abbreviation                  // one that sometimes does: "Inc."
-	Closing                       // one that usually does: "etc."
-	Numbering                     // one only before a number: "No. 5"
-	Reporting                     // keeps a quotation and its speaker together: "said"
-	Caption                       // before a number, names a figure or table
-	Appendix                      // a heading over matter that is beside the subject: "References"
-	Credit                        // before a colon and a name, credits a picture
-	Promotion                     // starts a line that asks the reader to subscribe or to click
-	Pointing                      // points at something else in the text: "above", "the latter"
-	Defining                      // after a name, says what that is: "is", "provides"
-	Article                       // follows a defining word that is also a stop word: "is a"
-	Deciding                      // in talk, marks a decision or a promise
-	Decided                       // in a meeting, reports a decision that has been made
-	Abstract                      // a heading over the author's own summary
-	Conclusion                    // a heading over what was found or decided
-	Annex                         // before a letter or a number, starts the heading of an appendix: "Exhibit A"
-	Meeting                       // in a title, says that the text is minutes
-	Quantity                      // in a question, asks for a number or a date: "many", "when"
-	Asking                        // frames a question, and is not expected in its answer: "happens", "explain"
+	Stop         Role = 1 << iota // stop words, which say little about the subject
+	Leaning                       // words by which a sentence's opening depends on an earlier sentence: "However", "This"
+	Genre                         // nouns that make a leaning word refer to the document itself: "this paper"
+	Chatter                       // words that are typical of conversation: "I", "you", "um"
+	Title                         // abbreviations that never end a sentence: "Dr.", "e.g."
+	Abbreviation                  // abbreviations that sometimes end a sentence: "Inc."
+	Closing                       // abbreviations that usually end a sentence: "etc."
+	Numbering                     // words that are abbreviations only before a number: "No. 5"
+	Reporting                     // verbs that keep a quotation and its speaker in one sentence: "said"
+	Caption                       // words that start a caption: "Figure"
+	Appendix                      // headings of back matter: "References"
+	Credit                        // words that credit a picture: "Photograph"
+	Promotion                     // openings of a line that asks the reader to subscribe or to click
+	Pointing                      // words that refer to another place in the text: "above", "the latter"
+	Defining                      // verbs that say what a thing is: "is", "provides"
+	Article                       // articles, which make a definition of "is": "is a"
+	Deciding                      // words that mark a decision or a promise in speech: "agree", "will"
+	Decided                       // words that report a decision in minutes: "resolved"
+	Abstract                      // headings of the author's own summary
+	Conclusion                    // headings of what was found or decided
+	Annex                         // words that start an appendix's heading, before a letter or a number: "Exhibit A"
+	Meeting                       // words by which a title says that the text is minutes
+	Quantity                      // words by which a question asks for a number or a date: "many", "when"
+	Asking                        // words that frame a question, and are not expected in its answer: "happens", "explain"
 
-	// OpensLeaning has no list of its own. It is for the first word of a leaning phrase: "for" of "for example".
+	// OpensLeaning has no list of its own. It marks the first word of a leaning phrase: "for" of "for example".
 	OpensLeaning
 )
 
-// SectionNames are the lists of headings.
+// SectionNames are the roles whose words are headings.
 const SectionNames = Appendix | Abstract | Conclusion
 
 // Is reports whether r includes any of roles.
@@ -55,17 +55,17 @@ func (r Role) Is(roles Role) bool { return r&roles != 0 }
 type Language struct {
 	Tag       string // lower-case base language, such as "en"
 	Name      string // in English
-	Supported bool   // it has rules of its own
-	Ordinals  bool   // it writes ordinal numbers with a full stop
+	Supported bool   // The language has word lists of its own.
+	Ordinals  bool   // The language writes ordinal numbers with a full stop: "3. Mai".
 
-	// Clitics are the words, such as Arabic's "the" and "and", that it writes as the start of the next word.
+	// Clitics are the words, such as Arabic's "the" and "and", that are written as a prefix of the next word.
 	Clitics []string
 
-	script  string // as written in the file
-	main    bool   // assumed for its script until the words say otherwise
+	script  string // the ranges of code points, as written in the data file
+	main    bool   // The language is the default for its script.
 	letters []string
 	common  []string
-	source  string // its part of its file
+	source  string // the language's lines of the data file
 
 	once  sync.Once
 	roles table
@@ -92,7 +92,7 @@ func (l *Language) StartsWithPhrase(text string, role Role) bool {
 	return false
 }
 
-// index reads the word lists. A text pays only for the lists of its own language.
+// index builds the table of roles. It runs on first use, so that only the lists of a text's own language are parsed.
 func (l *Language) index() {
 	l.roles = newTable(maxEntries(l.source))
 	for rest := l.source; rest != ""; {

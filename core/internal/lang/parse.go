@@ -11,7 +11,7 @@ import (
 //
 //	language: de German   its tag and name
 //	script: 0041-024F     the code points of its script, written the same by all that share it
-//	main: yes             it is assumed for its script until the words say otherwise
+//	main: yes             it is the default language of its script
 //	ordinals: yes         "3." may mean "third"
 //	clitics: ال و         words that are joined to the front of others, the longer first
 //	letters: ä ö ü ß      letters that help to recognise it
@@ -20,7 +20,7 @@ import (
 // The other keys are word lists, one for each [Role]. Words are in any case, with no
 // final full stop, and with _ for a space.
 //
-// A guest's first answer waits for parse. So parse reads only what tells languages apart, and
+// parse delays a guest's first answer, so it reads only what tells languages apart, and
 // leaves the word lists to [Language.index]. It trusts the file, which the tests check.
 func parse(languages []*Language, src string) []*Language {
 	var l *Language
@@ -63,7 +63,7 @@ func cutLine(src string) (key, values, rest string) {
 	return key, strings.TrimPrefix(values, " "), rest
 }
 
-// cutAt is [strings.Cut] for one byte, which takes far less code.
+// cutAt is [strings.Cut] for a one-byte separator. It runs far less code, which speeds up the first answer under emulation.
 func cutAt(s string, separator byte) (before, after string) {
 	if i := strings.IndexByte(s, separator); i >= 0 {
 		return s[:i], s[i+1:]

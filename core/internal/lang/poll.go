@@ -9,38 +9,40 @@ import (
 )
 
 const (
-	// A common word is stronger evidence than a letter, which borrowed words carry too.
+	// A common word is stronger evidence than a letter, since borrowed words keep their accents.
 	wordVotes   = 2
 	letterVotes = 1
 
-	// In prose a third or more of the words are common ones. Under one in sparsest, the hits are chance.
-	sparsest = 9
-	// maxParticles is the longest run of small words inside a name: "de la" in "Juan de la Cruz".
+	// In prose a third or more of the words are common ones. If fewer than one in chanceRatio are, the matches are taken for chance.
+	chanceRatio = 9
+	// maxParticles is the longest run of lower-case words inside a name: "de la" in "Juan de la Cruz".
 	maxParticles = 2
 )
 
 // A poll collects votes for the languages of one script.
 type poll struct {
-	script   *script
-	tokens   int
-	accented int                 // lower-case tokens with letters beyond ASCII
-	spelt    [maxPerScript]int32 // those of them that each language could have
-	votes    [maxPerScript]int32
-	first    [maxPerScript]word.Key // the first word to vote for each language and not for the main one
-	varied   languageSet            // languages that have had a second such word
+	script    *script
+	tokens    int
+	accented  int                 // lower-case tokens with letters beyond ASCII
+	spelt     [maxPerScript]int32 // for each language, how many of the accented tokens fit its alphabet
+	votes     [maxPerScript]int32
+	first     [maxPerScript]word.Key // for each language, the first word that voted for it and not for the script's main language
+	confirmed languageSet            // the languages for which a second, different word has voted in that way
 }
 
 // A ballot is one token's vote.
 type ballot struct {
 	key      word.Key
-	word     languageSet // those in which it is a common word
-	spelling languageSet // those that have its letters
-	isLong   bool        // more than one ASCII letter, which may be a variable
-	isPlain  bool        // its letters say nothing
+	word     languageSet // the languages in which the token is a common word
+	spelling languageSet // the languages that have the token's accented letters
+	isLong   bool        // The token is not a single ASCII letter, which could be a variable.
+	isPlain  bool        // The token's letters are no evidence of its language.
 }
 
+// read counts the votes of the first limit tokens of a sample. The "de la" of "Juan de la Cruz" is no evidence of Spanish,
+// so lower-case words after a capitalised word are held back until the next word shows whether they are inside a name.
 func (p *poll) read(sample string, limit int) {
-	var held [maxParticles]ballot // votes since a capitalised word, which may be inside a name
+	var held [maxParticles]ballot
 	holding, inName := 0, false
 	release := func(voters languageSet) {
 		for _, b := range held[:holding] {
@@ -68,9 +70,8 @@ func (p *poll) read(sample string, limit int) {
 	release(everyLanguage)
 }
 
-// nameVoters returns the languages that a word between two capitalised ones may vote for:
-// the main one, and any that the text has already shown signs of.
-func (p *poll) nameVoters() languageSet { return p.varied | 1 }
+// nameVoters returns the languages that a word inside a name may vote for: the script's main language, and any that is confirmed.
+func (p *poll) nameVoters() languageSet { return p.confirmed | 1 }
 
 // ballot returns the vote of s's token, unless it is a number, code or in another script.
 func (p *poll) ballot(sample string, s *word.Scanner) (ballot, bool) {
@@ -94,6 +95,7 @@ func inCode(text string, start, end int) bool {
 		end+1 < len(text) && text[end] == '.' && word.Of(rune(text[end+1])).Is(word.Upper|word.Lower) && text[end+1] < utf8.RuneSelf
 }
 
+// count adds a ballot to the totals of the languages that are in voters.
 func (p *poll) count(b ballot, voters languageSet) {
 	p.tokens++
 	if !b.isPlain {
@@ -108,25 +110,25 @@ func (p *poll) count(b ballot, voters languageSet) {
 		case p.first[i] == 0:
 			p.first[i] = b.key
 		case p.first[i] != b.key:
-			p.varied |= 1 << i
+			p.confirmed |= 1 << i
 		}
 	}
 }
 
-// result picks the language with most votes. A tie goes to the main one, then to a supported one.
+// result picks the confirmed language with the most votes. A tie goes to the script's main language, and then to a supported language.
 func (p *poll) result() Guess {
 	best := 0
 	for i := range p.script.languages {
-		if p.votes[i] > p.votes[best] && p.varied>>i&1 != 0 {
+		if p.votes[i] > p.votes[best] && p.confirmed>>i&1 != 0 {
 			best = i
 		}
 	}
 	guess, l := Guess{script: p.script, votes: p.votes}, p.script.languages[best]
 	switch {
-	case p.varied>>best&1 == 0 || int(p.votes[best])*sparsest < wordVotes*p.tokens:
+	case p.confirmed>>best&1 == 0 || int(p.votes[best])*chanceRatio < wordVotes*p.tokens:
 		guess.Foreign = p.isMany(p.accented) && p.votes[0] < int32(p.accented)
 	case best > 0 && l.Supported && p.script.isLatin() && p.isMany(p.accented-int(p.spelt[best])):
-		guess.Foreign = true // an unlisted neighbour: the words are like l's, and the letters are not
+		guess.Foreign = true // The words are like l's but the letters are not, so this is a related language that has no data.
 	default:
 		guess.Language = l
 	}
@@ -134,4 +136,4 @@ func (p *poll) result() Guess {
 }
 
 // isMany reports whether n of the tokens are too many to be chance.
-func (p *poll) isMany(n int) bool { return n > 2 && n*sparsest > p.tokens }
+func (p *poll) isMany(n int) bool { return n > 2 && n*chanceRatio > p.tokens }

@@ -18,7 +18,7 @@ type languageSet uint64
 
 const everyLanguage = ^languageSet(0)
 
-// A script is a writing system and the languages that use it, the main one first.
+// A script is a writing system and the languages that use it, with the main language first.
 type script struct {
 	ranges    []runeRange
 	languages []*Language
@@ -27,7 +27,7 @@ type script struct {
 }
 
 // An index says which of a script's languages have a word or a letter in their lists.
-// It is built on first use, so a text pays only for the scripts and the letters that it has.
+// It is built on first use, so that nothing is built for a script that no text has.
 type index struct {
 	once  sync.Once
 	table table
@@ -104,7 +104,7 @@ func indexLists(languages []*Language, lines func(*Language) []string) table {
 	return t
 }
 
-// spelling returns the languages that have all the telling letters of a token, if it has any.
+// spelling returns the languages that have all the non-ASCII letters of a token, if it has any.
 func (s *script) spelling(token string) languageSet {
 	var possible languageSet
 	for token != "" {

@@ -20,7 +20,7 @@ type slot struct {
 // newTable returns a table for so many words. It stays mostly empty, since most look-ups miss.
 func newTable(words int) table { return make(table, 2<<bits.Len(uint(words))) }
 
-// slot returns the slot that has the key, or the free one where it would go.
+// slot returns the slot that has the key, or the free slot where it would go.
 func (t table) slot(key word.Key) *slot {
 	const mixer = 0xD6E8FEB86659FD93 // any large odd number with mixed bits
 	mask := len(t) - 1
@@ -36,7 +36,7 @@ func (t table) add(key word.Key, bits uint64) {
 	slot.key, slot.bits = key, slot.bits|bits
 }
 
-// addWords adds each word of a list. The first word of each phrase in the list gets openerBits.
+// addWords adds each word of a list. Each gets bits, and the first word of each phrase also gets openerBits.
 func (t table) addWords(words string, bits, openerBits uint64) {
 	for words != "" {
 		var entry string

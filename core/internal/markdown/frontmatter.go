@@ -18,15 +18,15 @@ const maxKeyWords = 3
 
 // FrontMatter says where a file has its front matter.
 type FrontMatter struct {
-	Mark       string // the one that opens it; empty if the file has no front matter
-	Start, End int    // of the text between the two marks
+	Mark       string // YAMLMark or TOMLMark; empty if the file has no front matter
+	Start, End int    // the offsets of the text between the two marks
 	BodyStart  int
 	FirstLine  int // the number of that text's first line in the file
 }
 
-// FindFrontMatter finds the front matter of a file. A --- on the first line always opens it. After blank lines
-// it may be a rule, so there it opens only a block that is closed and starts with a key. +++ needs only to be closed.
-// The error says why a block that was opened cannot be read.
+// FindFrontMatter finds the front matter of a file. A --- on the first line always opens front matter. A --- after
+// blank lines may be a rule, so it counts only if its block is closed and starts with a key. A +++ counts if its
+// block is closed. The error says why a block that was opened cannot be read.
 func FindFrontMatter(file string) (FrontMatter, error) {
 	text := strings.TrimPrefix(file, "\uFEFF")
 	if firstLine, _, _ := strings.Cut(text, "\n"); strings.HasPrefix(text, YAMLMark+"\r") && !isMark(firstLine, YAMLMark) {

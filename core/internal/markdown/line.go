@@ -14,7 +14,7 @@ const (
 	maxLabelBytes = 999
 )
 
-// Run returns the first byte of text with its repeats.
+// Run returns the run of identical bytes that text starts with, such as "###".
 func Run(text string) string {
 	n := 0
 	for n < len(text) && text[n] == text[0] {
@@ -45,7 +45,7 @@ func HeadingLevel(line string) int {
 	return 0
 }
 
-// WithoutClosingMarks returns a heading's line, or the end of one, without any # that close it.
+// WithoutClosingMarks returns a heading's line, or the last part of that line, without the # marks that may close the heading.
 func WithoutClosingMarks(line string) string {
 	if open := strings.TrimRight(line, "#"); strings.HasSuffix(open, " ") || strings.HasSuffix(open, "\t") {
 		return open
@@ -144,7 +144,7 @@ func TargetLength(text string) int {
 }
 
 func addressLength(text string) int {
-	// A limit on nesting, which CommonMark allows, keeps a text full of unclosed links from being searched again for each.
+	// A limit on nesting, which CommonMark allows, keeps a text full of unclosed links from taking quadratic time.
 	const maxDepth = 4
 	if strings.HasPrefix(text, "<") {
 		return enclosedLength(text, '>')
@@ -167,7 +167,8 @@ func addressLength(text string) int {
 	return len(text)
 }
 
-// enclosedLength returns the length of text up to and with the closer of its first byte, or 0 if that byte comes again first.
+// enclosedLength returns the length of the bracketed or quoted text that text starts with, including both marks.
+// It returns 0 if the opening mark comes again before closer.
 func enclosedLength(text string, closer byte) int {
 	for i := 1; i < len(text); i++ {
 		switch text[i] {

@@ -1,8 +1,8 @@
 // Package outline is the one model of a document that every operation works from.
 //
-// An outline is a text, cut into blocks and the blocks into sentences. Each block has a role, such as
-// heading or list item, a standing, such as the document's own matter or an aside, and a place under
-// the headings and lead-ins before it. Package read makes outlines, and nothing changes one afterwards.
+// An outline is a text, cut into blocks and the blocks into sentences. Each block has a [Role], such as
+// heading or list item, and a [Standing], such as body or aside. It also links to the heading above it, and to
+// its lead-in: the block that introduces it. Package read makes outlines, and they are not changed afterwards.
 package outline
 
 import (
@@ -21,32 +21,32 @@ type Role uint8
 const (
 	Paragraph Role = iota
 	Heading
-	Item        // of a list
-	Speaker     // a name, which stands over the blocks that this person speaks
-	TableHeader // a row a line, with cells parted by tabs
-	TableRows   // the same
+	Item        // a list item
+	Speaker     // a speaker's name, which is the lead-in of the blocks that the person speaks
+	TableHeader // one row on each line, with tabs between the cells
+	TableRows   // laid out as a TableHeader is
 	Code
 	Rule // a line of dashes or the like in plain text
 )
 
-// IsProse reports whether a block with this role is language, and so is cut at its punctuation.
+// IsProse reports whether a block with this role is natural language, which is split into sentences at its punctuation.
 func (r Role) IsProse() bool { return r < TableHeader }
 
-// A Standing says how much a block matters to its document. Readers guess it, so it may change a ranking but never a search.
+// A Standing says how much a block matters to its document. Readers guess it, so it affects ranking, and never hides a block from a search.
 type Standing uint8
 
-// The standings, from the usual one to the least.
+// The standings.
 const (
-	Body     Standing = iota // the document's own matter
+	Body     Standing = iota // the main text
 	Abstract                 // the author's own summary
-	Minor                    // own matter that is beside the subject: references, appendices, older releases
-	Aside                    // not the document's own: quoted history, a signature, a notice, a page's sidebar
+	Minor                    // the author's text that is beside the subject: references, appendices, older releases
+	Aside                    // text that is not part of the document proper: quoted history, a signature, a notice, a page's sidebar
 )
 
-// UnknownLevel is the level of a heading that may stand under any other.
+// UnknownLevel is the level of a heading whose level cannot be told. It is deeper than any other, so such a heading ends no section.
 const UnknownLevel = 7
 
-// A Kind is what a reader says about a block.
+// A Kind is what a reader finds out about a block, apart from its position.
 type Kind struct {
 	Role     Role
 	Standing Standing
@@ -55,7 +55,7 @@ type Kind struct {
 	Level uint8
 }
 
-// IsOwnProse reports whether a block is language, and is no aside.
+// IsOwnProse reports whether a block is prose and is not an aside.
 func (k Kind) IsOwnProse() bool { return k.Role.IsProse() && k.Standing != Aside }
 
 // A BlockID is a block's index in [Outline.Blocks], or None.
@@ -64,11 +64,12 @@ type BlockID int32
 // None stands for no block.
 const None BlockID = -1
 
-// A Block runs from its start to the next block's, less the whitespace between them.
+// A Block is a paragraph, a heading, a list item or the like. Its text runs from Start to the next block's Start,
+// without trailing whitespace.
 type Block struct {
 	Start uint32
 	Kind
-	// Heading is the nearest heading above the block. For a heading, that is the one that it stands under.
+	// Heading is the nearest heading above the block. For a block that is a heading, it is the parent heading.
 	Heading BlockID
 	// LeadIn is the block that this one cannot be read without: an item's parent or the line before its
 	// list, a table's header, the line that introduces code, or a speaker's name.
@@ -81,10 +82,10 @@ type Outline struct {
 	Blocks []Block
 	// Starts has the offset of each sentence. A table's row counts as a sentence, and so do a few lines of code.
 	Starts flat.Set
-	// Source leads from Text back to the input that it was read from.
+	// Source maps offsets in Text to offsets in the input.
 	Source SourceMap
 
-	// Title is the heading that all the others stand under, or None.
+	// Title is the heading whose section contains all other headings, or None.
 	Title BlockID
 	// Release is the heading of the newest release if the document is a changelog, or else None.
 	Release BlockID
@@ -97,7 +98,7 @@ type Outline struct {
 // A Span is a part of a text, in bytes.
 type Span struct{ Start, End int }
 
-// Of returns that part of text.
+// Of returns the part of text that the span covers.
 func (s Span) Of(text string) string { return text[s.Start:s.End] }
 
 // A Sentence is a part of an outline's text that neither starts nor ends with whitespace.
@@ -151,7 +152,7 @@ func (o *Outline) Sentences() iter.Seq[Sentence] {
 	}
 }
 
-// SpeakerOf returns the block that names whoever speaks the given one, or None.
+// SpeakerOf returns the Speaker block of the person who says block id, or None.
 func (o *Outline) SpeakerOf(id BlockID) BlockID {
 	for id != None && o.Blocks[id].Role != Speaker {
 		id = o.Blocks[id].LeadIn
@@ -159,7 +160,7 @@ func (o *Outline) SpeakerOf(id BlockID) BlockID {
 	return id
 }
 
-// MainSection returns the outermost heading at or above the given one, the title aside. It is None if there is no such heading.
+// MainSection returns the heading of the top-level section that contains a heading, or None. The title does not count as a section.
 func (o *Outline) MainSection(heading BlockID) BlockID {
 	main := None
 	for ; heading != None && heading != o.Title; heading = o.Blocks[heading].Heading {
@@ -168,12 +169,12 @@ func (o *Outline) MainSection(heading BlockID) BlockID {
 	return main
 }
 
-// Introduction returns the block that says what a list item or a table's row is one of. That is its lead-in,
-// or else an item's heading, or else None.
+// Introduction returns the block that introduces a list item or a table's rows. That is the lead-in, passing over
+// a speaker's name. For an item with no lead-in it is the item's heading, unless that is the title. Otherwise it is None.
 func (o *Outline) Introduction(id BlockID) BlockID {
 	above := o.Blocks[id].LeadIn
 	if above != None && o.Blocks[above].Role == Speaker {
-		above = o.Blocks[above].LeadIn // A name is shown with each sentence.
+		above = o.Blocks[above].LeadIn // The speaker's name is shown with each sentence anyway.
 	}
 	if heading := o.Blocks[id].Heading; above == None && heading != None && heading != o.Title && o.Blocks[id].Role == Item {
 		return heading

@@ -13,8 +13,8 @@ func Place(o Outline) Outline {
 	return o
 }
 
-// findTitle returns the heading that comes before the document's own text, if no later heading is as high.
-// A page or a record may have its title twice, first as an aside.
+// findTitle returns the heading that comes before the document's own text, if no later heading has the same level or a higher one.
+// A title may come twice: first as an aside, such as a page's <title>, and then in the text.
 func findTitle(blocks []Block) BlockID {
 	title, hasText := None, false
 	for i, b := range blocks {
@@ -31,7 +31,7 @@ func findTitle(blocks []Block) BlockID {
 	return title
 }
 
-// A placer remembers the blocks that later ones may stand under.
+// A placer tracks the blocks that may become the heading or the lead-in of a later block.
 type placer struct {
 	*Outline
 	heading, speaker BlockID
@@ -41,7 +41,7 @@ type placer struct {
 
 func (p *placer) place(id BlockID) {
 	b := &p.Blocks[id]
-	// The heading of a sidebar or a box does not stand over the text that resumes after it.
+	// The heading of a sidebar or a box does not apply to the text that resumes after it.
 	if h := p.heading; h != None && b.Standing != Aside && p.Blocks[h].Standing == Aside && p.Blocks[h].Level == UnknownLevel {
 		p.heading = p.Blocks[h].Heading
 	}

@@ -6,8 +6,8 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// A piece says that part of an outline's text stands for part of its source. If the two are
-// equally long they match byte for byte. Otherwise only their ends match, as for an entity.
+// A piece maps a span of an outline's text to a span of its source. If the two are equally long, they match
+// byte for byte. Otherwise only their ends match, as "&" and "&amp;" do.
 type piece struct{ text, source Span }
 
 func (p piece) isLiteral() bool { return p.text.End-p.text.Start == p.source.End-p.source.Start }
@@ -16,10 +16,10 @@ func (p piece) isLiteral() bool { return p.text.End-p.text.Start == p.source.End
 type SourceMap struct {
 	// chunks has four varints for each piece. One slice would leave too much garbage as it grew.
 	chunks       [][]byte
-	stored, open piece // the last piece in chunks, and the one after it, which may still grow
+	stored, open piece // the last piece in chunks, and the next piece, which may still grow
 }
 
-// Add records that a part of the text stands for a part of the source. Parts are added in the order of both.
+// Add records that a part of the text came from a part of the source. Parts must be added in order.
 // Several in a row may have the same source, such as an encoded part of a mail.
 func (m *SourceMap) Add(text, source Span) {
 	p := piece{text, source}
@@ -55,7 +55,7 @@ type Location struct {
 type Locator struct {
 	source        string
 	pieces        *SourceMap
-	chunk, offset int // of the next piece
+	chunk, offset int // where the next piece is stored
 	current       piece
 	start, end    counter
 }
@@ -109,7 +109,7 @@ func (l *Locator) nextDistance() int {
 	return int(distance)
 }
 
-// A counter is an offset in both bytes and code points.
+// A counter is a position in the source, counted both in bytes and in code points.
 type counter struct{ bytes, codePoints int }
 
 // advance moves the counter to the first character at or after a byte offset. It never moves back.

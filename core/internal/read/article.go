@@ -6,13 +6,16 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// An element's score is the sum of its blocks' worth, in bytes of prose.
+// These types find the article of a web page. Each element is scored by the bytes of prose in it, less its links and labels,
+// and the element with the best score is the article. Boilerplate is an element whose name or class says that it is
+// around an article, such as a footer, a sidebar or comments.
+
 const (
-	// blockCost is taken from a block that does not end as a sentence does, so that labels and menus count against.
+	// blockCost is subtracted for a block that does not end as a sentence does, so that labels and menus lower a score.
 	blockCost = 20
-	// furnitureDiscount divides the score of an element inside furniture. The article may be in there,
-	// under a misleading name, but a long comment must not beat a short article.
-	furnitureDiscount = 6
+	// boilerplateDiscount divides the score of an element inside boilerplate. A misleading class may
+	// put the article there, but a long comment must not beat a short article.
+	boilerplateDiscount = 6
 )
 
 // A blockTally sums up the text of the block that is being read.
@@ -40,47 +43,48 @@ func (t blockTally) isMostlyLinks() bool {
 
 // A candidate is an element that may hold the article.
 type candidate struct {
-	depth          int
-	furnitureDepth int  // the depth of the nearest element of furniture around or at this one, or 0
-	text           span // its part of the draft
-	score          int
+	depth            int
+	boilerplateDepth int  // the depth of the innermost boilerplate element that is or contains this element, or 0
+	text             span // the element's part of the draft's text
+	score            int
 }
 
-// absorb adds the score of a child that has closed. Furniture can only count against its parent.
-func (c *candidate) absorb(child candidate) {
-	if child.furnitureDepth == child.depth {
+// addChild adds the score of a child that has closed. Boilerplate can only lower its parent's score.
+func (c *candidate) addChild(child candidate) {
+	if child.boilerplateDepth == child.depth {
 		child.score = min(child.score, 0)
 	}
 	c.score += child.score
 }
 
-// child returns the candidate of an element inside this one, whose text starts at that offset.
-func (c *candidate) child(depth int, isFurniture bool, start int) candidate {
-	child := candidate{depth: depth, furnitureDepth: c.furnitureDepth, text: span{Start: start}}
-	if isFurniture {
-		child.furnitureDepth = depth
+// child returns the candidate of a new child element, whose text starts at the offset start.
+func (c *candidate) child(depth int, isBoilerplate bool, start int) candidate {
+	child := candidate{depth: depth, boilerplateDepth: c.boilerplateDepth, text: span{Start: start}}
+	if isBoilerplate {
+		child.boilerplateDepth = depth
 	}
 	return child
 }
 
-// An article finds the element with the best score.
-type article struct {
-	furniture []furnitureBlock
-	best      candidate
+// An articleFinder finds the element with the best score.
+type articleFinder struct {
+	boilerplate []boilerplateBlock
+	best        candidate
 }
 
-// A furnitureBlock is a block that is no part of any article that starts above a certain depth.
-type furnitureBlock struct {
+// A boilerplateBlock is a block inside a boilerplate element, with the depth of that element.
+// The block is an aside unless the article is that element or is inside it.
+type boilerplateBlock struct {
 	start uint32
 	depth uint8
 }
 
-// mostlyLinks is deeper than any element, so such a block is furniture to all of them.
+// mostlyLinks is the depth given to a block that is mostly links. It is deeper than any element, so the block is always an aside.
 const mostlyLinks = maxNesting + 1
 
 // addBlock scores a block that has ended inside an element.
-func (a *article) addBlock(in *candidate, t blockTally, m mark) {
-	depth := uint8(in.furnitureDepth)
+func (a *articleFinder) addBlock(in *candidate, t blockTally, m mark) {
+	depth := uint8(in.boilerplateDepth)
 	switch {
 	case t.bytes == 0:
 	case t.isMostlyLinks():
@@ -92,15 +96,15 @@ func (a *article) addBlock(in *candidate, t blockTally, m mark) {
 		in.score += (t.bytes - t.linkBytes - blockCost) / 2
 	}
 	if depth > 0 {
-		a.furniture = append(withRoom(a.furniture, 1), furnitureBlock{m.start, depth})
+		a.boilerplate = append(withRoom(a.boilerplate, 1), boilerplateBlock{m.start, depth})
 	}
 }
 
-// consider is called as an element closes at an offset. Of two with the same score, the inner one wins.
-func (a *article) consider(c candidate, end int) {
+// consider keeps an element that closes at the offset end, if it has the best score so far. On a tie the inner element wins.
+func (a *articleFinder) consider(c candidate, end int) {
 	c.text.End = end
-	if c.furnitureDepth > 0 {
-		c.score /= furnitureDiscount
+	if c.boilerplateDepth > 0 {
+		c.score /= boilerplateDiscount
 	}
 	// A page that has no prose at all is kept whole.
 	if c.score > a.best.score || c.depth == 0 && a.best.score == 0 {
@@ -108,21 +112,21 @@ func (a *article) consider(c candidate, end int) {
 	}
 }
 
-// labelAsides labels every block that is outside the best element, or is furniture inside it.
-func (a *article) labelAsides(marks []mark) {
-	furniture := a.furniture
+// labelAsides labels every block that is outside the best element, or is boilerplate inside it.
+func (a *articleFinder) labelAsides(marks []mark) {
+	boilerplate := a.boilerplate
 	for i := range marks {
 		m := &marks[i]
-		for len(furniture) > 0 && furniture[0].start < m.start {
-			furniture = furniture[1:]
+		for len(boilerplate) > 0 && boilerplate[0].start < m.start {
+			boilerplate = boilerplate[1:]
 		}
-		isFurniture := len(furniture) > 0 && furniture[0].start == m.start && int(furniture[0].depth) > a.best.depth
-		if !isFurniture && a.best.text.Start <= int(m.start) && int(m.start) < a.best.text.End {
+		isBoilerplate := len(boilerplate) > 0 && boilerplate[0].start == m.start && int(boilerplate[0].depth) > a.best.depth
+		if !isBoilerplate && a.best.text.Start <= int(m.start) && int(m.start) < a.best.text.End {
 			continue
 		}
 		m.Standing = outline.Aside
-		// A page's title is often in a header outside the article, and still stands over it.
-		if m.Role == outline.Heading && m.Level > 1 && isFurniture {
+		// A page's title is often in a header outside the article, so a first-level heading keeps its level.
+		if m.Role == outline.Heading && m.Level > 1 && isBoilerplate {
 			m.Level = outline.UnknownLevel
 		}
 	}

@@ -9,13 +9,15 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// blockBreak parts the blocks of a draft's text.
+// blockBreak separates the blocks of a draft's text.
 const blockBreak = "\n\n"
 
-// A builder makes a draft of parts of a source, which it must be given in order.
+// A builder collects the text that a reader takes from its source into a draft, and records where each piece came from.
+// The pieces must be added in the order of the source.
 type builder struct {
 	source string
-	// enclosing is empty, unless source was decoded from a part of the input. Then all text is traced to that whole part.
+	// enclosing is empty, unless source was decoded from a part of the input. Then it is the span of that encoded part,
+	// and is recorded as the source of all text.
 	enclosing span
 
 	text     []byte
@@ -23,26 +25,26 @@ type builder struct {
 	maxMarks int
 	pieces   outline.SourceMap
 
-	current  mark // of the block that text is added to
+	current  mark // the mark of the block that text is added to
 	isNew    bool // The current block has no text yet, and so is not in marks.
-	spaceDue bool
+	spaceDue bool // A space is written before the next text, unless that text begins a block.
 }
 
 func newBuilder(source string, maxMarks int) *builder {
-	// A break between blocks can be longer than what it stands for.
+	// The text can be a little longer than the source, because of the breaks between blocks.
 	text := make([]byte, 0, len(source)+len(source)/16)
 	return &builder{source: source, text: text, marks: []mark{}, maxMarks: maxMarks, isNew: true}
 }
 
-// start has the next text begin a block. A block that gets no text is never made.
+// start makes the next text begin a block of that kind. A block that gets no text is never made.
 func (b *builder) start(kind outline.Kind) { b.current, b.isNew = mark{Kind: kind}, true }
 
-// startLines has the next text begin some plain text, whose line breaks are kept.
+// startLines makes the next text begin a stretch of plain text, whose line breaks are kept.
 func (b *builder) startLines(standing outline.Standing) {
 	b.current, b.isNew = mark{Kind: outline.Kind{Standing: standing}, isLines: true}, true
 }
 
-// space has a space come before the next text, unless that begins a block.
+// space puts a space before the next text, unless that text begins a block.
 func (b *builder) space() { b.spaceDue = true }
 
 // separate adds a line break or a tab.
@@ -63,7 +65,7 @@ func (b *builder) isFull() bool { return len(b.marks) > b.maxMarks }
 // copy adds a part of the source as it is.
 func (b *builder) copy(s span) { b.put(s, s.Of(b.source)) }
 
-// put adds text that stands for a part of the source.
+// put adds text, and records the span source as where it came from.
 func (b *builder) put(source span, text string) {
 	if text == "" || b.isFull() {
 		return
@@ -132,11 +134,11 @@ func (b *builder) copyDecoded(s span) {
 
 func isEntityLetter(r rune) bool { return r == '#' || isASCIILetter(r) || isDigit(r) }
 
-// written returns the text so far, which is only valid until more is added.
+// written returns the text so far. The string is only valid until more is added.
 func (b *builder) written() string { return view(b.text) }
 
-// draft ends the building.
+// draft returns what has been built.
 func (b *builder) draft() draft { return draft{b.written(), b.marks, b.pieces} }
 
-// view returns bytes as a string without a copy, since the guest has little memory. They must not change while it is in use.
+// view returns bytes as a string without a copy, since the guest has little memory. The bytes must not change while the string is in use.
 func view(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }

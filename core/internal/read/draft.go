@@ -10,18 +10,19 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// A draft is what a reader makes of its source before the language is known.
+// A draft is a reader's output: the text without markup, and where its blocks start. It becomes an outline once
+// the language is known, since cutting plain lines into blocks and blocks into sentences needs the language.
 type draft struct {
 	text   string
 	marks  []mark // nil if the whole text is plain lines
 	source outline.SourceMap
 }
 
-// A mark starts a block of a draft.
+// A mark records where a block of a draft starts, and the kind of the block.
 type mark struct {
 	start uint32
 	outline.Kind
-	// isLines says that the block is plain text, whose lines still have to be cut into blocks. Those get its standing.
+	// isLines says that the block is plain text, whose lines still have to be cut into blocks. Those blocks get this mark's standing.
 	isLines bool
 }
 
@@ -33,7 +34,7 @@ func (d *draft) spanOf(i int) span {
 	return span{Start: int(d.marks[i].start), End: len(d.text)}
 }
 
-// proseSample returns text to tell the language by. Code, tables and a page's surroundings may be in another.
+// proseSample returns a sample of the prose, from which the language is detected. Code, tables and asides may be in another language.
 func (d *draft) proseSample() string {
 	const sampleBytes, pieceBytes = 4000, 250
 	proseBytes, others := 0, 0
@@ -62,8 +63,8 @@ func (d *draft) proseSample() string {
 	return sample.String()
 }
 
-// blocks returns the draft's blocks, with plain lines cut into theirs, in the memory of reuse if that is large enough.
-// Plain text may have more than the limit. The rest then make one block, in which each line starts a sentence.
+// blocks returns the draft's blocks, with plain lines cut into paragraphs, headings and items. It reuses the slice reuse.
+// If plain text has more than limit blocks, the remainder becomes the last block, and each of its lines is added to sentences.
 func (d *draft) blocks(rules *lang.Language, limit int, reuse []outline.Block, sentences flat.Set) []outline.Block {
 	likely := len(d.marks)
 	if d.marks == nil {
@@ -92,9 +93,9 @@ func (d *draft) blocks(rules *lang.Language, limit int, reuse []outline.Block, s
 		split.Blocks(d.text, d.spanOf(i), rules, func(start int, kind outline.Kind) bool {
 			kind.Standing = max(kind.Standing, m.Standing)
 			if kind.Role == outline.Heading && inSpeech {
-				kind.Level = outline.UnknownLevel // What follows is still the same person's.
+				kind.Level = outline.UnknownLevel // Such a heading does not end the speaker's turn.
 			}
-			// An endless signature or history stays one block, so that it cannot use up those of the sender's own words.
+			// Asides may use only half the limit, so that an endless signature or history leaves blocks for the sender's own words.
 			return add(start, kind) && (m.Standing != outline.Aside || len(blocks) < limit/2)
 		})
 	}

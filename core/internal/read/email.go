@@ -9,7 +9,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// What mail programs and their users write, in the languages that they most often write it in.
+// These are the phrases that mark the parts of a mail, in the commonest languages.
 const (
 	forwardRules phrases = "forwarded message|begin forwarded message|weitergeleitete nachricht|anfang der weitergeleiteten nachricht|message transféré|" +
 		"mensaje reenviado|mensagem encaminhada|messaggio inoltrato|doorgestuurd bericht|пересылаемое сообщение|转发的邮件"
@@ -31,9 +31,9 @@ const (
 const (
 	// maxIntroBytes bounds the "On Monday, Ada wrote:" before a quotation.
 	maxIntroBytes = 300
-	// maxSignatureWords is the most that a line of a signature has.
+	// maxSignatureWords is the most words in a line of a signature.
 	maxSignatureWords = 7
-	// minOwnWords is the least that comes before a sign-off. An earlier "Thanks" opens the message.
+	// minOwnWords is the fewest words that come before a sign-off. An earlier "Thanks" is a greeting.
 	minOwnWords = 10
 )
 
@@ -42,10 +42,10 @@ type mailLabeller struct {
 	text string
 	// isQuoted reports whether the part's markup shows the line at an offset to be quoted. It is nil for plain text.
 	isQuoted func(offset int) bool
-	// forwards is set while the next earlier message is one that the sender passes on, and so is the mail's own matter.
+	// forwards is set if the next embedded message is forwarded, and so is body text and not history.
 	forwards bool
 
-	words       int
+	words       int // the sender's own words so far
 	inParagraph bool
 	signedOff   bool // A line such as "Regards," has come, and no sentence since.
 	inSignature bool // A line "--" has come.
@@ -53,7 +53,7 @@ type mailLabeller struct {
 	forwardMark bool // The lines of the forwarded message start with ">".
 }
 
-// label calls set with the start of each line, or group of lines, from an offset on, and with its standing.
+// label goes through the text from the offset from, and calls set with the start and the standing of each line or group of lines.
 func (m *mailLabeller) label(from int, set func(start int, standing outline.Standing)) {
 	for at := from; at < len(m.text); {
 		l := lineAt(m.text, at)
@@ -67,7 +67,7 @@ func (m *mailLabeller) label(from int, set func(start int, standing outline.Stan
 	}
 }
 
-// standingOf returns the standing of what starts at a line, and where that ends.
+// standingOf returns the standing of the line l, and the offset up to which that standing holds.
 func (m *mailLabeller) standingOf(l line) (standing outline.Standing, end int) {
 	if isHistoryRule(l.text) {
 		return outline.Aside, m.historyEnd(l, l.next)
@@ -102,9 +102,10 @@ func (m *mailLabeller) isQuotation(l line) bool {
 	return strings.HasPrefix(l.text, ">") || !m.inForwarded && m.isQuoted != nil && m.isQuoted(l.start)
 }
 
-// historyEnd returns where the aside ends that starts with the introduction of an earlier message.
+// historyEnd is given the line that introduces an earlier message, and returns where the aside that starts there ends.
+// For a forwarded message that is after its headers.
 func (m *mailLabeller) historyEnd(intro line, introEnd int) int {
-	next := nextFilled(m.text, introEnd)
+	next := nextNonBlank(m.text, introEnd)
 	if m.forwards || forwardRules.has(strings.Trim(intro.text, "-: ")) {
 		*m = mailLabeller{text: m.text, isQuoted: m.isQuoted, inForwarded: true, forwardMark: strings.HasPrefix(next.text, ">")}
 		for l := range lines(m.text, introEnd) {
@@ -135,7 +136,7 @@ func isHeaderField(text string) bool {
 	return fromHeaders.starts(text) || otherHeaders.starts(text) || phrases("cc:|reply-to:|betreff:|objet|asunto:").starts(text)
 }
 
-// paragraphAt returns the lines from l to the next blank one. It looks no further than a disclaimer is long.
+// paragraphAt returns the lines from l up to the next blank line. It stops once they are longer than a usual disclaimer.
 func paragraphAt(source string, l line) span {
 	const maxBytes = 2000
 	paragraph := span{Start: l.start, End: l.next}
@@ -173,7 +174,7 @@ func historyIntro(source string, l line) (end int, found bool) {
 		return 0, false
 	}
 	// A memo or an itinerary has "From:" and "To:" too, but neither an address nor the time when it was sent.
-	if second := nextFilled(source, l.next); fromHeaders.starts(strings.TrimLeft(l.text, "> ")) && otherHeaders.starts(strings.TrimLeft(second.text, "> ")) {
+	if second := nextNonBlank(source, l.next); fromHeaders.starts(strings.TrimLeft(l.text, "> ")) && otherHeaders.starts(strings.TrimLeft(second.text, "> ")) {
 		return l.next, hasAddress(l.text) || hasTime(second.text) && hasYear(second.text)
 	}
 	// The line is often wrapped before the address, or before its last word.
@@ -200,7 +201,7 @@ func hasAddress(text string) bool {
 	return found && word.EndsWith(before, word.Alnum) && word.StartsWith(after, word.Alnum)
 }
 
-// hasYear reports whether text has a year of this century or the last, or a date with strokes.
+// hasYear reports whether text has a year of this century or the last, or a date with slashes.
 func hasYear(text string) bool {
 	return strings.Contains(text, " 20") || strings.Contains(text, " 19") || strings.Count(text, "/") == 2
 }

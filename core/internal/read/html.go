@@ -13,7 +13,7 @@ import (
 // by the prose inside it. What is outside the best element, the article, is then labelled as an aside.
 func readHTML(out *builder) {
 	r := newPageReader(out)
-	r.article = new(article)
+	r.article = new(articleFinder)
 	r.read(span{End: len(out.source)})
 	r.closeTo(1)
 	r.endBlock()
@@ -25,27 +25,28 @@ func readHTML(out *builder) {
 type pageReader struct {
 	out *builder
 	elementStack
-	article  *article // nil if the HTML is not a page with an article to find
+	article  *articleFinder // nil if the HTML is not a page with an article to find
 	isMail   bool
-	isQuoted bool // It is inside a quotation of Markdown, so each line starts with marks that are no part of it.
+	isQuoted bool // The HTML is inside a Markdown quotation, so the ">" that starts each line is skipped.
 
 	block     blockTally
 	lineBreak bool // A <br> has come since the last text.
 	row       row
 }
 
-// An element is one that is open.
+// An element is an HTML element whose end tag has not yet been read.
 type element struct {
 	name string
 	atom atom.Atom
 	role tagRole
-	kind outline.Kind // of its text
+	kind outline.Kind // the kind of block that the element's text becomes
 
-	// These are the depths of the nearest elements at or around this one, or 0.
-	barrier   uint8 // that end tags do not pass
-	container uint8 // that is a block, but not a <div> or a <p>
-	picture   uint8 // that is an <svg>
-	shadowed  uint8 // that is around it, and whose name has the same hash
+	// Each of these is the depth of the innermost such element that is or contains this element, or 0.
+	barrier   uint8 // an element with the role barrier
+	container uint8 // a block element other than <div>, <p> and <address>
+	svg       uint8 // an <svg>
+
+	sameHash uint8 // the depth of the next outer element whose name has the same hash, or 0
 
 	listLevel                 uint8
 	children                  uint8
@@ -84,16 +85,16 @@ func (r *pageReader) read(part span) {
 	}
 }
 
-// tag reads the tag at an offset, and returns where to go on.
+// tag reads the tag at an offset, and returns the offset at which reading resumes.
 func (r *pageReader) tag(source string, at int) (next int) {
 	t := readTag(source[at:])
 	next = at + t.length
 	switch role := roleOf(t.atom); {
 	case t.length == 0:
-		r.text(span{Start: at, End: len(source)}) // It is more likely "a <b" than a tag.
+		r.text(span{Start: at, End: len(source)}) // A tag that never closes is more likely text, such as "a <b".
 		return len(source)
 	case t.atom == atom.Html || t.atom == atom.Head || t.atom == atom.Body:
-		// These may be left out, and a browser shows what follows their end tags. So they change nothing.
+		// These may be left out, and a browser shows what follows their end tags. So these tags are ignored.
 	case t.atom == atom.Br:
 		r.lineBreak = true
 		r.separateWords()
@@ -102,7 +103,7 @@ func (r *pageReader) tag(source string, at int) (next int) {
 			r.endBlock()
 		}
 		r.closeTo(r.endOf(&t))
-	case role&rawText != 0 && !t.isVoid && r.top().picture == 0:
+	case role&rawText != 0 && !t.isVoid && r.top().svg == 0:
 		content := span{Start: next, End: next + rawTextLength(source[next:], t.atom)}
 		if t.atom == atom.Title && len(r.out.marks) == 0 {
 			r.out.start(outline.Kind{Role: outline.Heading, Standing: outline.Aside, Level: 1})
@@ -162,12 +163,12 @@ func (r *pageReader) text(s span) {
 	}
 }
 
-// startElement opens the element of a start tag, which the given text follows.
+// startElement opens the element of a start tag. following is the source after the tag.
 func (r *pageReader) startElement(t *tag, following string) {
-	parent, facts, depth := r.top(), t.facts(), uint8(len(r.open))
+	parent, hints, depth := r.top(), t.hints(), uint8(len(r.open))
 	e := *parent
 	e.name, e.atom, e.children, e.isHeading = t.name, t.atom, 0, t.headingLevel() > 0
-	e.role = r.roleIn(parent, t, &facts, following)
+	e.role = r.roleIn(parent, t, &hints, following)
 	switch {
 	case e.role&block != 0 && parent.role&unread == 0:
 		r.endBlock()
@@ -192,31 +193,31 @@ func (r *pageReader) startElement(t *tag, following string) {
 	if e.role&aside != 0 {
 		e.kind.Standing = outline.Aside
 	}
-	e.describe(t, &facts, depth)
-	r.startTablePart(&e, &facts)
-	e.candidate = parent.candidate.child(int(depth), e.role&furniture != 0, len(r.out.text))
+	e.describe(t, &hints, depth)
+	r.startTablePart(&e, &hints)
+	e.candidate = parent.candidate.child(int(depth), e.role&boilerplate != 0, len(r.out.text))
 	r.push(&e)
 }
 
 // roleIn returns the role of an element, by its name, its attributes and where it stands.
-func (r *pageReader) roleIn(parent *element, t *tag, facts *facts, following string) tagRole {
+func (r *pageReader) roleIn(parent *element, t *tag, hints *hints, following string) tagRole {
 	role := roleOf(t.atom) | parent.role&unread
 	if parent.inMath && role&block == 0 {
 		role |= inline
 	}
 	isMark := t.atom == atom.Sup && isFootnoteMark(r.out.written(), following, parent.isLink)
-	if facts.isHidden || isMark || facts.isControl && role&inline != 0 || t.name == "annotation-xml" {
+	if hints.isHidden || isMark || hints.isControl && role&inline != 0 || t.name == "annotation-xml" {
 		role |= unread
 	}
 	switch {
-	case r.isMail && (t.atom == atom.Blockquote || facts.isQuote):
+	case r.isMail && (t.atom == atom.Blockquote || hints.isQuote):
 		role |= aside
-	case role&inline != 0 && facts.isCaption && r.out.isNew:
+	case role&inline != 0 && hints.isCaption && r.out.isNew:
 		role |= aside
 	case role&inline != 0 && (!r.out.isNew || parent.kind.Role == outline.Heading):
 		role &^= aside // A button in a sentence or a heading is part of it.
-	case role&inline == 0 && facts.isFurniture && t.atom != atom.Main:
-		role |= block | furniture
+	case role&inline == 0 && hints.isBoilerplate && t.atom != atom.Main:
+		role |= block | boilerplate
 	}
 	if role&aside != 0 {
 		role |= block
@@ -225,17 +226,17 @@ func (r *pageReader) roleIn(parent *element, t *tag, facts *facts, following str
 }
 
 // describe sets what an element's name says about the text inside it.
-func (e *element) describe(t *tag, facts *facts, depth uint8) {
+func (e *element) describe(t *tag, hints *hints, depth uint8) {
 	switch t.atom {
 	case atom.A:
 		// A heading is often a link to itself.
-		e.isLink = e.isLink || facts.link != "" && (facts.link[0] != '#' || e.kind.Role != outline.Heading)
+		e.isLink = e.isLink || hints.link != "" && (hints.link[0] != '#' || e.kind.Role != outline.Heading)
 	case atom.Sup:
 		e.isRaised = true
 	case atom.Math:
 		e.inMath = true
 	case atom.Svg:
-		e.picture = depth
+		e.svg = depth
 	case atom.Pre:
 		e.kind.Role, e.kind.Level = outline.Code, 0
 	case atom.Ul, atom.Ol, atom.Dl, atom.Menu:
@@ -283,7 +284,7 @@ func (r *pageReader) closeTo(depth int) {
 		if isBlock && r.article != nil {
 			r.article.consider(e.candidate, len(r.out.text))
 		}
-		parent.absorb(e.candidate)
+		parent.addChild(e.candidate)
 		r.pop()
 	}
 }

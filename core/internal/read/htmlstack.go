@@ -6,11 +6,11 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// maxNesting bounds the open elements. Deeper ones are read as part of their parent.
+// maxNesting bounds the open elements. Deeper elements are read as part of their parent.
 const maxNesting = 250
 
-// An elementStack is the elements that are open, outermost first. The first stands for the page.
-// It finds an element by its name without a search, so that a page of stray tags costs no more than another.
+// An elementStack is the elements that are open, outermost first. The first element is the page itself.
+// A small hash table finds an element by its name, so that stray end tags do not each cost a search of the stack.
 type elementStack struct {
 	open []element
 	// innermost has the depth of the last open element whose name has each hash, or 0.
@@ -26,12 +26,12 @@ func (s *elementStack) top() *element { return &s.open[len(s.open)-1] }
 
 func (s *elementStack) push(e *element) {
 	slot := &s.innermost[hashOfName(e.name)]
-	e.shadowed, *slot = *slot, uint8(len(s.open))
+	e.sameHash, *slot = *slot, uint8(len(s.open))
 	s.open = append(s.open, *e)
 }
 
 func (s *elementStack) pop() {
-	s.innermost[hashOfName(s.top().name)] = s.top().shadowed
+	s.innermost[hashOfName(s.top().name)] = s.top().sameHash
 	s.open = s.open[:len(s.open)-1]
 }
 
@@ -43,13 +43,13 @@ func (s *elementStack) depthOf(name string) int {
 		if depth == 0 || strings.EqualFold(s.open[depth].name, name) {
 			return int(depth)
 		}
-		depth = s.open[depth].shadowed
+		depth = s.open[depth].sameHash
 	}
 	return 0
 }
 
 // impliedEnd returns the depth from which a start tag closes elements, since pages may leave out such end tags as </p> and </td>.
-// If the tag closes none, that is the length of the stack.
+// If the tag closes nothing, the result is the length of the stack.
 func (s *elementStack) impliedEnd(t *tag) int {
 	top, none := s.top(), len(s.open)
 	container := s.open[top.container].atom
@@ -76,8 +76,8 @@ func (s *elementStack) impliedEnd(t *tag) int {
 	if roleOf(t.atom)&block == 0 {
 		return none
 	}
-	if top.picture > top.barrier { // A picture in SVG holds no blocks, so it was left open.
-		return int(top.picture)
+	if top.svg > top.barrier { // An <svg> holds no blocks, so its end tag must be missing.
+		return int(top.svg)
 	}
 	if paragraph := s.depthOf("p"); paragraph > int(top.barrier) {
 		return paragraph
@@ -100,7 +100,7 @@ func (s *elementStack) impliedEndInTable(t *tag) int {
 	return parent + 1
 }
 
-// endOf returns the depth of the element that an end tag closes. If it closes none, that is the length of the stack.
+// endOf returns the depth of the element that an end tag closes. If the tag closes nothing, the result is the length of the stack.
 func (s *elementStack) endOf(t *tag) int {
 	depth, outermost := s.depthOf(t.name), int(s.top().barrier)
 	switch t.atom {

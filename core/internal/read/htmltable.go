@@ -14,7 +14,7 @@ import (
 // with a tab between cells, and then the blocks of a row of data are joined into one line.
 
 const (
-	// maxCellBytes is the most that a row has for each cell, if it is data and its table has no header.
+	// maxCellBytes is the most text that a row of data has for each cell, on average, in a table with no header.
 	maxCellBytes = 200
 	// maxColumnSpan bounds the tabs that one cell is followed by, and the columns in which a cell can span rows.
 	maxColumnSpan = 12
@@ -22,13 +22,13 @@ const (
 
 // A row is the table row that is being read.
 type row struct {
-	isOpen           bool // It has not ended, and has no table inside it.
-	start, firstMark int  // in the builder's text and marks
+	isOpen           bool // The row has not ended, and has no table inside it.
+	start, firstMark int  // where the row starts in the builder's text and in its marks
 	headerCells      int
 	filledCells      int
-	marksAtCell      int // how many there were when the last cell started
+	marksAtCell      int // the number of the builder's marks when the last cell started
 	tabsDue          int
-	column           int // of the next cell
+	column           int // the column of the next cell
 
 	// These are about the row's table.
 	hasHeader bool
@@ -37,18 +37,18 @@ type row struct {
 	rowsCovered [maxColumnSpan]int32
 }
 
-func (r *pageReader) startTablePart(e *element, facts *facts) {
+func (r *pageReader) startTablePart(e *element, hints *hints) {
 	if e.role&unread != 0 {
 		return
 	}
 	switch e.atom {
 	case atom.Table:
-		e.isLayout, r.row = facts.isLayout, row{}
+		e.isLayout, r.row = hints.isLayout, row{}
 	case atom.Tr:
 		r.out.separate('\n')
 		r.row = row{isOpen: !e.isLayout, start: len(r.out.text), firstMark: len(r.out.marks), hasHeader: r.row.hasHeader, hasData: r.row.hasData, rowsCovered: r.row.rowsCovered}
 	case atom.Td, atom.Th:
-		r.startCell(spanOf(facts.columns, maxColumnSpan), spanOf(facts.rows, math.MaxInt16))
+		r.startCell(spanOf(hints.columns, maxColumnSpan), spanOf(hints.rows, math.MaxInt16))
 	}
 }
 
@@ -122,7 +122,7 @@ func (r *pageReader) joinRow() {
 	out.joinLines(row.start)
 	first := out.marks[row.firstMark]
 	first.Role, first.Level = outline.TableRows, 0
-	// One heading cell at the start of a row names that row, and is no header.
+	// One heading cell at the start of a row labels that row, and does not make it a header row.
 	if row.headerCells == row.filledCells && (row.headerCells > 1 || strings.Contains(out.written()[row.start:first.start], "\t")) {
 		first.Role, row.hasHeader = outline.TableHeader, true
 	}

@@ -6,18 +6,18 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// A tagRole is a set of facts about the elements of one name. The zero value is that of an unknown element.
+// A tagRole is a set of flags that say how an element is read. An unknown element has none.
 type tagRole uint16
 
 const (
-	block     tagRole = 1 << iota // It ends the block of text before it.
-	inline                        // It may stand in the middle of a word.
-	void                          // It has no end tag.
-	rawText                       // What it holds is not markup, and is not shown.
-	unread                        // Its text is not shown, or is struck out, or is navigation.
-	aside                         // Its text is never part of an article.
-	furniture                     // It is around an article, unless the whole article is inside it.
-	barrier                       // End tags inside it do not close the elements around it.
+	block       tagRole = 1 << iota // The element starts a new block of text.
+	inline                          // The element may be in the middle of a word.
+	void                            // The element has no end tag.
+	rawText                         // The content is not markup, and is not shown.
+	unread                          // The text is not shown, or is struck out, or is navigation.
+	aside                           // The text is never part of an article.
+	boilerplate                     // The text is not part of the article, unless the whole article is inside this element.
+	barrier                         // An end tag inside the element cannot close an element outside.
 )
 
 func roleOf(name atom.Atom) tagRole {
@@ -45,7 +45,7 @@ func roleOf(name atom.Atom) tagRole {
 	case atom.Caption:
 		return block | aside | barrier
 	case atom.Aside, atom.Footer, atom.Header, atom.Figure, atom.Form:
-		return block | furniture
+		return block | boilerplate
 	case atom.Table, atom.Td, atom.Th:
 		return block | barrier
 	case atom.Address, atom.Article, atom.Blockquote, atom.Body, atom.Center, atom.Colgroup, atom.Dd, atom.Details, atom.Div, atom.Dl, atom.Dt,
@@ -64,20 +64,20 @@ func (t *tag) headingLevel() uint8 {
 	return 0
 }
 
-// facts are what a start tag's attributes say about its element.
-type facts struct {
-	isHidden    bool // It is not shown, or is struck out.
-	isControl   bool // It is a mark to click on or to point at, such as the "[edit]" of a heading.
-	isFurniture bool
-	isCaption   bool
-	isQuote     bool // It holds the quoted history of a mail.
-	isLayout    bool // It is a table that says it has no data.
-	link        string
-	columns     string
-	rows        string
+// hints are what a start tag's attributes say about its element.
+type hints struct {
+	isHidden      bool // The element is not shown, or is struck out.
+	isControl     bool // The element is a tooltip, or a link such as the "[edit]" of a heading.
+	isBoilerplate bool
+	isCaption     bool
+	isQuote       bool // The element holds the quoted history of a mail.
+	isLayout      bool // The element is a table with the role "presentation".
+	link          string
+	columns       string
+	rows          string
 }
 
-func (t *tag) facts() (f facts) {
+func (t *tag) hints() (f hints) {
 	for name, value := range t.allAttributes() {
 		switch name {
 		case "href":
@@ -94,7 +94,7 @@ func (t *tag) facts() (f facts) {
 			f.isQuote = f.isQuote || strings.Contains(value, "gmail_quote") || strings.Contains(value, "yahoo_quoted")
 			f.isLayout = f.isLayout || value == "presentation"
 			for name := range strings.FieldsSeq(value) {
-				f.noteName(name)
+				f.readClass(name)
 			}
 		}
 	}
@@ -114,8 +114,8 @@ func hidesText(style string) bool {
 	return false
 }
 
-// noteName reads a class or an id, such as "post-comments" or "shareBar", a word at a time.
-func (f *facts) noteName(name string) {
+// readClass reads a class or an id, such as "post-comments" or "shareBar", a word at a time, and sets the hints that those words give.
+func (f *hints) readClass(name string) {
 	for name != "" {
 		end := 1 + len(name[1:]) - len(strings.TrimLeftFunc(name[1:], func(r rune) bool { return 'a' <= r && r <= 'z' }))
 		var lower [16]byte
@@ -128,7 +128,7 @@ func (f *facts) noteName(name string) {
 		case "editsection", "headerlink", "tooltip":
 			f.isControl = true
 		case "caption", "credit", "credits", "byline":
-			f.isFurniture, f.isCaption = true, true
+			f.isBoilerplate, f.isCaption = true, true
 		case "comment", "comments", "commentlist", "disqus", "respond", "reply", "replies",
 			"nav", "navbar", "navigation", "menu", "breadcrumb", "breadcrumbs", "pagination", "toolbar", "toc",
 			"sidebar", "footer", "masthead", "contentinfo", "complementary", "copyright", "disclaimer",
@@ -136,7 +136,7 @@ func (f *facts) noteName(name string) {
 			"ad", "ads", "advert", "advertisement", "sponsor", "sponsored", "promo", "banner",
 			"newsletter", "subscribe", "subscription", "signup", "login", "cookie", "cookies", "consent", "modal", "popup",
 			"author", "bio", "meta", "gallery", "slideshow", "carousel":
-			f.isFurniture = true
+			f.isBoilerplate = true
 		}
 	}
 }

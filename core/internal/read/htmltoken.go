@@ -7,16 +7,16 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// These functions find tags and comments as the HTML standard does, and a test holds them to x/net/html.
+// These functions find tags and comments as the HTML standard does, and a test compares them with x/net/html.
 // That library's own tokenizer allocates for every attribute: one tag of 1 MiB takes 67 MiB, more than the guest has.
 
 // A tag is a start tag or an end tag.
 type tag struct {
-	name          string    // in lower case if it is known
+	name          string    // in lower case if the name is known
 	atom          atom.Atom // 0 if the name is not known
 	attributes    string    // as they are written
-	isEnd, isVoid bool      // It is like </p>, or like <br/>.
-	length        int       // with its brackets; 0 if the text ends inside the tag
+	isEnd, isVoid bool      // The tag is like </p>, or like <br/>.
+	length        int       // the bytes of the tag with its brackets, or 0 if the text ends inside the tag
 }
 
 const htmlSpace = " \t\n\r\f"
@@ -119,7 +119,7 @@ func (t *tag) allAttributes() iter.Seq2[string, string] {
 }
 
 // commentLength returns the length of the comment, doctype or processing instruction that text starts with, or 0.
-// One that is never closed runs to the end.
+// A comment that is never closed runs to the end.
 func commentLength(text string) int {
 	if !strings.HasPrefix(text, "<!--") {
 		if !strings.HasPrefix(text, "<!") && !strings.HasPrefix(text, "<?") && !strings.HasPrefix(text, "</") {

@@ -8,7 +8,7 @@ import (
 
 const softHyphen = "\u00ad"
 
-// cutHyphen returns a line without the hyphen that follows its last word, and that hyphen, if it has one.
+// cutHyphen splits a line that ends in a word and a hyphen into the text and the hyphen. Otherwise hyphen is empty.
 func cutHyphen(text string) (head, hyphen string) {
 	for _, hyphen := range [...]string{"-", softHyphen, "‐"} {
 		if head, found := strings.CutSuffix(text, hyphen); found && word.EndsWith(head, word.Alnum|word.Mark) {
@@ -39,10 +39,10 @@ const (
 	conjunctions phrases = "and|or|to|und|oder|bzw.|en|of|et|ou|y|e|o"
 )
 
-// hyphens judges the hyphens of one text, above all by how the text writes the same word elsewhere.
+// hyphens decides which hyphens at the ends of lines are real, mainly by how the text writes the same word elsewhere.
 type hyphens struct {
-	// seen has two bits for each word of the text, and for each pair of words with a hyphen between.
-	// Two words may rarely share both, which can only misjudge a hyphen.
+	// seen is a Bloom filter of the words of the text, and of the pairs of words that have a hyphen between.
+	// A rare false match can only misjudge a hyphen.
 	seen []uint64
 }
 
@@ -74,7 +74,7 @@ func (h *hyphens) has(key word.Key) bool {
 	return h.seen[element]&bits == bits
 }
 
-// judge is given a line up to its last hyphen, that hyphen, and the first piece of the next line.
+// judge decides how two lines are joined. head is the first line without its final hyphen, and tail is the first word of the second.
 func (h *hyphens) judge(head, hyphen, tail string, afterBlank bool) joint {
 	notLetter := func(r rune) bool { return !word.Of(r).Is(word.Alnum | word.Mark) }
 	left := head[len(strings.TrimRightFunc(head, func(r rune) bool { return !notLetter(r) })):]

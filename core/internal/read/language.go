@@ -20,7 +20,7 @@ func CheckLanguage(tag string) error {
 }
 
 // chooseLanguage returns the language whose rules apply to text, and a warning
-// if it is not the one that was requested or detected.
+// if that is not the language that was requested or detected.
 func chooseLanguage(text, tag string) (rules *lang.Language, warning string, err error) {
 	tag = cmp.Or(strings.TrimSpace(tag), undetermined)
 	base, ok := lang.Base(tag)
@@ -44,7 +44,7 @@ func chooseLanguage(text, tag string) (rules *lang.Language, warning string, err
 	return rules, fmt.Sprintf("language %q is not supported; falling back to %q", tag, rules.Tag), nil
 }
 
-// detected chooses for a request that names no language.
+// detected chooses the language for a request that names no language.
 func detected(guess lang.Guess) (rules *lang.Language, warning string) {
 	found, fallback := guess.Language, lang.Fallback()
 	switch {
@@ -58,7 +58,7 @@ func detected(guess lang.Guess) (rules *lang.Language, warning string) {
 	return found, ""
 }
 
-// requested chooses for a request that names a supported language.
+// requested chooses the language for a request that names a supported language.
 func requested(asked *lang.Language, guess *lang.Guess) (rules *lang.Language, warning string) {
 	found := guess.Language
 	switch {

@@ -11,11 +11,11 @@ import (
 // A span is a part of a source, in bytes.
 type span = outline.Span
 
-// A line is a line of a source without the whitespace around it, or what is left of one.
+// A line is a line of a source, or a part of a line, without the whitespace around it.
 type line struct {
 	text   string
 	start  int
-	indent int // the bytes of whitespace that came before it
+	indent int // the bytes of whitespace before the text
 	next   int // where the following line starts
 }
 
@@ -60,8 +60,8 @@ func lines(source string, start int) iter.Seq[line] {
 	}
 }
 
-// nextFilled returns the first line from an offset on that is not blank, or else a blank one.
-func nextFilled(source string, start int) line {
+// nextNonBlank returns the first line from an offset on that is not blank, or an empty line if there is none.
+func nextNonBlank(source string, start int) line {
 	for l := range lines(source, start) {
 		if l.text != "" {
 			return l

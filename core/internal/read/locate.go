@@ -7,12 +7,12 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 )
 
-// A Locator finds where parts of a document are in the input, which must be asked for in order.
+// A Locator finds where parts of a document are in the input. It must be asked for the parts in order.
 type Locator struct {
 	doc    *Document
 	source outline.Locator
 
-	// These are counted up to a byte of the source.
+	// The line breaks, form feeds and last cue time are those of the source up to the offset counted.
 	counted      int
 	lines, pages int
 	time         string
@@ -23,7 +23,7 @@ type Position struct {
 	CodePoints outline.Span
 	Line       int    // counted from 1
 	Page       int    // counted from 1, or 0 if the document is not pages
-	Time       string // of the cue, or empty if the document is not subtitles
+	Time       string // the start time of the cue, or empty if the document is not subtitles
 }
 
 // Locator returns a Locator at the start of the document.

@@ -22,10 +22,11 @@ import (
 const (
 	// maxMIMEDepth is deeper than any mail program nests its parts.
 	maxMIMEDepth = 12
-	// maxHeaderBytes is several times what the servers on a message's way add to it.
+	// maxHeaderBytes is several times the size of a real message's headers.
 	maxHeaderBytes = 128 << 10
 
-	// The standard library takes memory for each header line, part and multipart. These are their costs, in header lines.
+	// The standard library takes memory for each header line, part and multipart. These are the costs of
+	// a part and of a multipart, where a header line costs 1.
 	partCost, multipartCost = 10, 40
 )
 
@@ -36,7 +37,7 @@ var errTooManyParts = errors.New("the mail has more headers and MIME parts than 
 func readMail(out *builder, decoder Decoder) error {
 	source := out.source
 	r := mailReader{out: out, source: source, decoder: decoder, allowance: 10_000 + len(source)/64}
-	start := nextFilled(source, 0).start
+	start := nextNonBlank(source, 0).start
 	r.isMailbox = isEnvelope(source, start) && nextEnvelope(source, start) < len(source)
 	for start < len(source) {
 		end := len(source)
@@ -56,8 +57,8 @@ type mailReader struct {
 	source    string
 	decoder   Decoder
 	isMailbox bool
-	forwards  bool // The subject of the message in hand says that it passes another on.
-	allowance int  // how many more header lines may be read
+	forwards  bool // The subject of the current message starts like "Fwd:".
+	allowance int  // the cost that may still be spent on headers and parts
 
 	// These are reused from one part to the next, since an mbox has many.
 	buffer    *bufio.Reader
@@ -93,7 +94,7 @@ func (r *mailReader) spend(cost int) error {
 func (r *mailReader) readMessage(whole span, depth int) error {
 	found := findHeaders(r.source[:whole.End], whole.Start)
 	if found.mailFields < 2 && (depth == 0 || found.lines == 0) {
-		return r.readPart(newPart(nil, whole), depth) // It was pasted without its headers.
+		return r.readPart(newPart(nil, whole), depth) // The message was pasted without its headers.
 	}
 	if found.End-found.Start > maxHeaderBytes {
 		return fmt.Errorf("the message's headers are over the limit of %d KiB", maxHeaderBytes>>10)
@@ -103,7 +104,7 @@ func (r *mailReader) readMessage(whole span, depth int) error {
 	}
 	message, err := mail.ReadMessage(r.buffered(found.Of(r.source)))
 	if err != nil {
-		return r.readPart(newPart(nil, whole), depth) // Its headers are damaged, so they are read as text.
+		return r.readPart(newPart(nil, whole), depth) // The headers are damaged, so they are read as text.
 	}
 	r.writeHeaders(message.Header, found.span)
 	return r.readPart(newPart(textproto.MIMEHeader(message.Header), span{Start: found.End, End: whole.End}), depth)
@@ -120,7 +121,7 @@ func (r *mailReader) buffered(text string) *bufio.Reader {
 	return r.buffer
 }
 
-// writeHeaders adds the headers that people read, as asides. In an mbox, it then has the message stand under its sender.
+// writeHeaders adds the headers that people read, as asides. In an mbox, it also adds the sender as the speaker of the message.
 func (r *mailReader) writeHeaders(header mail.Header, source span) {
 	r.out.enclosing = source
 	subject := r.decodeHeader(header.Get("Subject"))
@@ -148,7 +149,7 @@ func (r *mailReader) readPart(p part, depth int) error {
 	case depth > maxMIMEDepth:
 		return fmt.Errorf("the message's parts are nested over %d deep", maxMIMEDepth)
 	case p.mediaType == "message/rfc822" && !p.isEncoded():
-		return r.readMessage(span{Start: nextFilled(r.source[:p.body.End], p.body.Start).start, End: p.body.End}, depth+1)
+		return r.readMessage(span{Start: nextNonBlank(r.source[:p.body.End], p.body.Start).start, End: p.body.End}, depth+1)
 	case family == "text" || p.mediaType == "message/rfc822":
 		return r.readText(p)
 	case family != "multipart":
@@ -156,7 +157,7 @@ func (r *mailReader) readPart(p part, depth int) error {
 	}
 	parts, err := r.partsOf(p)
 	if err == nil && len(parts) == 0 {
-		return r.readText(newPart(nil, p.body)) // Its boundary was lost.
+		return r.readText(newPart(nil, p.body)) // The boundary was lost.
 	}
 	if err == nil && p.mediaType == "multipart/alternative" {
 		parts = r.bestAlternative(parts)
@@ -167,7 +168,7 @@ func (r *mailReader) readPart(p part, depth int) error {
 	return err
 }
 
-// partsOf returns the parts of a multipart. A message that was cut short has those that came.
+// partsOf returns the parts of a multipart. If the message was cut short, it returns the parts that are there.
 func (r *mailReader) partsOf(p part) (parts []part, err error) {
 	const smallPartBytes = 64 << 10
 	rest := p.body
@@ -194,7 +195,7 @@ func (r *mailReader) partsOf(p part) (parts []part, err error) {
 	return parts, err
 }
 
-// bestAlternative prefers plain text to HTML, unless it is only a stub such as "This message needs an HTML viewer."
+// bestAlternative prefers plain text to HTML, unless the plain text is only a stub such as "This message needs an HTML viewer."
 func (r *mailReader) bestAlternative(parts []part) []part {
 	plain := slices.IndexFunc(parts, func(p part) bool { return p.mediaType == "text/plain" })
 	rich := slices.IndexFunc(parts, func(p part) bool { return p.mediaType == "text/html" || strings.HasPrefix(p.mediaType, "multipart/") })
@@ -223,7 +224,7 @@ func wordsOutsideTags(page string) (words int) {
 	return words
 }
 
-// readText adds a part that is text, and labels its history and signature. An attached file is all an aside.
+// readText adds a part that is text, and labels its history and signature. The whole of an attached file is an aside.
 func (r *mailReader) readText(p part) error {
 	out, body := r.out, p.body
 	if p.isEncoded() {
@@ -254,7 +255,7 @@ func (r *mailReader) readText(p part) error {
 	return nil
 }
 
-// copyFlowed adds plain text. In format=flowed a space at a line's end joins it to the next, and with delsp=yes that space is no part of the text.
+// copyFlowed adds plain text. In format=flowed a space at a line's end joins it to the next, and with delsp=yes that space is not part of the text.
 func copyFlowed(out *builder, body span, parameters map[string]string) {
 	if !strings.EqualFold(parameters["format"], "flowed") || !strings.EqualFold(parameters["delsp"], "yes") {
 		out.copy(body)
@@ -270,7 +271,7 @@ func copyFlowed(out *builder, body span, parameters map[string]string) {
 	}
 }
 
-// label sets the standing of the part whose text starts at an offset, and whose marks are the last.
+// label sets the standings of the part that was just added. Its text starts at the offset from, and marks are its blocks.
 func (r *mailReader) label(from int, marks []mark, isAttachment bool) {
 	out := r.out
 	labeller := mailLabeller{text: out.written(), forwards: r.forwards, inSignature: isAttachment}

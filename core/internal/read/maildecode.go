@@ -20,15 +20,15 @@ type Decoder interface {
 	Decode(charset string, text []byte) ([]byte, error)
 }
 
-// maxEncodedBytes is five times what Gmail shows of a message. Each layer of decoding takes that much memory again.
+// maxEncodedBytes is five times what Gmail shows of a message. Each step of decoding makes another copy.
 const maxEncodedBytes = 512 << 10
 
 func (p *part) encoding() string { return p.header.Get("Content-Transfer-Encoding") }
 
 func (p *part) isEncoded() bool { return phrases("quoted-printable|base64").has(p.encoding()) }
 
-// decode returns a text that is valid until the next call. It undoes a part's transfer encoding and its charset. A part with no such
-// encoding is text already, since the message as a whole has been read as text.
+// decode undoes a part's transfer encoding and converts its charset to UTF-8. The result is valid until the next call.
+// A part with no transfer encoding is returned as it is, since the whole message is already UTF-8.
 func (r *mailReader) decode(p part) (string, error) {
 	raw := p.body.Of(r.source)
 	if !p.isEncoded() {
@@ -57,7 +57,7 @@ func (r *mailReader) decode(p part) (string, error) {
 	return withoutLoneCR(view(append(text, footer...))), err
 }
 
-// cutFooter parts base64 from the plain paragraphs that a mailing list may have put after it.
+// cutFooter separates base64 from the plain paragraphs that a mailing list may have put after it.
 func cutFooter(body string) (encoded, footer string) {
 	isPlain := func(r rune) bool { return !isASCIILetter(r) && !isDigit(r) && !strings.ContainsRune("+/= \t\r\n", r) }
 	before := body[:max(strings.IndexFunc(body, isPlain), 0)]

@@ -11,12 +11,12 @@ import (
 type headers struct {
 	span
 	lines      int
-	mailFields int // how many are ones that mail has
-	// areReal says that a program wrote them. A memo has "To:" and "From:" too, but with no address.
+	mailFields int // how many are standard fields, such as From or Subject
+	// areReal says that a mail program wrote the headers. A memo has "To:" and "From:" too, but with no address.
 	areReal bool
 }
 
-// findHeaders returns the headers at an offset, after the line that starts a message in an mbox if that comes first.
+// findHeaders returns the headers at an offset, passing over the "From " line of an mbox.
 func findHeaders(source string, start int) headers {
 	const peoplesFields, programsFields phrases = "from|to|cc|subject|sent|date", "received|return-path|message-id|mime-version|content-type"
 	first := lineAt(source, start)
@@ -53,7 +53,7 @@ func isEnvelope(source string, start int) bool {
 	return strings.HasPrefix(l.text, "From ") && hasTime(l.text) && headerFollows
 }
 
-// nextEnvelope returns where the message after the one at an offset starts, or the length of the source.
+// nextEnvelope returns where the next message of an mbox starts after an offset, or the length of the source.
 func nextEnvelope(source string, start int) int {
 	for {
 		next := strings.Index(source[start:], "\nFrom ")

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// codeIndent is how far a line is indented, beyond its list item if it is in one, to be code.
+	// codeIndent is how far a line is indented, beyond any list item around it, to be code.
 	codeIndent = 4
 	// maxContainers bounds the nesting of quotations and lists. Deeper marks are text.
 	maxContainers = 24
@@ -48,9 +48,9 @@ type container struct {
 // A leaf is the open block inside the innermost container.
 type leaf struct {
 	kind     leafKind
-	lines    span   // so far, of a paragraph or of HTML
-	lastLine span   // of a paragraph
-	closer   string // the fence of code, or what ends HTML; a blank line does if this is empty
+	lines    span   // the lines so far of a paragraph or of HTML
+	lastLine span   // the last line of a paragraph
+	closer   string // the text that ends fenced code or HTML; if it is empty, a blank line ends the HTML
 	block    outline.Kind
 }
 
@@ -68,7 +68,7 @@ const (
 // A lineCursor is what is left of a line as the marks of its containers are taken off.
 type lineCursor struct {
 	line
-	column int // at which the text starts
+	column int // the column at which the text starts
 	margin int // the column at which the innermost container's content starts
 }
 
@@ -86,7 +86,7 @@ func (c *lineCursor) skipQuoteMark() {
 	c.margin = min(c.margin+len(" "), c.column)
 }
 
-// columnAfter returns the column that is reached by whitespace that starts at another.
+// columnAfter returns the column after some whitespace that starts at column. A tab moves to the next multiple of four.
 func columnAfter(whitespace string, column int) int {
 	for _, c := range whitespace {
 		if column++; c == '\t' {
@@ -99,7 +99,7 @@ func columnAfter(whitespace string, column int) int {
 // readFrontMatter reads any YAML or TOML at the top as an aside, and returns where the text starts.
 func (r *markdownReader) readFrontMatter() int {
 	source := r.out.source
-	front, _ := markdown.FindFrontMatter(source) // A block that is not closed is a rule.
+	front, _ := markdown.FindFrontMatter(source) // A --- that is never closed is read as a rule.
 	if front.Mark == "" || front.Mark == markdown.YAMLMark && !markdown.StartsWithKey(source[front.Start:front.End]) {
 		return 0
 	}

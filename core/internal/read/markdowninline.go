@@ -17,12 +17,12 @@ type inlineReader struct {
 	out    *builder
 	labels linkLabels
 
-	text    string // the block in hand
+	text    string // the current block
 	actions []action
 
 	delimiters []delimiter
 	brackets   []bracket
-	// noTicks has a bit for each length of backticks that does not come again.
+	// noTicks has a bit for each length of backticks that is known to have no closing run.
 	noTicks uint64
 	// These are set once an HTML comment, or an MDX comment, is found to have no end in the block.
 	noHTMLCommentEnd, noMDXCommentEnd bool
@@ -32,16 +32,16 @@ type inlineReader struct {
 type action uint8
 
 const (
-	keep     action = iota // It is text, or part of an entity.
-	verbatim               // It is text, even if it looks like part of an entity.
-	drop
-	blank // It is markup that parts two words.
-	raise
+	keep     action = iota // The byte is text, and entities are decoded.
+	verbatim               // The byte is text, and entities are not decoded.
+	drop                   // The byte is markup.
+	blank                  // The byte is markup that separates two words.
+	raise                  // The byte is superscript.
 )
 
 // A delimiter is a run of *, _ or ~ that may open or close emphasis.
 type delimiter struct {
-	span              // what is left of it
+	span              // the part of the run that has not been paired
 	length            int
 	canOpen, canClose bool
 }
@@ -97,7 +97,7 @@ func (r *inlineReader) set(start, end int, a action) int {
 	return end
 }
 
-// readMark reads what starts at an offset, and returns where to go on.
+// readMark reads what starts at an offset, and returns the offset at which reading resumes.
 func (r *inlineReader) readMark(at int) (next int) {
 	switch rest := r.text[at:]; rest[0] {
 	case '\n':
@@ -166,7 +166,7 @@ func (r *inlineReader) readCode(at int) int {
 	return start
 }
 
-// readComment drops the comment at an offset, if there is one and it is closed.
+// readComment drops the comment at an offset, if there is one and it is closed. hasNoEnd records a failed search for closer.
 func (r *inlineReader) readComment(at int, opener, closer string, hasNoEnd *bool) int {
 	if !strings.HasPrefix(r.text[at:], opener) || *hasNoEnd {
 		return at + 1
@@ -185,14 +185,14 @@ func (r *inlineReader) readDelimiter(at int) int {
 	before, _ := utf8.DecodeLastRuneInString(r.text[:at])
 	after, _ := utf8.DecodeRuneInString(r.text[end:])
 	left, right := sideOf(before, at == 0), sideOf(after, end == len(r.text))
-	leansRight := right != spaceSide && (right == wordSide || left != wordSide || word.Of(before).Is(word.Han))
-	leansLeft := left != spaceSide && (left == wordSide || right != wordSide || word.Of(after).Is(word.Han))
-	d := delimiter{span{Start: at, End: end}, len(run), leansRight, leansLeft}
+	leftFlanking := right != spaceSide && (right == wordSide || left != wordSide || word.Of(before).Is(word.Han))
+	rightFlanking := left != spaceSide && (left == wordSide || right != wordSide || word.Of(after).Is(word.Han))
+	d := delimiter{span{Start: at, End: end}, len(run), leftFlanking, rightFlanking}
 	switch {
 	case run[0] == '_':
-		d.canOpen, d.canClose = leansRight && left != wordSide, leansLeft && right != wordSide
+		d.canOpen, d.canClose = leftFlanking && left != wordSide, rightFlanking && right != wordSide
 	case run == "*" && (after == '.' || after == '/') && left != wordSide:
-		d.canOpen = false // It is a pattern, such as *.tmp.
+		d.canOpen = false // The star is a glob pattern, such as *.tmp.
 	case run[0] == '~' && len(run) != len("~~"), word.Of(before).Is(word.Digit) && word.Of(after).Is(word.Digit):
 		return end // One tilde means "about", and a star between digits means "times".
 	}
@@ -255,7 +255,7 @@ func (r *inlineReader) pairDelimiters(from int) {
 	r.delimiters = r.delimiters[:first]
 }
 
-// pairs has CommonMark's rule of three, by which the ** in *a**b**c* does not close the first *.
+// pairs reports whether closer closes opener. It applies CommonMark's rule of three, by which the ** in *a**b**c* does not close the first *.
 func (r *inlineReader) pairs(opener, closer *delimiter) bool {
 	isAmbiguous := (opener.canClose || closer.canOpen) && (opener.length+closer.length)%3 == 0 && closer.length%3 != 0
 	return r.text[opener.Start] == r.text[closer.Start] && !isAmbiguous

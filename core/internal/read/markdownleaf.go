@@ -53,7 +53,7 @@ func (r *markdownReader) startLeaf(c *lineCursor) {
 func (r *markdownReader) startParagraph(l line) {
 	kind := r.proseKind()
 	if label, ok := markdown.Label(l.text); ok && strings.HasPrefix(l.text, "[^") && strings.HasPrefix(l.text[len("[")+len(label):], "]:") {
-		l, kind.Standing = l.skip(len(label)+len("[]:")), outline.Aside // It is a footnote.
+		l, kind.Standing = l.skip(len(label)+len("[]:")), outline.Aside // The paragraph is a footnote.
 	}
 	if isLinkWithinPage(l.text) || len(r.containers) == 0 && markdown.IsModuleCode(l.text) {
 		kind.Standing = outline.Aside
@@ -96,7 +96,8 @@ func (r *markdownReader) readCode(c *lineCursor, indent int) {
 	r.out.separate('\n')
 }
 
-// continuesParagraph adds a line to the open paragraph, or has the line make a heading or a table's header of it.
+// continuesParagraph adds a line to the open paragraph, unless the line is an underline or a table's rule,
+// which turns the text above into a heading or a header.
 // A line that lacks its containers' marks can only continue the paragraph.
 func (r *markdownReader) continuesParagraph(c *lineCursor, hasMarks bool) bool {
 	open, mayEnd := &r.leaf, c.extraIndent() < codeIndent
@@ -127,7 +128,7 @@ func (r *markdownReader) continuesParagraph(c *lineCursor, hasMarks bool) bool {
 func (r *markdownReader) interrupts(l line) bool {
 	text := l.text
 	_, isHTML := r.htmlCloser(l, true)
-	// By CommonMark the definition of a link needs a blank line before it, but a line with a whole address is no prose.
+	// By CommonMark the definition of a link needs a blank line before it, but a line with a whole address is not prose.
 	_, _, isDefinition := definitionAt(r.out.source, l)
 	return isHTML || fenceOf(text) != "" || markdown.HeadingLevel(text) > 0 || markdown.IsRule(text) || isDirective(text) ||
 		isDefinition && (strings.Contains(text, "://") || strings.HasSuffix(text, "]:")) || strings.HasPrefix(text, "[^") && strings.Contains(text, "]: ")
@@ -170,7 +171,7 @@ func (r *markdownReader) readRow(l line) {
 		}
 	}
 	if isFirst {
-		r.out.joinLines(start) // The break that starts the block came after any empty cells.
+		r.out.joinLines(start) // If the row starts with empty cells, the break between blocks was written after their tabs.
 	}
 }
 
@@ -187,7 +188,7 @@ func (r *markdownReader) htmlCloser(l line, inParagraph bool) (closer string, is
 	}
 	t := readTag(text)
 	switch {
-	case strings.ContainsAny(t.name, ":@"): // It is an address in brackets.
+	case strings.ContainsAny(t.name, ":@"): // This is an autolink, such as <https://example.com>.
 		return "", false
 	case !t.isEnd && (t.atom == atom.Script || t.atom == atom.Style || t.atom == atom.Pre):
 		return "</script>|</style>|</pre>", true
@@ -215,12 +216,12 @@ func fenceOf(text string) string {
 	return markdown.OpeningFence(text)
 }
 
-// isDirective reports whether a line is only a directive. One with a sentence after it is prose.
+// isDirective reports whether a line is only a directive. A directive with a sentence after it is prose.
 func isDirective(text string) bool {
 	return text != "" && strings.IndexByte("[:{", text[0]) >= 0 && directives.starts(text) && (text[0] == ':' || strings.ContainsAny(text[len(text)-1:], "]}"))
 }
 
-// titleLength leaves out the {#anchor} or [[anchor]] at the end of a heading.
+// titleLength returns the length of a title without the {#anchor} or [[anchor]] at the end of a heading.
 func titleLength(title string) int {
 	if anchor := strings.LastIndex(title, "{#"); anchor > 0 && strings.HasSuffix(title, "}") {
 		return anchor

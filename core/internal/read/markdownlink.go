@@ -68,7 +68,7 @@ type bracket struct {
 func (r *inlineReader) readOpenBracket(at int) int {
 	rest := r.text[at:]
 	if label, ok := markdown.Label(rest); ok && strings.HasPrefix(label, "^") && !strings.ContainsAny(label, " -") {
-		return r.set(at, at+len(label)+len("[]"), drop) // It is a footnote's mark.
+		return r.set(at, at+len(label)+len("[]"), drop) // The mark of a footnote is dropped.
 	}
 	if link, ok := markdown.Label(rest[1:]); ok && isWikiLink(link, rest[len("[[")+len(link):]) {
 		label, end := link[strings.LastIndexAny(link, "|/")+1:], at+len(link)+len("[[]]")
@@ -87,7 +87,7 @@ func isWikiLink(link, after string) bool {
 	return strings.HasPrefix(after, "]]") && !strings.HasPrefix(after, "]](") && word.StartsWith(link, word.Upper|word.Lower|word.Han)
 }
 
-// readCloseBracket keeps the text of a link. It drops a picture with its text, which is what makes a badge vanish.
+// readCloseBracket keeps the text of a link. It drops a picture with its alt text, so that badges leave nothing behind.
 func (r *inlineReader) readCloseBracket(at int) int {
 	if len(r.brackets) == 0 {
 		return at + 1
@@ -138,7 +138,7 @@ func (r *inlineReader) readTag(at int) int {
 		r.actions[at], r.actions[at+next] = drop, drop
 		return at + next + 1
 	}
-	// A tag in prose has no < inside it, which also keeps a text of unclosed tags from being searched again for each.
+	// A tag in prose has no < inside it, and stopping there keeps a text of unclosed tags from taking quadratic time.
 	if next == 0 || rest[next] == '<' || !startsTag(rest) {
 		return at + 1
 	}
@@ -154,7 +154,7 @@ func (r *inlineReader) readTag(at int) int {
 	if t.isEnd || t.isVoid || t.atom != atom.Sup && role&unread == 0 {
 		return end
 	}
-	// The content is taken to reach its end tag only if that comes soon.
+	// The content of a <sup> or of a hidden element is treated as such only if the end tag is near.
 	const maxContentBytes = 400
 	content, _, closed := strings.Cut(r.text[end:min(len(r.text), end+maxContentBytes)], "</"+t.name)
 	switch {
@@ -166,7 +166,7 @@ func (r *inlineReader) readTag(at int) int {
 	return r.set(end, end+len(content), raise)
 }
 
-// isMarkup tells a tag from a type such as Vec<T>, a placeholder such as <name>, and "a <b and c> d". A browser would hide those too.
+// isMarkup tells a tag from a type such as Vec<T>, a placeholder such as <name>, and "a <b and c> d". Those are kept, though a browser would hide them.
 func (r *inlineReader) isMarkup(t *tag, at int) bool {
 	if strings.ContainsFunc(t.name, func(c rune) bool { return !isASCIILetter(c) && !isDigit(c) && c != '-' && c != '.' }) {
 		return false

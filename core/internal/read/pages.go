@@ -12,10 +12,10 @@ import (
 )
 
 const (
-	// edgeLines is how many lines at the top and at the bottom of a page may be its furniture.
+	// edgeLines is how many lines at the top and at the bottom of a page may be a running head or a page number.
 	edgeLines = 3
-	// maxFurnitureBytes is longer than a running head, even one that is spread across a page.
-	maxFurnitureBytes = 200
+	// maxHeadBytes is longer than a running head, even one that is spread across a page.
+	maxHeadBytes = 200
 	// neighbours is how many pages on each side are compared. Left and right pages often have different heads.
 	neighbours = 2
 )
@@ -27,7 +27,7 @@ func readPages(out *builder) {
 	out.startLines(outline.Body)
 	r := pagesReader{out: out, source: source, hyphens: newHyphens(source)}
 	ends := findPageEnds(source)
-	// The page in hand is in the middle of this window.
+	// The current page is in the middle of this window.
 	var window [2*neighbours + 1]page
 	for next := 0; ; {
 		copy(window[:], window[1:])
@@ -49,7 +49,7 @@ type page struct {
 
 type edge struct {
 	start int
-	key   word.Key // of the line without its numbers; it is 0 if there is no such line
+	key   word.Key // the hash of the line without its numbers, or 0 if there is no such line
 }
 
 // pageEnds says what ends a page. That is a form feed, but text that was copied from a viewer has none.
@@ -59,14 +59,15 @@ type pageEnds struct {
 	nextNumber int // 0 if the pages have no bare numbers
 }
 
-// findPageEnds takes bare numbers for those of pages if two in a row count up and have the same running head beside them.
+// findPageEnds finds out what ends the pages of a source. Lines that are only a number count as page numbers
+// if two of them are consecutive and have the same running head beside them.
 func findPageEnds(source string) pageEnds {
 	if strings.Contains(source, "\f") {
 		return pageEnds{hasFeeds: true}
 	}
 	var last struct {
 		number int
-		before string // the line
+		before string // the line before the number
 		after  int    // where the next line starts
 	}
 	previous := ""
@@ -74,7 +75,7 @@ func findPageEnds(source string) pageEnds {
 		if len(l.text) <= len("1234") && word.IsNumber(l.text) {
 			number, _ := strconv.Atoi(l.text)
 			before, after := previous, l.next
-			if number == last.number+1 && (isSameHead(before, last.before) || isSameHead(nextFilled(source, after).text, nextFilled(source, last.after).text)) {
+			if number == last.number+1 && (isSameHead(before, last.before) || isSameHead(nextNonBlank(source, after).text, nextNonBlank(source, last.after).text)) {
 				return pageEnds{nextNumber: last.number}
 			}
 			last.number, last.before, last.after = number, before, after
@@ -126,7 +127,7 @@ func readPageEdges(source string, start int, ends *pageEnds) page {
 }
 
 func keyWithoutNumbers(text string) (key word.Key) {
-	if len(text) > maxFurnitureBytes {
+	if len(text) > maxHeadBytes {
 		return 0
 	}
 	for s := word.NewScanner(text); s.Scan(); {
@@ -142,7 +143,7 @@ type pagesReader struct {
 	source  string
 	hyphens *hyphens
 
-	pending    line // the last line, which is written once the next shows how it ends
+	pending    line // the last line, which is written once the next line shows how it ends
 	afterBlank bool
 }
 
@@ -152,7 +153,7 @@ func (r *pagesReader) readPage(p *page, window []page) {
 		switch {
 		case l.text == "":
 			r.afterBlank = true
-		case !isPageLabel(l.text) && !p.isFurniture(l, window):
+		case !isPageLabel(l.text) && !p.isRunningHead(l, window):
 			// The blank lines around a page's end do not end a sentence that is still open.
 			if atTop {
 				r.afterBlank = split.Terminated(r.pending.text) || r.afterBlank && !word.StartsWith(l.text, word.Lower) && len(r.pending.text) < minWrappedBytes
@@ -163,8 +164,8 @@ func (r *pagesReader) readPage(p *page, window []page) {
 	}
 }
 
-// isFurniture reports whether a line is at the page's edge, and is a number or is repeated at the edge of a page nearby.
-func (p *page) isFurniture(l line, window []page) bool {
+// isRunningHead reports whether a line is at the page's edge, and is a number or is repeated at the edge of a page nearby.
+func (p *page) isRunningHead(l line, window []page) bool {
 	i := slices.IndexFunc(p.edges[:], func(e edge) bool { return e.start == l.start })
 	if i < 0 {
 		return false
@@ -189,7 +190,7 @@ func isPageNumber(text string) bool {
 	return len(text) <= maxBytes && (isArabic || strings.Trim(text, "ivx") == "")
 }
 
-// isPageLabel reports whether a line is like "Page 2 of 9", which is furniture wherever it is.
+// isPageLabel reports whether a line is like "Page 2 of 9", which is dropped wherever it is.
 func isPageLabel(text string) bool {
 	const pageWords, ofWords phrases = "page|seite|página|pagina|стр.|страница", "of|von|de|di|sur|van|из|/"
 	if len(text) < len("page 1") {
@@ -201,7 +202,7 @@ func isPageLabel(text string) bool {
 	return word.IsNumber(number) && pageWords.has(first) && (of == "" || ofWords.has(of) && word.IsNumber(total))
 }
 
-// writePending writes the last line, now that the next is known. The end of a broken word is moved up to its start.
+// writePending writes the last line, now that the next line is known. The second half of a broken word is moved up to join the first.
 func (r *pagesReader) writePending(next line) {
 	last := r.pending
 	head, hyphen := cutHyphen(last.text)

@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 )
 
-// A phrases is a list of texts in lower case, parted by bars. Being one constant, it costs nothing at boot.
+// phrases is a list of lower-case texts, separated by "|". Unlike a map or a slice, a constant costs nothing at boot.
 type phrases string
 
 // has reports whether text is one of the phrases, in any case.
@@ -15,7 +15,7 @@ func (p phrases) has(text string) bool { return p.match(text, true) }
 // starts reports whether text starts with one of the phrases, in any case.
 func (p phrases) starts(text string) bool { return p.match(text, false) }
 
-// match is asked about every line of a text, so it looks only at the phrases that have the text's first byte.
+// match runs on every line of a document, so for speed it compares only the phrases that start with text's first byte.
 func (p phrases) match(text string, whole bool) bool {
 	if text == "" {
 		return false

@@ -58,7 +58,7 @@ func (b *builder) copyRaised(s span) {
 	}
 }
 
-// putMark adds a mark that the source only implies, such as the stroke of a fraction.
+// putMark adds a mark that the source only implies, such as the slash of a fraction.
 func (b *builder) putMark(mark string) {
 	if !b.isNew {
 		b.text = append(b.text, mark...)

@@ -1,7 +1,7 @@
 // Package read turns a text in some format into an outline.
 //
 // A reader removes only what nobody reads: markup, scripts, hidden or struck-out text, timings, and a page's navigation
-// and running heads. Whatever else it takes for unimportant it labels, so a wrong guess cannot lose a fact.
+// and running heads. Anything else that seems unimportant is kept and labelled as an aside, so a wrong guess cannot lose a fact.
 // Each reader takes time and memory in proportion to its text. docs/formats.md describes them.
 package read
 
@@ -35,7 +35,7 @@ const (
 
 var formats = [...]Format{Auto, Text, Markdown, HTML, Email, Subtitles, Transcript, Pages}
 
-// The errors that any text can meet.
+// These errors can come from any format.
 var (
 	ErrInvalidText = errors.New("text is not valid UTF-8")
 	ErrLanguageTag = errors.New(`language is not a BCP-47 tag such as "en" or "pt-BR"`)
@@ -51,7 +51,7 @@ const maxTextBytes = math.MaxInt32 / 2
 const byteOrderMark = "\uFEFF"
 
 // maxParts returns how many blocks a text of so many bytes may have. No real text has more, not even a chat, and each costs memory.
-// The texts of one batch share the part of the limit that does not depend on their size.
+// The limit has a fixed part, which the texts of one batch share, and a part that grows with the text.
 func maxParts(textBytes, batchBytes int) int {
 	const fixed, leastShare, bytesPerPart = 20_000, 50, 32
 	share := fixed
@@ -63,7 +63,7 @@ func maxParts(textBytes, batchBytes int) int {
 
 // Options say how a text is to be read.
 type Options struct {
-	Format   Format  // If it is blank, it is Text.
+	Format   Format  // A blank Format means Text.
 	Language string  // a BCP-47 tag; if it is blank, the language is detected
 	Decoder  Decoder // may be nil
 	// BatchBytes is the size of all the texts that are kept in memory together, if there are several.
@@ -103,7 +103,7 @@ func Read(text string, opts Options, earlier Document) (Document, error) {
 	case asked < 0:
 		return Document{}, ErrFormat
 	}
-	d := Document{Format: formats[asked], MaxParts: maxParts(len(text), opts.BatchBytes)} // The caller's string is not kept.
+	d := Document{Format: formats[asked], MaxParts: maxParts(len(text), opts.BatchBytes)} // opts.Format may point into a request's buffer, so the constant is kept.
 	text, d.hasBOM = strings.CutPrefix(text, byteOrderMark)
 	d.source = withoutLoneCR(text)
 	if d.Format == Auto {
@@ -111,7 +111,7 @@ func Read(text string, opts Options, earlier Document) (Document, error) {
 	}
 	draft, err := d.readDraft(opts.Decoder)
 	if errors.Is(err, ErrTooDense) && opts.Format == Auto {
-		d.Format = Text // Nobody writes a document like that, so the sign was wrong.
+		d.Format = Text // No real document is that dense, so the guess was wrong.
 		draft, err = d.readDraft(nil)
 	}
 	if err != nil {
@@ -163,7 +163,7 @@ func (d *Document) readDraft(decoder Decoder) (draft, error) {
 	return out.draft(), err
 }
 
-// withoutLoneCR turns each CR that ends a line by itself into LF, so that readers know one line end. No offset changes.
+// withoutLoneCR turns each CR that ends a line by itself into LF, so that readers need to handle only LF and CRLF. No offset changes.
 func withoutLoneCR(text string) string {
 	if returns := strings.Count(text, "\r"); returns == 0 || returns == strings.Count(text, "\r\n") {
 		return text

@@ -11,7 +11,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// maxReleaseHeading is the length of "## [Release 10.20.30-rc.1] - September 28, 2026", and some more.
+// maxReleaseHeading is the length of "## [Release 10.20.30-rc.1] - September 28, 2026", with room to spare.
 const maxReleaseHeading = 80
 
 // maxProductWords is the longest name of a product that may come before the version.
@@ -23,14 +23,14 @@ type version [3]int
 type releases struct {
 	count       int
 	newest      version
-	start, end  int // of the newest release's part; end is 0 while that is the last one so far
+	start, end  int // the offsets of the newest release's section; end is 0 until another release follows
 	previous    version
-	rising      bool // Some version is above the one before it.
+	rising      bool // Some version is higher than the previous version.
 	hasSections bool // Some heading has a title after its number, as a numbered section does.
 }
 
-// note looks at a line that may be a heading.
-func (r *releases) note(start int, text string) {
+// add records the version in a line that may be a heading. The line starts at the offset start.
+func (r *releases) add(start int, text string) {
 	v, isBare, ok := versionIn(text)
 	if !ok {
 		return
@@ -48,7 +48,7 @@ func (r *releases) note(start int, text string) {
 }
 
 // versionIn returns the version that a heading has among its first words.
-// It is bare if the heading is plainly a release's: it has three numbers, and at most a date after them.
+// isBare reports that the heading is plainly a release's: the version has three numbers, and no letters follow.
 func versionIn(heading string) (v version, isBare, ok bool) {
 	if len(heading) > maxReleaseHeading || !strings.Contains(heading, ".") {
 		return v, false, false
@@ -78,13 +78,13 @@ func versionIn(heading string) (v version, isBare, ok bool) {
 	return v, numbers == len(v) && !strings.ContainsFunc(rest, unicode.IsLetter), numbers >= 2 && !isDate
 }
 
-// labelOldReleases leaves only the newest release of a changelog as its body.
+// labelOldReleases labels everything in a changelog but the newest release as minor.
 // Numbered sections look like releases, but their numbers rise, and they have titles.
 func labelOldReleases(o *outline.Outline) {
 	var r releases
 	for i, b := range o.Blocks {
 		if text := o.TextOf(outline.BlockID(i)); b.Standing != outline.Aside && (b.Role == outline.Heading || b.Role == outline.Paragraph && !split.Terminated(text)) {
-			r.note(int(b.Start), text)
+			r.add(int(b.Start), text)
 		}
 	}
 	if r.count < 2 || r.rising && r.hasSections {

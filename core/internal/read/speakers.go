@@ -11,7 +11,7 @@ import (
 
 // Minutes in Markdown or on a web page name their speakers as a transcript does, at the start of a paragraph or an item.
 
-// nameSpeakers parts each such name from the words that follow it, if the text is a conversation.
+// nameSpeakers separates each such name from the words that follow it, if the text is a conversation.
 func nameSpeakers(out *builder) {
 	d := out.draft()
 	turns := countTurns(&d)
@@ -30,7 +30,7 @@ func nameSpeakers(out *builder) {
 }
 
 // countTurns returns how many blocks start with a name, or 0 if those are not the turns of a conversation.
-// A manual repeats labels such as "Default:" too, but once in each entry. A speaker soon speaks again.
+// A manual repeats labels such as "Default:" too, but once in each entry. A speaker speaks again within a few turns.
 func countTurns(d *draft) int {
 	const recentNames, minReturns = 8, 4
 	var recent [recentNames]string
@@ -42,7 +42,7 @@ func countTurns(d *draft) int {
 		}
 		if name == "" {
 			if m.Role != outline.Item && (m.Role != outline.Paragraph || !split.Terminated(word.TrimRight(d.spanOf(i).Of(d.text)))) {
-				clear(recent[:]) // A heading, or a line that serves as one, starts another entry.
+				clear(recent[:]) // A heading, or a line that serves as a heading, starts another entry.
 			}
 			continue
 		}

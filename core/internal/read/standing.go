@@ -8,18 +8,18 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// labelBlocks finds the standings that follow from the words and the shape of an outline, whatever its format.
+// labelBlocks sets the standings that do not depend on the format: back matter, boilerplate, old releases and the abstract.
 func labelBlocks(o *outline.Outline, rules *lang.Language) {
 	o.HasSpeakers = slices.ContainsFunc(o.Blocks, func(b outline.Block) bool { return b.Role == outline.Speaker })
 	o.IsMeeting = o.HasSpeakers || len(o.Blocks) > 0 && rules.WordRoles(o.TextOf(max(o.Title, 0))).Is(lang.Meeting)
 	labelBackMatter(o, rules)
-	labelFurniture(o, rules)
+	labelBoilerplate(o, rules)
 	if labelOldReleases(o); o.Release == outline.None {
 		labelAbstract(o, rules)
 	}
 }
 
-// sectionEnd returns the block after the last one that stands under a heading.
+// sectionEnd returns the first block after a heading's section.
 func sectionEnd(o *outline.Outline, heading outline.BlockID) outline.BlockID {
 	end := heading + 1
 	for int(end) < len(o.Blocks) && (o.Blocks[end].Role != outline.Heading || o.Blocks[end].Level > o.Blocks[heading].Level) {
@@ -53,7 +53,8 @@ func labelBackMatter(o *outline.Outline, rules *lang.Language) {
 			}
 			continue
 		}
-		// A document may be called "Notes", or be one appendix of a book. Back matter that is most of the text must follow something.
+		// A document may be called "Notes", or be one appendix of a book. So a section that is
+		// most of the text is back matter only if some prose comes before it.
 		const minProseBytes = 200
 		if rules.PhraseRole(text).Is(lang.Appendix) || isAnnex(text, rules) {
 			if end := sectionEnd(o, id); proseBefore >= minProseBytes || 2*bytesOf(o, id, end) < len(o.Text) {
@@ -76,8 +77,8 @@ func isAnnex(heading string, rules *lang.Language) bool {
 	return !s.Scan() || s.Class.Is(word.Digit) || s.Class.Is(word.Upper) && s.Letters <= 2 && (s.Letters == 1 || s.HasInnerCapital) || !word.StartsWith(rest, word.Alnum)
 }
 
-// labelFurniture labels the captions, calls to subscribe and disclaimers that were copied along with a text.
-func labelFurniture(o *outline.Outline, rules *lang.Language) {
+// labelBoilerplate labels the captions, calls to subscribe and disclaimers that were copied along with a text.
+func labelBoilerplate(o *outline.Outline, rules *lang.Language) {
 	const maxSignOffBytes = 100
 	signedOff := false
 	for i := range o.Blocks {
@@ -86,13 +87,13 @@ func labelFurniture(o *outline.Outline, rules *lang.Language) {
 			continue
 		}
 		signedOff = signedOff || len(text) < maxSignOffBytes && word.StartsWith(text, word.Upper) && isSignOff(lineAt(text, 0).text)
-		if isFurniture(text, rules) || signedOff && isDisclaimer(text) {
+		if isBoilerplate(text, rules) || signedOff && isDisclaimer(text) {
 			b.Standing = outline.Minor
 		}
 	}
 }
 
-// labelAbstract labels the author's own summary. That is a main section with a name such as "Abstract", or else the lead.
+// labelAbstract labels the author's own summary. That is a main section with a name such as "Abstract", or else the text before the first section.
 func labelAbstract(o *outline.Outline, rules *lang.Language) {
 	first, end := namedAbstract(o, rules)
 	if first == end && !o.IsMeeting { // A meeting opens with greetings.
@@ -124,7 +125,7 @@ func namedAbstract(o *outline.Outline, rules *lang.Language) (first, end outline
 	return 0, 0
 }
 
-// lead returns the blocks before the first section of a document, if most of its prose is in sections.
+// lead returns the blocks before the first section of a document, if most of the document's prose is in sections.
 func lead(o *outline.Outline) (first, end outline.BlockID) {
 	before, after := 0, 0
 	end = outline.None

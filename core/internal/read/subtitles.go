@@ -18,7 +18,7 @@ func readSubtitles(out *builder) {
 		case isTiming(l.text):
 			inCue, r.cueStart = true, true
 		case l.text == "":
-			// A line of spaces does not end a cue: automatic captions start theirs with one.
+			// A line of spaces does not end a cue: automatic captions start each cue with such a line.
 			inCue = inCue && strings.Trim(source[l.start-l.indent:l.start], "\r") != ""
 		case word.IsNumber(l.text) && isTiming(lineAt(source, l.next).text):
 		case inCue || !hasTimings:
@@ -60,7 +60,7 @@ type cueReader struct {
 	speaker string
 	// Rolling captions show each line again in the next cue or two, or show it growing.
 	recent   [3][]byte // the last lines as they were shown, the newest first
-	shown    []byte    // the same for the line in hand
+	shown    []byte    // the current line as it is shown
 	cueStart bool
 }
 
@@ -119,7 +119,7 @@ func cutVoice(l line) (name, rest line) {
 	return l.first(len(tag)).skip(space), l.skip(len(tag) + len(">"))
 }
 
-// spokenParts yields the parts of a line that are not tags, styles, notes of music or [sounds].
+// spokenParts yields the parts of a line that are not tags, styles, music symbols or [sounds].
 func spokenParts(l line) iter.Seq[span] {
 	return func(yield func(span) bool) {
 		text := l.text

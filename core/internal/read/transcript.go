@@ -25,7 +25,7 @@ const notices phrases = "<media omitted>|image omitted|video omitted|audio omitt
 
 // readTranscript reads a meeting or a chat as turns, each with its speaker's name.
 func readTranscript(out *builder) {
-	var speaker line // It is written when its first words come, so that a notice leaves no name behind.
+	var speaker line // The name is written only when the speaker's first words come, so that a notice leaves no name behind.
 	startsParagraph := true
 	for t := range turnLines(out.source) {
 		if out.isFull() {
@@ -52,7 +52,7 @@ func readTranscript(out *builder) {
 	}
 }
 
-// startTurn adds a speaker's name, and has the next text start what they say.
+// startTurn adds a speaker's name, and makes the next text start what they say.
 func (b *builder) startTurn(name line) {
 	b.start(outline.Kind{Role: outline.Speaker})
 	b.copyDecoded(name.span())
@@ -69,15 +69,15 @@ type turnLine struct {
 	name       line // empty unless the line starts a turn
 	speech     line
 	length     int
-	isNotice   bool // The line is the program's, and nobody's words.
+	isNotice   bool // The chat program wrote the line.
 	isIndented bool
 	afterBlank bool
 }
 
-// turnLines yields the lines of a transcript. A name that has its time on the next line is one line with it.
+// turnLines yields the lines of a transcript. A name and a time on the line below it are yielded as one line.
 func turnLines(source string) iter.Seq[turnLine] {
 	return func(yield func(turnLine) bool) {
-		// In a chat whose messages have dates, a line with none goes on with the message, even if it starts like "Note:".
+		// In a chat whose messages have dates, a line without a date continues the message, even if it starts like "Note:".
 		inDatedChat, afterBlank := false, false
 		for at := 0; at < len(source); {
 			l := lineAt(source, at)
@@ -105,8 +105,8 @@ func turnLines(source string) iter.Seq[turnLine] {
 	}
 }
 
-// cutTurn returns the name that a line starts a turn with, if it does, and what is said on that line. Its stamp has been taken off.
-// It knows "Ada: hello", "<ada> hello", Zoom's "From Ada to Everyone:", and "Ada Hale  10:02" on a line of its own.
+// cutTurn splits a line, whose timestamp has been cut off, into a speaker's name and speech. name is empty if the line starts no turn.
+// The forms are "Ada: hello", "<ada> hello", Zoom's "From Ada to Everyone:", and "Ada Hale  10:02" on a line of its own.
 func cutTurn(l line, stamp string) (name, speech line) {
 	head := l.text[:min(len(l.text), 2*maxNameBytes)]
 	if nick, _, closed := strings.Cut(head, "> "); closed && strings.HasPrefix(nick, "<") && !strings.Contains(nick, " ") {
@@ -201,7 +201,7 @@ func nameBeforeTime(l line) (name line, ok bool) {
 	return name, isName(name.text)
 }
 
-// isNotice reports whether a message is the program's, or only a note of a sound.
+// isNotice reports whether the chat program wrote a message, or the message only names a sound, as "[music]" does.
 func isNotice(speech string) bool {
 	const minNoticeBytes, maxNoticeBytes = len("joined #"), 200
 	marked := strings.HasPrefix(speech, "\u200e") // WhatsApp starts its own lines with this mark.
@@ -209,7 +209,7 @@ func isNotice(speech string) bool {
 	return marked || bracketedOnly || minNoticeBytes <= len(speech) && len(speech) <= maxNoticeBytes && notices.starts(speech)
 }
 
-// isSystemLine reports whether a line that has no speaker is the program's: it has a date of its own,
+// isSystemLine reports whether the chat program wrote a line that has no speaker. Such a line has a date of its own,
 // or the mark that IRC gives its notices, or says who came or went.
 func isSystemLine(stamp, text string) bool {
 	const marks, comings phrases = "*** |-!- |--> |<-- ", " joined the meeting| left the meeting| joined the channel| left the channel| has joined| has left| started transcription| stopped transcription"

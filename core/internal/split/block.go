@@ -14,7 +14,7 @@ const (
 	minWrap = 28
 	// maxRagged is how far short of its neighbours a wrapped line may fall, as it does in a proportional font.
 	maxRagged = 24
-	// maxScrapBytes is the most that a scrap has. Two scraps in a row are a column of letters or figures, and no sentence.
+	// Two lines in a row of at most maxScrapBytes are a column of letters or figures, and are not joined.
 	maxScrapBytes = 2
 	// maxGreeting is the width of "Dear Professor Hale,".
 	maxGreeting = 24
@@ -23,20 +23,20 @@ const (
 // A block is a run of lines that sentences may flow through.
 type block struct {
 	first, last line
-	above       int // the width of the line before last, or 0
-	width       int // that of last, or 0 if not yet measured
+	above       int // the width of the line before the last, or 0
+	width       int // the width of the last line, or 0 if it has not been measured
 }
 
 // A lineReader is the state of cutting one plain text into blocks.
 type lineReader struct {
-	text     string // It ends where the part being read does.
+	text     string // the whole text, up to the end of the part that is being read
 	rules    *lang.Language
-	unclosed bool // A fence had no end, so none is looked for again.
+	unclosed bool // A code fence was never closed. Searching again would take quadratic time.
 
 	underlines [outline.UnknownLevel - 1]byte // the marks that headings are underlined with, in order of first use
-	indents    [outline.MaxListLevel]int      // of the open list items, outermost first
+	indents    [outline.MaxListLevel]int      // the indents of the open list items, outermost first
 	listLevel  int
-	section    sectionNumber // of the last heading that had one
+	section    sectionNumber // the number of the last numbered heading
 }
 
 // Blocks calls add with the start and the kind of each block in a part of a plain text: paragraphs, list items, headings, tables and code.
@@ -66,7 +66,7 @@ func Blocks(text string, part outline.Span, rules *lang.Language, add func(start
 	}
 }
 
-// closeFence returns the line that ends the code that open starts, or open if there is none.
+// closeFence returns the line that closes the code fence open, or open itself if no line does.
 func (s *lineReader) closeFence(open line) line {
 	marks := markdown.OpeningFence(open.text)
 	for l := s.readLine(open.next); l.text != "" && !s.unclosed; l = s.readLine(l.next) {
@@ -78,7 +78,7 @@ func (s *lineReader) closeFence(open line) line {
 	return open
 }
 
-// extend adds next to the block if it carries on from it.
+// extend adds the line next to the block if it continues the block, and reports whether it did.
 func (s *lineReader) extend(b *block, next line) bool {
 	if b.first.marker == row && next.marker == row && !next.afterBlank {
 		b.last = next
@@ -108,7 +108,7 @@ func (s *lineReader) flows(b *block, next line, width int) bool {
 	if b.first.marker == quote {
 		return next.marker == quote
 	}
-	full := b.full(next, width)
+	full := b.isFull(next, width)
 	if s.startsSection(b, next) {
 		return false
 	}
@@ -124,13 +124,13 @@ func (s *lineReader) flows(b *block, next line, width int) bool {
 		return b.last.start != b.first.start || b.width > maxGreeting || startsLower(next.text)
 	case startsLower(next.text):
 		// Where nothing is capitalised, as in a chat, lower case is no sign that a sentence goes on.
-		return !strings.HasSuffix(text, ":") && (!startsLower(b.first.text) || s.endsOpen(text))
+		return !strings.HasSuffix(text, ":") && (!startsLower(b.first.text) || s.endsMidSentence(text))
 	}
-	return s.endsOpen(text)
+	return s.endsMidSentence(text)
 }
 
-// markedByChance reports whether next, after a full line, only happens to start with a dash,
-// a number or a word and a colon. That is not so in a list, or after a lead-in to one.
+// markedByChance reports whether next, which follows a full line, starts with a dash, a number or a label
+// only because of where the text was wrapped. Inside a list, or after a colon or a full stop, the marker is meant.
 func (b *block) markedByChance(next line) bool {
 	if next.marker == label {
 		return b.first.marker != label || startsLower(next.text) && !startsLower(b.first.text)
@@ -138,12 +138,12 @@ func (b *block) markedByChance(next line) bool {
 	return next.marker != b.first.marker && !Terminated(b.last.text) && !strings.HasSuffix(b.last.text, ":")
 }
 
-// full reports whether the block's last line had no room for the first word of next.
-func (b *block) full(next line, nextWidth int) bool {
+// isFull reports whether the block's last line had no room for the first word of next.
+func (b *block) isFull(next line, nextWidth int) bool {
 	first, _ := word.Cut(next.text)
 	needed := b.width + 1 + columns(first)
 	if word.StartsWith(first, word.Han) && !strings.ContainsFunc(b.last.text, isSpace) {
-		needed = b.width + 2 // a line of Han may break anywhere
+		needed = b.width + 2 // A line of Han may break anywhere.
 	}
 	margin := max(b.above, b.width, marginOf(next.text, nextWidth))
 	return needed >= max(minWrap, margin*7/10, margin-maxRagged) && b.width < maxColumns
@@ -157,8 +157,8 @@ func marginOf(text string, width int) int {
 	return 0
 }
 
-// endsOpen reports whether text ends in a hyphen or a small word, which a heading would not.
-func (s *lineReader) endsOpen(text string) bool {
+// endsMidSentence reports whether text ends in a hyphen or a stop word, which a heading would not.
+func (s *lineReader) endsMidSentence(text string) bool {
 	last := lastWord(text)
 	return strings.HasSuffix(text, "-") || !word.StartsWith(last, word.Upper) && s.rules.Role(word.KeyOf(last)).Is(lang.Stop)
 }

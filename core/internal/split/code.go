@@ -9,8 +9,8 @@ import (
 // minCodeIndent is how much deeper than the prose before it a block must be, to be taken for code by its look alone.
 const minCodeIndent = 2
 
-// indentedCode returns the last line of the code that starts at first, if that is what starts there.
-// It is a directive or a literal block of reStructuredText, or any indented block that looks like code.
+// indentedCode reports whether indented code starts at the line first, and returns its last line. Such code is
+// a directive or a literal block of reStructuredText, or any indented block that looks like code.
 func (s *lineReader) indentedCode(before block, first line) (last line, isCode bool) {
 	margin := before.first.indent
 	switch {
@@ -32,7 +32,7 @@ func (s *lineReader) indentedCode(before block, first line) (last line, isCode b
 	return last, true
 }
 
-// isDirective reports whether a line starts a directive or a comment, other than a note whose body is prose.
+// isDirective reports whether a line starts a directive or a comment of reStructuredText, other than a note whose body is prose.
 func isDirective(text string) bool {
 	rest, found := strings.CutPrefix(text, ".. ")
 	name, _, _ := strings.Cut(word.Clip(rest, maxWordBytes), "::")
@@ -43,7 +43,7 @@ func isDirective(text string) bool {
 	return found
 }
 
-// looksLikeCode goes by the marks that programs and commands have, and sentences do not.
+// looksLikeCode reports whether a line has the prompts or the punctuation of a program or a command.
 func looksLikeCode(text string) bool {
 	if strings.HasPrefix(text, "$ ") || strings.HasPrefix(text, "# ") || strings.HasPrefix(text, "//") || strings.HasPrefix(text, ">>>") {
 		return true

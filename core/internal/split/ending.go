@@ -14,18 +14,18 @@ const (
 	maxWordBytes = 64
 	// maxUnlisted is the most letters that an abbreviation missing from the lists is taken to have.
 	maxUnlisted = 4
-	// minClause is more words than a date that opens a sentence has: "В мае 1986 г. Иванов".
+	// minClause is the fewest words before a unit that ends a sentence. Fewer may be an opening date: "В мае 1986 г. Иванов".
 	minClause = 5
 	// maxOrdinalDigits tells "3. Mai" from a year that ends a sentence.
 	maxOrdinalDigits = 3
 )
 
-// A token is a word next to an ending.
+// A token is a word next to a possible end of a sentence.
 type token struct {
-	class   word.Char // of its first character, or 0 if there is no word
+	class   word.Char // the first character, or 0 if there is no word
 	key     word.Key
 	letters int
-	rest    string // the text after it
+	rest    string // the text after the word
 }
 
 // firstToken returns the first word of text, if there is one nearby.
@@ -90,13 +90,13 @@ func isContinuation(r rune) bool {
 	return false
 }
 
-// isOpener reports whether t is a small word that would have no capital in mid-sentence.
+// isOpener reports whether t is a capitalised stop word, such as "The", which is a sure sign of a new sentence.
 func (s *splitter) isOpener(t token) bool {
 	isInitial := t.letters == 1 && strings.HasPrefix(t.rest, ".")
 	return t.class.Is(word.Upper) && !isInitial && s.rules.Role(t.key).Is(lang.Stop|lang.Leaning)
 }
 
-// endsUnspaced decides for the marks and scripts that need no space after a sentence.
+// endsUnspaced reports whether a sentence ends at e, for the marks and scripts that need no space after a sentence.
 func (s *splitter) endsUnspaced(e *ending, mark rune, next token) bool {
 	if e.closers != "" && s.rules.Role(next.key).Is(lang.Reporting) {
 		return false
@@ -107,7 +107,7 @@ func (s *splitter) endsUnspaced(e *ending, mark rune, next token) bool {
 	return true
 }
 
-// endsAtExclamation decides for "!" and "?".
+// endsAtExclamation reports whether a sentence ends at "!" or "?".
 func (s *splitter) endsAtExclamation(e *ending, next token) bool {
 	if !next.class.Is(word.Lower) {
 		return e.closers == "" || !s.namesSpeaker(next)
@@ -131,7 +131,7 @@ func (s *splitter) namesSpeaker(next token) bool {
 	return false
 }
 
-// endsAtDot decides for a single full stop before a space.
+// endsAtDot reports whether a sentence ends at a single full stop before a space.
 func (s *splitter) endsAtDot(e *ending, next token) bool {
 	text := lastWord(e.before)
 	previous, role := firstToken(text), s.rules.Role(word.KeyOf(text))
@@ -148,7 +148,7 @@ func (s *splitter) endsAtDot(e *ending, next token) bool {
 	case (role.Is(lang.Abbreviation) || previous.letters == 1) && endsAtUnit(lead, previous, next):
 		return true
 	case role.Is(lang.Title) && e.closers == "":
-		// Some are other abbreviations too: "Main St. The".
+		// A title may also be an abbreviation that ends a sentence: "Main St. The".
 		return next.letters > 1 && s.isOpener(next) && role.Is(lang.Abbreviation)
 	case role.Is(lang.Closing):
 		return next.class.Is(word.Upper)
@@ -156,7 +156,7 @@ func (s *splitter) endsAtDot(e *ending, next token) bool {
 		return s.isOpener(next) || next.class.Is(word.Upper) && e.closers != ""
 	case next.class.Is(word.Lower):
 		// Either the writer left a capital out, or the word is an abbreviation or a number.
-		return e.closers == "" && (startsLower(e.before) || role.Is(lang.Stop) || !looksCut(text, previous))
+		return e.closers == "" && (startsLower(e.before) || role.Is(lang.Stop) || !looksAbbreviated(text, previous))
 	}
 	return true
 }
@@ -170,22 +170,22 @@ func startsNumber(text string, first token) bool {
 }
 
 // continuesCitation reports whether a short word with a full stop is one in a chain of abbreviations, as in
-// "Cass. civ. 3e" or "F. Supp. 2d". No list has them all, but no sentence starts with what follows them.
+// "Cass. civ. 3e" or "F. Supp. 2d". No word list has them all, so the chain is recognised by its shape.
 func continuesCitation(text string, previous token, after string, next token) bool {
 	const maxLetters = 5
 	if previous.letters > maxLetters || previous.class.Is(word.Digit) {
 		return false
 	}
-	nextIsCut := next.letters <= maxUnlisted && strings.HasPrefix(next.rest, ". ") && !strings.HasPrefix(after, "-")
+	nextIsAbbreviated := next.letters <= maxUnlisted && strings.HasPrefix(next.rest, ". ") && !strings.HasPrefix(after, "-")
 	following := firstToken(next.rest)
-	isAbbreviated := previous.class.Is(word.Upper) && looksCut(text, previous)
-	return strings.HasPrefix(after, "§") && looksCut(text, previous) ||
-		isAbbreviated && nextIsCut && (next.class.Is(word.Lower) || next.letters > 1 && following.class.Is(word.Digit))
+	isAbbreviated := previous.class.Is(word.Upper) && looksAbbreviated(text, previous)
+	return strings.HasPrefix(after, "§") && looksAbbreviated(text, previous) ||
+		isAbbreviated && nextIsAbbreviated && (next.class.Is(word.Lower) || next.letters > 1 && following.class.Is(word.Digit))
 }
 
-// looksCut reports whether an unlisted word could be an abbreviation or an ordinal: it is
+// looksAbbreviated reports whether an unlisted word could be an abbreviation or an ordinal: it is
 // very short, short and capitalised, or without vowels.
-func looksCut(text string, t token) bool {
+func looksAbbreviated(text string, t token) bool {
 	hasVowel := len(text) > t.letters || strings.ContainsAny(text, "aeiouyAEIOUY")
 	return t.letters < maxUnlisted || t.letters == maxUnlisted && !t.class.Is(word.Lower) || !hasVowel
 }
@@ -228,6 +228,7 @@ func endsAtUnit(lead string, unit, next token) bool {
 		word.Count(word.Clip(lead, 2*maxWordBytes)) >= minClause
 }
 
+// isOrdinal reports whether a number before a full stop may be an ordinal, as in the German "3. Mai", "Karl V." and "31.12.".
 func (s *splitter) isOrdinal(text string) bool {
 	return s.rules.Ordinals && (len(text) <= maxOrdinalDigits && word.IsNumber(text) || strings.Trim(text, "IVX") == "" ||
 		strings.Contains(text, ".") && len(text) <= len("31.12") && strings.Trim(text, "0123456789.") == "")

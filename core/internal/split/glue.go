@@ -7,8 +7,8 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// endsGlued decides for a terminator with no space after it. "Monday.Engineers" and
-// "strings.Fields" look alike, so it takes a text that loses such spaces as a habit.
+// endsGlued reports whether a sentence ends at a terminator that has no space after it. "Monday.Engineers" and
+// "strings.Fields" look alike, so the answer is yes only in a text that often lacks such spaces.
 func (s *splitter) endsGlued(e *ending) bool {
 	if _, ok := gluedWord(e.before, e.after); !ok {
 		return false
@@ -19,21 +19,22 @@ func (s *splitter) endsGlued(e *ending) bool {
 	return s.glue.common && (e.marks != "." || s.endsAtDot(e, firstToken(e.after)))
 }
 
-// gluedWord returns the word that starts after, if it and the end of before could be prose.
+// gluedWord returns the first word after a terminator that has no space. It returns false if the text on either side
+// looks like code, a path or an abbreviation.
 func gluedWord(before, after string) (token, bool) {
 	if !word.StartsWith(strings.TrimLeft(word.Clip(after, 8), `"«“`), word.Upper) {
 		return token{}, false
 	}
 	next, previous := firstToken(after), lastWord(before)
-	ahead, _ := utf8.DecodeLastRuneInString(before[:len(before)-len(previous)])
-	behind, size := utf8.DecodeRuneInString(next.rest)
+	preceding, _ := utf8.DecodeLastRuneInString(before[:len(before)-len(previous)])
+	following, size := utf8.DecodeRuneInString(next.rest)
 	last, _ := word.Last(previous)
 	switch {
-	case previous == "" && !strings.ContainsRune(`"»%`, ahead) && !isSpace(ahead): // f().Close
-	case last.Is(word.Upper|word.Digit) && next.letters == 1 && behind != '\'' && behind != '’': // U.S, 4.B
+	case previous == "" && !strings.ContainsRune(`"»%`, preceding) && !isSpace(preceding): // f().Close
+	case last.Is(word.Upper|word.Digit) && next.letters == 1 && following != '\'' && following != '’': // U.S, 4.B
 	case strings.Contains(previous, ".") && !last.Is(word.Digit): // java.util.List
-	case strings.ContainsRune("/\\_@=`:", ahead) || strings.ContainsRune("(_/`[=<", behind): // /index.Html, os.Open(
-	case behind == '.' && !startsWithSpace(next.rest[size:]): // os.Stdin.Read
+	case strings.ContainsRune("/\\_@=`:", preceding) || strings.ContainsRune("(_/`[=<", following): // /index.Html, os.Open(
+	case following == '.' && !startsWithSpace(next.rest[size:]): // os.Stdin.Read
 	case countUpper(after[:len(after)-len(next.rest)]) > 1: // io.ReadAll
 	default:
 		return next, true
@@ -41,8 +42,8 @@ func gluedWord(before, after string) (token, bool) {
 	return token{}, false
 }
 
-// dropsSpaces reports whether the text's glued full stops are ends of sentences: a good share
-// of them come before a word such as "The", or they outnumber those that have a space.
+// dropsSpaces reports whether the text often lacks the space between sentences. It does if a quarter of the terminators
+// that have no space come before a word such as "The", or if they outnumber the terminators that have a space.
 func (s *splitter) dropsSpaces() bool {
 	spaced, glued, sure := 0, 0, 0
 	for i := 0; ; {

@@ -11,7 +11,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// A heading that has no mark of its own is at most this long.
+// These bound a heading that has neither # marks nor an underline.
 const maxHeadingBytes, maxHeadingWords = 120, 12
 
 // kindOf says what a block of plain text is, given the line that follows it.
@@ -36,7 +36,7 @@ func (s *lineReader) kindOf(b *block, next line) outline.Kind {
 		return outline.Kind{Role: outline.TableRows}
 	}
 	if s.listLevel > 0 && b.first.indent > s.indents[s.listLevel-1] {
-		return outline.Kind{Role: outline.Item, Level: uint8(s.listLevel)} // It is a further paragraph of the item.
+		return outline.Kind{Role: outline.Item, Level: uint8(s.listLevel)} // An indented paragraph continues the item above.
 	}
 	s.listLevel = 0
 	return outline.Kind{}
@@ -78,7 +78,7 @@ func (s *lineReader) headingLevel(b *block, next line) int {
 	case !looksLikeHeading(text):
 		return 0
 	case b.first.marker == plain && s.isSectionName(text):
-		// In the first half of a text, the line may be in a table of contents. It then stands over nothing but the next few lines.
+		// In the first half of a text, the line may be in a table of contents. With an unknown level, its section ends at the next heading.
 		if b.first.start < len(s.text)/2 {
 			return outline.UnknownLevel
 		}
@@ -89,12 +89,13 @@ func (s *lineReader) headingLevel(b *block, next line) int {
 	return 0
 }
 
-// startsSection reports whether the block is a heading or next is one, though no blank line parts them. Text from a PDF has none.
+// startsSection reports whether a heading begins or ends between the block and next, with no blank line to show it.
+// Text from a PDF has no blank lines.
 func (s *lineReader) startsSection(b *block, next line) bool {
-	if b.first.start == b.last.start && !startsLower(next.text) && (s.nextSection(b.first.text) > 0 && !s.endsOpen(b.first.text) || s.isSectionName(b.first.text)) {
+	if b.first.start == b.last.start && !startsLower(next.text) && (s.nextSection(b.first.text) > 0 && !s.endsMidSentence(b.first.text) || s.isSectionName(b.first.text)) {
 		return true
 	}
-	return (s.nextSection(next.text) > 0 || s.isSectionName(next.text)) && !s.endsOpen(b.last.text)
+	return (s.nextSection(next.text) > 0 || s.isSectionName(next.text)) && !s.endsMidSentence(b.last.text)
 }
 
 // isSectionName reports whether a line is like "Abstract" or "References".
@@ -133,7 +134,8 @@ func looksLikeHeading(text string) bool {
 // A sectionNumber is the 2 and the 1 of "2.1 Method", and zeros after them.
 type sectionNumber [4]int
 
-// sectionNumberOf returns the number that a line such as "2.1 Method" starts with, and how many parts it has. That is 0 for any other line.
+// sectionNumberOf returns the number that a line such as "2.1 Method" starts with, and how many parts the number has.
+// depth is 0 if the line is not numbered.
 func sectionNumberOf(text string) (number sectionNumber, depth int) {
 	if text == "" || !word.IsNumber(text[:1]) {
 		return number, 0
@@ -152,8 +154,8 @@ func sectionNumberOf(text string) (number sectionNumber, depth int) {
 	return number, depth
 }
 
-// nextSection returns the depth of a line that is numbered as the section after the last, or as the first. A number
-// that starts a line by chance hardly ever is. One or two sections may have been missed.
+// nextSection returns the depth of a line's section number if that number follows the previous section's, or is 1.
+// Otherwise it returns 0, since the line probably starts with a number by chance. Up to two sections may have been missed.
 func (s *lineReader) nextSection(text string) int {
 	const maxStep = 3
 	number, depth := sectionNumberOf(text)

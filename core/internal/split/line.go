@@ -8,7 +8,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// A marker is what the start of a line says about it.
+// A marker is the kind of mark that a line starts with.
 type marker uint8
 
 const (
@@ -25,10 +25,10 @@ const (
 // standsAlone reports whether a line with this marker is a block by itself.
 func (m marker) standsAlone() bool { return m == heading || m.isMarkup() }
 
-// isMarkup reports whether a line with this marker is not language.
+// isMarkup reports whether a line with this marker is not prose.
 func (m marker) isMarkup() bool { return m == row || m == rule || m == fence }
 
-// isCertain reports whether the marker is always meant. Wrapping can put any other at the start of a line.
+// isCertain reports whether the marker is always meant. Wrapping can put any other marker at the start of a line.
 func (m marker) isCertain() bool { return m == rule || m == fence }
 
 const (
@@ -46,9 +46,9 @@ const (
 type line struct {
 	text       string
 	start      int
-	indent     int  // the columns of whitespace before it
+	indent     int  // the columns of whitespace before the text
 	next       int  // where the following line starts
-	afterBlank bool // a blank line comes before it
+	afterBlank bool // A blank line comes before this line.
 	marker     marker
 }
 
@@ -79,7 +79,7 @@ func markerOf(text string) marker {
 	switch {
 	case strings.Count(text, "\t") > 1 && !Terminated(text):
 		return row
-	case isEnumerator(firstOfSeveral(text)):
+	case isEnumerator(possibleMarker(text)):
 		return bullet
 	case len(Unlabelled(text)) < len(text):
 		return label
@@ -89,7 +89,7 @@ func markerOf(text string) marker {
 
 // symbolMarker returns the marker of a line that starts with neither a letter nor a digit.
 func symbolMarker(text string) marker {
-	first := firstOfSeveral(text)
+	first := possibleMarker(text)
 	switch {
 	case markdown.OpeningFence(text) != "":
 		return fence
@@ -109,8 +109,8 @@ func symbolMarker(text string) marker {
 	return plain
 }
 
-// firstOfSeveral returns the first piece of text, if it is short enough to be a marker and others follow.
-func firstOfSeveral(text string) string {
+// possibleMarker returns the first word of text, if that word is short enough to be a marker and more text follows.
+func possibleMarker(text string) string {
 	first, _ := word.Cut(word.Clip(text, maxMarkerBytes))
 	if len(first) >= min(len(text), maxMarkerBytes) {
 		return ""
@@ -134,7 +134,7 @@ func isEnumerator(piece string) bool {
 	return isOrdinalForm(body)
 }
 
-// isOrdinalForm reports whether body is a small number, a section's, a lower-case letter or a Roman numeral.
+// isOrdinalForm reports whether body is a small number, a section number, a lower-case letter or a Roman numeral.
 func isOrdinalForm(body string) bool {
 	if strings.Contains(body, ".") {
 		return len(body) <= len("10.10.10") && body[0] != '.' && strings.Trim(body, "0123456789.") == ""

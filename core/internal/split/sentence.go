@@ -9,16 +9,16 @@ import (
 )
 
 const (
-	// maxAside is the longest bracket or code span, in characters, that is kept whole.
-	// It also keeps an unclosed one from swallowing its paragraph.
-	maxAside = 160
+	// maxParenthesis is the longest bracket or code span, in characters, that is kept whole.
+	// The limit also keeps an unclosed bracket from swallowing its paragraph.
+	maxParenthesis = 160
 	// maxFootnote is the length of "[citation needed]".
 	maxFootnote = 17
 )
 
-// notable has the first bytes of the characters that may end a sentence or open an aside,
-// so that nearly all others are passed over undecoded.
-var notable = [256]bool{
+// isMarkStart is true for the first byte of each character that may end a sentence, or open a bracket or a code span.
+// Nearly all other characters are passed over without being decoded.
+var isMarkStart = [256]bool{
 	'.': true, '!': true, '?': true, ';': true, '(': true, '`': true,
 	0xD6: true, 0xD8: true, 0xDB: true, 0xE0: true, 0xE1: true, 0xE2: true, 0xE3: true, 0xEF: true,
 }
@@ -88,11 +88,11 @@ func isEmoji(r rune) bool {
 // sentences records the start of each sentence of text[start:end] but the first.
 func (s *splitter) sentences(start, end int) {
 	text := s.text[:end]
-	for i := nextNotable(text, start); i < len(text); i = nextNotable(text, i) {
+	for i := nextMark(text, start); i < len(text); i = nextMark(text, i) {
 		r, size := utf8.DecodeRuneInString(text[i:])
 		switch {
 		case r == '(' || r == '（' || r == '`':
-			i = skipAside(text, i, size, i == start)
+			i = skipParenthesis(text, i, size, i == start)
 		case isTerminator(r) || r == ';':
 			e := readEnding(text, start, i)
 			i = e.end
@@ -107,22 +107,22 @@ func (s *splitter) sentences(start, end int) {
 	s.cutSpeech(start, end)
 }
 
-// nextNotable returns the offset of the first notable byte at or after i, or len(text).
-func nextNotable(text string, i int) int {
+// nextMark returns the first offset at or after i whose byte is in isMarkStart, or len(text).
+func nextMark(text string, i int) int {
 	for ; i+4 <= len(text); i += 4 {
-		if b := text[i : i+4]; notable[b[0]] || notable[b[1]] || notable[b[2]] || notable[b[3]] {
+		if b := text[i : i+4]; isMarkStart[b[0]] || isMarkStart[b[1]] || isMarkStart[b[2]] || isMarkStart[b[3]] {
 			break
 		}
 	}
-	for i < len(text) && !notable[text[i]] {
+	for i < len(text) && !isMarkStart[text[i]] {
 		i++
 	}
 	return i
 }
 
-// skipAside returns where to go on from the bracket or backtick at text[i]: past the short
-// aside that it opens, if it does. A bracket that opens a sentence may hold several.
-func skipAside(text string, i, size int, opensSentence bool) int {
+// skipParenthesis returns the offset after the short parenthesis or code span that opens at text[i], so that no sentence
+// ends inside it. A bracket that opens a sentence may hold several sentences, so only the bracket itself is skipped.
+func skipParenthesis(text string, i, size int, opensSentence bool) int {
 	open, closer := text[i:i+size], "`"
 	switch open {
 	case "(":
@@ -139,10 +139,10 @@ func skipAside(text string, i, size int, opensSentence bool) int {
 		switch rest := text[i+at:]; {
 		case strings.HasPrefix(rest, closer):
 			if open != closer && text[i+at-1] == '.' {
-				return i + at - 1 // the sentence may end with the bracket
+				return i + at - 1 // The sentence may end with the bracket.
 			}
 			return i + at + len(closer)
-		case seen > maxAside || strings.HasPrefix(rest, open):
+		case seen > maxParenthesis || strings.HasPrefix(rest, open):
 			return i
 		case !word.Of(r).Is(word.Mark | word.Space):
 			seen++
@@ -154,10 +154,10 @@ func skipAside(text string, i, size int, opensSentence bool) int {
 // An ending is a place where a sentence may end.
 type ending struct {
 	before  string // the sentence so far
-	marks   string // its terminators
-	closers string // quotation marks, brackets and footnotes after them
+	marks   string // the terminators, such as "." or "?!"
+	closers string // quotation marks, brackets and footnotes after the terminators
 	after   string // the rest of the block, less leading whitespace
-	spaced  bool   // whitespace comes before after
+	spaced  bool   // Whitespace follows the closers.
 	end     int    // the offset after closers
 }
 
@@ -202,7 +202,7 @@ func skipFootnote(before, text string) string {
 	return text
 }
 
-// skipTerminators skips a run of them, spaced ones too: "?!", ". . .".
+// skipTerminators skips a run of terminators, which may have spaces between them: "?!", ". . .".
 func skipTerminators(text string) string {
 	for {
 		text = strings.TrimLeftFunc(text, isTerminator)
@@ -215,7 +215,7 @@ func skipTerminators(text string) string {
 	}
 }
 
-// skipClosers skips what trails a sentence's terminators.
+// skipClosers skips the quotation marks, brackets, footnotes and emoji that follow the terminators marks.
 func skipClosers(marks, text string) string {
 	last, _ := utf8.DecodeLastRuneInString(marks)
 	for {
@@ -241,12 +241,12 @@ func skipClosers(marks, text string) string {
 	}
 }
 
-// opensQuotation reports whether r starts the next sentence, in a script that leaves no space to tell by.
+// opensQuotation reports whether r opens a quotation in the next sentence, in a script that puts no space between sentences.
 func opensQuotation(r rune, rest string) bool {
 	return (r == '“' || r == '‘' || r == '«' || r == '*') && word.StartsWith(rest, word.Han|word.Alnum)
 }
 
-// cutTrailer skips a closing mark or a smile that stands apart from its sentence: `»`, `”`, `:-)`.
+// cutTrailer skips a closing mark or an emoticon that has a space before it: `»`, `”`, `:-)`.
 func cutTrailer(text string) (rest string, ok bool) {
 	if word.StartsWith(text, word.Alnum|word.Han) || text == "" {
 		return text, false

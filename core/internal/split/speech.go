@@ -8,10 +8,10 @@ import (
 )
 
 const (
-	// minSpeechBytes is some fifty words, which no written sentence has without a mark.
+	// minSpeechBytes is about fifty words. Written text does not run that long without punctuation.
 	minSpeechBytes = 250
 	// A piece of speech ends before a word such as "so" once it has minPiece words, before any
-	// small word once it has longPiece, and anywhere at maxPiece.
+	// stop word once it has longPiece, and anywhere at maxPiece.
 	minPiece, longPiece, maxPiece = 8, 14, 24
 )
 
@@ -34,15 +34,15 @@ func (s *splitter) cutSpeech(start, end int) {
 	}
 }
 
-// isSpeech tells speech from a list or a table, by its share of small words and its lack of commas.
+// isSpeech tells speech from a list or a table, by its share of stop words and its lack of commas.
 func (s *splitter) isSpeech(text string) bool {
 	const sampleBytes = 2000
-	sample, tokens, small := word.Clip(text, sampleBytes), 0, 0
+	sample, tokens, stopWords := word.Clip(text, sampleBytes), 0, 0
 	for t := word.NewScanner(sample); t.Scan(); tokens++ {
 		if s.rules.Role(t.Key).Is(lang.Stop) {
-			small++
+			stopWords++
 		}
 	}
 	const tokensPerComma = 40
-	return 5*small >= tokens && tokensPerComma*(strings.Count(sample, ",")+strings.Count(sample, "，")) < tokens
+	return 5*stopWords >= tokens && tokensPerComma*(strings.Count(sample, ",")+strings.Count(sample, "，")) < tokens
 }

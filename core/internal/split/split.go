@@ -10,7 +10,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// codeBytes is some 40 words of code, which is as much as counts as one sentence.
+// codeBytes is the size, about 40 words, of the pieces into which code is cut. Each piece counts as a sentence.
 const codeBytes = 300
 
 // A splitter is the state of cutting one text into sentences.
@@ -18,7 +18,8 @@ type splitter struct {
 	text   string
 	rules  *lang.Language
 	starts flat.Set
-	glue   struct{ checked, common bool }
+	// glue caches the result of dropsSpaces.
+	glue struct{ checked, common bool }
 }
 
 // Sentences adds the start of each sentence of an outline's blocks to its Starts.
@@ -38,7 +39,7 @@ func Sentences(o *outline.Outline, rules *lang.Language) {
 	}
 }
 
-// lines starts a sentence at each line of a span that is at least so many bytes after the last sentence's start.
+// lines cuts a span into pieces of whole lines, each at least minBytes long, and records each piece as a sentence.
 func (s *splitter) lines(span outline.Span, minBytes int) {
 	text := s.text[:span.End]
 	for start := span.Start; start+minBytes < span.End; {
@@ -51,8 +52,8 @@ func (s *splitter) lines(span outline.Span, minBytes int) {
 	}
 }
 
-// CutsWord reports whether a space between two adjacent sentences may change the number
-// of words in text, as it does in "Monday.Engineers" and does not in "下雨了。比赛".
+// CutsWord reports whether putting a space between two adjacent sentences may change the word count.
+// It does in "Monday.Engineers", and does not in "下雨了。比赛".
 func CutsWord(text string, a, b outline.Span) bool {
 	if a.End != b.Start || b.Start == 0 {
 		return false

@@ -11,10 +11,11 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// A Char is a character's classes, and in its low bits its folded value.
+// A Char describes a character. Its high bits are the character's classes. Its low bits are the character's
+// value after case folding, from which a [Key] is hashed.
 //
-// The value of an accented letter is that of its lower-case base plus those of its marks,
-// so a sum over a word is the same whether the accents are composed or not.
+// The value of an accented letter is the sum of the values of its lower-case base letter and of its accents.
+// So a word has the same Key whether its accents are composed (NFC) or not (NFD).
 type Char uint32
 
 // The classes of a Char.
@@ -23,8 +24,8 @@ const (
 	Digit
 	Upper
 	Lower
-	Mark // belongs to the character before it
-	Han  // Han or kana: a word by itself
+	Mark // a combining accent, or an invisible character inside a word
+	Han  // Han or kana, where each character counts as a word
 	Space
 
 	valueMask = Space - 1
@@ -38,7 +39,8 @@ func (c Char) Base() uint16 { return uint16(c) }
 
 func (c Char) value() Key { return Key(c & valueMask) }
 
-// chars remembers the characters met so far. It takes no room in the binary and no time at start.
+// chars caches the Char of each character of the Basic Multilingual Plane on first use.
+// A ready-made table would make the binary larger, and filling one would slow the start.
 var chars [1 << 16]atomic.Uint32
 
 // Of returns the Char for r.
@@ -48,10 +50,10 @@ func Of(r rune) Char {
 			return Char(c)
 		}
 	}
-	return learn(r)
+	return classifyAndCache(r)
 }
 
-func learn(r rune) Char {
+func classifyAndCache(r rune) Char {
 	c := classify(r) | fold(r)&valueMask
 	if int(r) < len(chars) {
 		chars[r].Store(uint32(c))
@@ -109,7 +111,7 @@ func classify(r rune) Char {
 		return Han
 	case unicode.IsSpace(r):
 		return Space
-	case unicode.IsMark(r) || isSilent(r):
+	case unicode.IsMark(r) || isIgnorable(r):
 		return Mark
 	case unicode.IsUpper(r):
 		return Alnum | Upper
@@ -138,17 +140,17 @@ func fold(r rune) Char {
 
 func foldPart(r rune) Char {
 	switch {
-	case isSilent(r):
+	case isIgnorable(r):
 		return 0
 	case unicode.IsMark(r):
-		return Char(r%128+1) << 16 // clear of the base letter's bits
+		return Char(r%128+1) << 16 // An accent's value is kept above the 16 bits of the base letter.
 	}
 	return Char(unicode.ToLower(r))
 }
 
-// isSilent reports whether a word is the same with r and without: a soft hyphen,
-// a joiner, or Arabic's optional vowels and stretching stroke.
-func isSilent(r rune) bool {
+// isIgnorable reports whether r makes no difference to a word: a soft hyphen, a zero-width joiner or non-joiner,
+// or one of Arabic's optional vowels or its tatweel.
+func isIgnorable(r rune) bool {
 	return r == 0xAD || r == 0x200C || r == 0x200D || r == 0x640 || 0x64B <= r && r <= 0x652
 }
 
@@ -168,8 +170,8 @@ func isHan(r rune) bool {
 // commonHan reports whether r is in the main block of Han, which is nearly all of any Chinese text.
 func commonHan(r rune) bool { return 0x4E00 <= r && r <= 0x9FFF }
 
-// decode returns the character at s[i:] and its length. As s is valid, it can skip the checks
-// that make utf8.DecodeRuneInString a call for anything but ASCII.
+// decode returns the character at s[i:] and its length. It relies on s being valid UTF-8,
+// which makes it faster than utf8.DecodeRuneInString.
 func decode(s string, i int) (rune, int) {
 	switch b := rune(s[i]); {
 	case b < utf8.RuneSelf:

@@ -15,8 +15,8 @@ const (
 // firstChunk returns the first eight bytes of s, the first in the lowest place.
 func firstChunk(s string) chunk { return binary.LittleEndian.Uint64([]byte(s[:chunkBytes])) }
 
-// asciiAtLeast tests for bytes that are ASCII, and least or more. With its high bit set
-// beforehand, a byte keeps that bit through the subtraction only if it was large enough.
+// asciiAtLeast tests for the ASCII bytes that are greater than or equal to least. Each byte's high bit is set
+// before least is subtracted, and survives only if the byte was large enough.
 func asciiAtLeast(c chunk, least byte) chunk {
 	largeEnough := (c | highBits) - chunk(least)*eachByte
 	isASCII := ^c

@@ -8,12 +8,12 @@ import (
 	"unicode/utf8"
 )
 
-// What a byte means to Measure. Most mean nothing, which spares decoding them.
+// The kinds of byte that Measure must look at. Any other byte is part of a word, and is not decoded.
 const (
 	blank      = 1 << iota // ASCII whitespace
-	untidy                 // and not a plain space
-	maybeSpace             // starts a character that may be a wider space
-	maybeHan               // or Han or kana
+	untidy                 // ASCII whitespace other than a plain space
+	maybeSpace             // the first byte of a character that may be a Unicode space
+	maybeHan               // the first byte of a character that may be Han or kana
 )
 
 var byteKinds = [256]uint8{
@@ -32,17 +32,17 @@ func Count(s string) int {
 
 // Measure is Count, and also reports whether s is tidy: its only whitespace is single spaces, none leading.
 func Measure(s string) (words int, tidy bool) {
-	var flaws uint8     // It stays zero while s is tidy.
-	gap := uint8(blank) // It is 1 if the last byte was whitespace, and otherwise 0.
+	var flaws uint8     // zero as long as s is tidy
+	gap := uint8(blank) // 1 if the previous byte was whitespace, and otherwise 0
 	i := 0
-	// Printable ASCII is measured a chunk at a time. A word starts at each byte that follows a space and is not one.
+	// Printable ASCII is measured a chunk at a time. A word starts at each non-space that follows a space.
 	for ; i+chunkBytes <= len(s); i += chunkBytes {
 		c := firstChunk(s[i:])
 		if asciiAtLeast(c, ' ') != highBits {
 			break
 		}
 		spaces := highBits &^ asciiAtLeast(c, ' '+1)
-		afterSpace := spaces<<8 | chunk(gap)<<7 // The first byte follows the last chunk's last.
+		afterSpace := spaces<<8 | chunk(gap)<<7 // gap carries over from the previous chunk.
 		words += bits.OnesCount64(afterSpace &^ spaces)
 		if afterSpace&spaces != 0 {
 			flaws = untidy
@@ -60,7 +60,7 @@ func Measure(s string) (words int, tidy bool) {
 			case c.Is(Han):
 				start := len(strings.TrimRightFunc(s[:i], isNotSpace))
 				n, length := hanPiece(s[start:], math.MaxInt)
-				words += n - 1 // the piece itself counts as one, here or above
+				words += n - 1 // The piece's first byte is counted as the start of a word too.
 				size = start + length - i
 			}
 			i += size - 1
@@ -73,8 +73,8 @@ func Measure(s string) (words int, tidy bool) {
 	return words, flaws == 0
 }
 
-// hanPiece counts up to limit words of the piece that starts s and holds Han or kana.
-// It also returns the length in bytes up to the next word or space.
+// hanPiece counts the words, up to limit, in the run without whitespace that s starts with. The run holds Han or kana.
+// length is the offset at which counting stopped.
 func hanPiece(s string, limit int) (words, length int) {
 	inRun := false
 	for length < len(s) {
@@ -123,7 +123,7 @@ func Cut(s string) (piece, rest string) {
 	return s, ""
 }
 
-// CutRun is like Cut, but passes over a single plain space between two pieces.
+// CutRun is like Cut, but cuts only at whitespace that is not a single plain space between two words.
 func CutRun(s string) (run, rest string) {
 	for i := 0; i < len(s); i++ {
 		kind := byteKinds[s[i]] &^ maybeHan
@@ -185,7 +185,7 @@ func HasHan(s string) bool { return strings.ContainsFunc(s, isHan) }
 
 func isNotSpace(r rune) bool { return !unicode.IsSpace(r) }
 
-// Clip returns about the first n bytes of text, in whole characters.
+// Clip returns the first n bytes of text, and up to three more so that no character is cut in half.
 func Clip(text string, n int) string {
 	for n < len(text) && !utf8.RuneStart(text[n]) {
 		n++

@@ -2,11 +2,11 @@ package word
 
 import "strings"
 
-// A Key is a fingerprint of a token that ignores case and Unicode form.
-// It is the same on every machine. Two tokens that share one count as the same word.
+// A Key is a hash of a token that ignores case and Unicode normal form.
+// It is the same on every machine. Two tokens with the same Key count as the same word.
 type Key uint64
 
-// keyBase is the multiplier of the polynomial fingerprint: any large odd number with mixed bits.
+// keyBase is the multiplier of the polynomial hash: any large odd number with mixed bits.
 const keyBase = 0x9E3779B97F4A7C15
 
 // lowerCaseBit is the one bit by which an ASCII letter differs from its capital.
@@ -45,12 +45,12 @@ type Scanner struct {
 	// The current token.
 	Start, End int
 	Key        Key
-	Class      Char // of its first character
-	Letters    int  // its characters, less marks
-	// HasInnerCapital is set if it has an ASCII capital after its first letter, as maxRetryLimit does.
+	Class      Char // the Char of the token's first character
+	Letters    int  // the number of characters, not counting accents
+	// HasInnerCapital is set if the token has an ASCII capital after its first letter, as maxRetryLimit does.
 	HasInnerCapital bool
 
-	// Counts of what lay between the tokens so far.
+	// These count the punctuation that has been passed so far.
 	Symbols int // signs of code, markup and formulas
 	Quotes  int // double quotation marks
 }
@@ -84,7 +84,7 @@ func (s *Scanner) Scan() bool {
 			s.scanHan(i, size)
 			return true
 		}
-		s.tally(r)
+		s.countPunctuation(r)
 		i += size
 	}
 	s.End = len(text)
@@ -121,7 +121,7 @@ func (s *Scanner) scanRun(start int) {
 	s.Start, s.End, s.Key, s.Letters = start, i, key, letters
 }
 
-// scanHan reads one character and, as kana may have it apart, its voicing mark.
+// scanHan reads one Han or kana character, with the combining voicing mark that may follow a kana.
 func (s *Scanner) scanHan(start, size int) {
 	s.Start, s.End, s.Key, s.Letters = start, start+size, s.Class.value(), 1
 	const voicingMarkPrefix = "\xE3\x82" // the first two bytes of U+3099 and U+309A
@@ -132,7 +132,7 @@ func (s *Scanner) scanHan(start, size int) {
 	}
 }
 
-func (s *Scanner) tally(r rune) {
+func (s *Scanner) countPunctuation(r rune) {
 	switch r {
 	case '{', '}', '<', '>', '=', '|', '\\', '/', '_', '^', '@', '#', '~', '[', ']', '+':
 		s.Symbols++

@@ -16,8 +16,8 @@ const (
 	maxCreditBytes = 70
 )
 
-// isFurniture reports whether a block was copied along with an article: a picture's caption, or a call to subscribe.
-func isFurniture(text string, rules *lang.Language) bool {
+// isBoilerplate reports whether a block was copied along with an article: a picture's caption, or a call to subscribe.
+func isBoilerplate(text string, rules *lang.Language) bool {
 	return len(text) <= maxCaptionBytes && (endsInCredit(text, rules) || startsAsCaption(text, rules)) || len(text) <= maxPromotionBytes && isPromotion(text, rules)
 }
 

@@ -10,7 +10,7 @@ import (
 // These functions look for a clear sign of a format. They run on every text whose format is not
 // given, so each looks only at the start, or only where a fast search has found something.
 
-// detectFormat is what Auto does.
+// detectFormat chooses the format for [Auto].
 func detectFormat(text string) Format {
 	switch {
 	case looksLikeHTML(text):
@@ -46,15 +46,15 @@ func looksLikeHTML(source string) bool {
 
 // looksLikeSubtitles reports whether a text starts as WebVTT does, or with a cue.
 func looksLikeSubtitles(source string) bool {
-	first := nextFilled(source, 0)
+	first := nextNonBlank(source, 0)
 	return strings.HasPrefix(first.text, "WEBVTT") || isTiming(first.text) || isTiming(lineAt(source, first.next).text)
 }
 
 // looksLikeEmail reports whether a text has real mail headers, or introduces an earlier message with an address or a time of day.
 func looksLikeEmail(source string) bool {
-	// A reply's own words come first, and are not long. So a book that quotes a mail is not one.
+	// A reply's own words come first, and are not long. So a book that quotes a mail is not taken for a mail.
 	const maxOwnBytes = 8 << 10
-	first := nextFilled(source, 0)
+	first := nextNonBlank(source, 0)
 	if headers := findHeaders(source, first.start); headers.areReal {
 		return true
 	}
@@ -74,10 +74,10 @@ func looksLikeEmail(source string) bool {
 func looksLikeTranscript(source string) bool {
 	const maxLines, maxPreamble = 60, 12
 	var names []string
-	filled, turns, returns := 0, 0, 0
+	nonBlank, turns, repeats := 0, 0, 0
 	for t := range turnLines(source) {
-		filled++
-		if filled > maxLines || filled > maxPreamble && turns == 0 {
+		nonBlank++
+		if nonBlank > maxLines || nonBlank > maxPreamble && turns == 0 {
 			break
 		}
 		switch {
@@ -86,12 +86,12 @@ func looksLikeTranscript(source string) bool {
 		case !slices.Contains(names, t.name.text):
 			names = append(names, t.name.text)
 		default:
-			returns++
+			repeats++
 		}
 		turns++
 	}
 	// Headers and glossaries have labels too, but each only once.
-	return len(names) >= 2 && 4*turns >= filled && 4*returns >= turns && (returns >= 2 || returns == 1 && turns == filled)
+	return len(names) >= 2 && 4*turns >= nonBlank && 4*repeats >= turns && (repeats >= 2 || repeats == 1 && turns == nonBlank)
 }
 
 // looksLikePages reports whether a text has form feeds, or often breaks words at the ends of its lines.
