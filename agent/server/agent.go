@@ -1,11 +1,12 @@
 // Package server is an HTTP server for any agent that must live within a small unikernel.
 //
 // An [Agent] is a name, a table of operations and some static files. An [Operation] reads a JSON
-// object with [Request.Decode], and returns an [Answer]. The server does the rest: it admits only
-// what the guest has memory for, reads JSON strictly, turns errors into statuses, counts metrics,
-// answers /healthz and /readyz, and drains when it is told to stop.
+// object with [Request.Decode], and returns an [Answer]. `summarizer manifest generate --go` writes
+// all of that from an agent's spec. The server does the rest: it admits only what the guest has
+// memory for, reads JSON strictly, turns errors into statuses, counts metrics, answers health
+// checks, and drains when it is told to stop.
 //
-// docs/architecture.md follows a request through this package, and examples/slugify is a whole agent.
+// docs/own-agent.md takes an agent from its spec to a booted VM.
 package server
 
 import (
@@ -28,6 +29,8 @@ type Agent struct {
 	Operations []Operation
 	// Files should have the manifest, at /agent.yaml. /version gives the version in that file.
 	Files []File
+	// Health and Ready are the paths of the manifest's runtime. They default to /healthz and /readyz.
+	Health, Ready string
 }
 
 // An Operation is a POST route that takes a JSON object and returns one.

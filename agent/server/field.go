@@ -3,7 +3,6 @@ package server
 import (
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -13,11 +12,14 @@ import (
 
 // A Field names a member of a request, and the variable that [Request.Decode] stores it in.
 type Field struct {
-	name     string
-	required bool
-	isString bool
-	given    *bool
-	read     func(gjson.Result, *ignoredFields) *fieldError
+	name      string
+	required  bool
+	isString  bool
+	takesNull bool // Null is a value of this field, and does not mean that the field is absent.
+	given     *bool
+	fallback  string  // the default as JSON, or "" if there is none
+	members   []Field // the fields of an object
+	read      func(gjson.Result, *Request) *fieldError
 }
 
 // Required makes it an error to leave the field out.
@@ -32,9 +34,15 @@ func (f Field) Given(given *bool) Field {
 	return f
 }
 
+// Default gives the field a value, written as JSON, for a request that lacks the field.
+func (f Field) Default(json string) Field {
+	f.fallback = json
+	return f
+}
+
 // String is a field that holds a string.
 func String[S ~string](name string, into *S) Field {
-	return Field{name: name, isString: true, read: func(v gjson.Result, _ *ignoredFields) *fieldError {
+	return Field{name: name, isString: true, read: func(v gjson.Result, _ *Request) *fieldError {
 		if v.Type != gjson.String {
 			return wrongType(v, "a string")
 		}
@@ -45,7 +53,7 @@ func String[S ~string](name string, into *S) Field {
 
 // Bool is a field that holds true or false.
 func Bool(name string, into *bool) Field {
-	return Field{name: name, read: func(v gjson.Result, _ *ignoredFields) *fieldError {
+	return Field{name: name, read: func(v gjson.Result, _ *Request) *fieldError {
 		if !v.IsBool() {
 			return wrongType(v, "a boolean")
 		}
@@ -56,7 +64,7 @@ func Bool(name string, into *bool) Field {
 
 // Number is a field that holds any number.
 func Number(name string, into *float64) Field {
-	return Field{name: name, read: func(v gjson.Result, _ *ignoredFields) *fieldError {
+	return Field{name: name, read: func(v gjson.Result, _ *Request) *fieldError {
 		if v.Type != gjson.Number {
 			return wrongType(v, "a number")
 		}
@@ -68,7 +76,7 @@ func Number(name string, into *float64) Field {
 // Int is a field that holds an integer. It takes 50.0 and 5e1 for 50, as JSON Schema does,
 // and clamps what an int cannot hold.
 func Int(name string, into *int) Field {
-	return Field{name: name, read: func(v gjson.Result, _ *ignoredFields) *fieldError {
+	return Field{name: name, read: func(v gjson.Result, _ *Request) *fieldError {
 		switch {
 		case v.Type != gjson.Number:
 			return wrongType(v, "an integer")
@@ -85,94 +93,79 @@ func Int(name string, into *int) Field {
 	}}
 }
 
-// Object is a field that holds an object with those fields.
-func Object(name string, fields ...Field) Field {
-	return Field{name: name, read: func(v gjson.Result, ignored *ignoredFields) *fieldError {
-		return readMembers(v, fields, ignored)
-	}}
-}
-
-// List is a field that holds a list. item returns the field, of any name, that reads one item.
-// Items after the first keep are checked and dropped, since 2 MiB of tiny ones would fill a guest.
-func List[T any](name string, into *[]T, keep int, item func(*T) Field) Field {
-	return Field{name: name, read: func(v gjson.Result, ignored *ignoredFields) (err *fieldError) {
-		if !v.IsArray() {
-			return wrongType(v, "an array")
-		}
-		var current, zero T
-		itemField, index := item(&current), 0
-		v.ForEach(func(_, value gjson.Result) bool {
-			current = zero
-			if err = itemField.read(value, ignored); err != nil {
-				err.inside("[" + strconv.Itoa(index) + "]")
-				return false
-			}
-			if index < keep {
-				*into = append(*into, current)
-			}
-			index++
-			return true
-		})
-		return err
-	}}
-}
-
-// StringMap is a field that holds an object of strings under any names. It keeps the first keep.
-func StringMap(name string, into *map[string]string, keep int) Field {
-	return Field{name: name, read: func(v gjson.Result, _ *ignoredFields) *fieldError {
-		if !v.IsObject() {
-			return wrongType(v, "an object")
-		}
-		*into = map[string]string{}
-		for key, value := range strictjson.Members(v) {
-			switch {
-			case value.Type == gjson.Null:
-			case value.Type != gjson.String:
-				return wrongType(value, "a string").inside("*") // The key is the client's text, so it is not quoted.
-			case len(*into) < keep:
-				(*into)[key] = value.Str
-			}
-		}
+// Raw is a field that holds a JSON value of any type, which it stores as the client wrote it.
+func Raw(name string, into *JSON) Field {
+	return Field{name: name, takesNull: true, read: func(v gjson.Result, _ *Request) *fieldError {
+		*into = JSON(v.Raw)
 		return nil
 	}}
 }
 
-// store reads a value that is not null into the field's variable.
-func (f Field) store(v gjson.Result, ignored *ignoredFields) *fieldError {
+// JSON is the text of a value whose type the spec leaves open.
+type JSON string
+
+// Object is a field that holds an object with those fields.
+func Object(name string, fields ...Field) Field {
+	return Field{name: name, members: fields, read: func(v gjson.Result, r *Request) *fieldError {
+		return r.readMembers(v, fields)
+	}}
+}
+
+// store reads a value that the request gives into the field's variable.
+func (r *Request) store(f *Field, v gjson.Result) *fieldError {
 	if f.given != nil {
 		*f.given = true
 	}
-	if err := f.read(v, ignored); err != nil {
-		return err.inside(f.name)
-	}
-	return nil
+	return f.read(v, r).inside(f.name)
 }
 
-// readMembers stores each member of an object in its field, and then looks for required fields that it lacks.
-func readMembers(object gjson.Result, fields []Field, ignored *ignoredFields) *fieldError {
+// readMembers stores each member of an object in its field, and then deals with the fields that the object lacks.
+func (r *Request) readMembers(object gjson.Result, fields []Field) *fieldError {
 	if !object.IsObject() {
 		return wrongType(object, "an object")
 	}
-	found := make([]string, 0, 8) // the required fields that the object has
+	found := make([]int, 0, 32) // indexes into fields
 	for name, value := range strictjson.Members(object) {
 		if value.Type == gjson.Null {
 			continue
 		}
 		i := slices.IndexFunc(fields, func(f Field) bool { return f.name == name })
 		if i < 0 {
-			ignored.addField(name, fields)
+			r.ignored.addField(name, fields)
 			continue
 		}
-		if err := fields[i].store(value, ignored); err != nil {
+		if err := r.store(&fields[i], value); err != nil {
 			return err
 		}
+		found = append(found, i)
+	}
+	return r.fillAbsent(fields, found)
+}
+
+// fillAbsent gives each field whose index is not in found its default, or fails if the field is required.
+func (r *Request) fillAbsent(fields []Field, found []int) *fieldError {
+	for i := range fields {
+		if slices.Contains(found, i) {
+			continue
+		}
 		if fields[i].required {
-			found = append(found, name)
+			return &fieldError{fields[i].name, "required, but missing"}
+		}
+		if err := r.applyDefault(&fields[i]); err != nil {
+			return err
 		}
 	}
-	for _, f := range fields {
-		if f.required && !slices.Contains(found, f.name) {
-			return &fieldError{f.name, "required, but missing"}
+	return nil
+}
+
+// applyDefault stores an absent field's default. An absent object with no default gets the defaults of its members.
+func (r *Request) applyDefault(f *Field) *fieldError {
+	if f.fallback != "" {
+		return f.read(gjson.Parse(f.fallback), r).inside(f.name)
+	}
+	for i := range f.members {
+		if err := r.applyDefault(&f.members[i]); err != nil {
+			return err.inside(f.name)
 		}
 	}
 	return nil
@@ -184,8 +177,11 @@ type fieldError struct{ path, problem string }
 
 func (e *fieldError) Error() string { return e.path + ": " + e.problem }
 
-// inside adds the member or the index that holds the place so far.
+// inside puts the name or the index of the enclosing value in front of the path. A nil error stays nil.
 func (e *fieldError) inside(parent string) *fieldError {
+	if e == nil {
+		return nil
+	}
 	if e.path != "" && !strings.HasPrefix(e.path, "[") {
 		parent += "."
 	}

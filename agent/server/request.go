@@ -14,12 +14,14 @@ import (
 
 // A Request is what an operation is asked. It is valid until the operation returns.
 type Request struct {
-	body      string
-	media     media
-	query     *fasthttp.Args
-	takesText bool // The body may be a plain text instead of JSON.
-	textType  string
-	ignored   ignoredFields
+	body            string
+	media           media
+	query           *fasthttp.Args
+	takesText       bool // The body may be a plain text instead of JSON.
+	textType        string
+	ignored         ignoredFields
+	skipsEnums      bool
+	collectionBytes int // the memory that Decode has taken for slices and maps
 }
 
 // NewRequest returns the request of a JSON body that did not come over HTTP.
@@ -32,22 +34,22 @@ func NewRequest(body []byte) (*Request, error) {
 }
 
 // Decode stores the request's members in the fields. Nothing is coerced, null counts as absent,
-// and an absent field's variable keeps its value. The error is for the operation to return:
+// and an absent field's variable keeps its value unless the field has a default. The error is for the operation to return:
 // it has the right status, and names the field but never quotes its value.
 func (r *Request) Decode(fields ...Field) error {
 	if err := r.media.checkCharset(r.body); err != nil {
 		return err
 	}
-	textField, takesText := soleRequiredString(fields)
+	textIndex, takesText := soleRequiredString(fields)
 	isText := r.takesText && takesText && r.media.isText()
 	json := strings.TrimPrefix(r.body, "\ufeff")
 	// Clients mislabel JSON as text. A browser's fetch() calls any string text/plain.
-	if isText && !looksLikeRequest(json, textField.name) {
-		return r.decodeText(textField, fields)
+	if isText && !looksLikeRequest(json, fields[textIndex].name) {
+		return r.decodeText(fields, textIndex)
 	}
 	object, err := strictjson.ParseObject(json)
 	if isText && errors.Is(err, strictjson.ErrSyntax) {
-		return r.decodeText(textField, fields)
+		return r.decodeText(fields, textIndex)
 	}
 	if err != nil {
 		return &Error{Status: fasthttp.StatusBadRequest, Message: err.Error()}
@@ -55,8 +57,12 @@ func (r *Request) Decode(fields ...Field) error {
 	for name := range r.query.All() {
 		r.ignored.addParameter(string(name))
 	}
-	return readMembers(object, fields, &r.ignored).orNil()
+	return r.readMembers(object, fields).orNil()
 }
+
+// SkipEnums makes Decode accept a value that is outside its field's choices. It is for an operation
+// that checks such values itself, because it accepts other spellings of them.
+func (r *Request) SkipEnums() { r.skipsEnums = true }
 
 // TextType returns the media type of a body that Decode has read as plain text, such as "text/html". For JSON it is empty.
 func (r *Request) TextType() string { return r.textType }
@@ -64,16 +70,16 @@ func (r *Request) TextType() string { return r.textType }
 // Warning says what Decode ignored, or is empty. The server adds it to the answer.
 func (r *Request) Warning() string { return r.ignored.String() }
 
-// soleRequiredString returns the field that a plain text can stand for, if there is one.
-func soleRequiredString(fields []Field) (found Field, ok bool) {
+// soleRequiredString returns the index of the field that a plain text can stand for, if there is one.
+func soleRequiredString(fields []Field) (index int, ok bool) {
 	required := 0
-	for _, f := range fields {
-		if f.required {
-			found = f
+	for i := range fields {
+		if fields[i].required {
+			index = i
 			required++
 		}
 	}
-	return found, required == 1 && found.isString
+	return index, required == 1 && fields[index].isString
 }
 
 // looksLikeRequest reports whether body starts as a JSON object with a string under that name.
@@ -82,8 +88,9 @@ func looksLikeRequest(body, name string) bool {
 }
 
 // decodeText takes the body as one field, and the others from the URL's query by the rules for JSON.
-func (r *Request) decodeText(textField Field, fields []Field) error {
+func (r *Request) decodeText(fields []Field, textIndex int) error {
 	r.textType = r.media.name
+	found := []int{textIndex}
 	for key, value := range r.query.All() {
 		name, text := string(key), string(value)
 		i := slices.IndexFunc(fields, func(f Field) bool { return f.name == name && !f.required })
@@ -93,12 +100,16 @@ func (r *Request) decodeText(textField Field, fields []Field) error {
 		case len(r.query.PeekMulti(name)) > 1:
 			return errorf(fasthttp.StatusBadRequest, "the key %q is repeated in the query", name)
 		case text != "" && text != "null":
-			if err := fields[i].store(queryValue(text, fields[i]), &r.ignored); err != nil {
+			if err := r.store(&fields[i], queryValue(text, fields[i])); err != nil {
 				return err
 			}
+			found = append(found, i)
 		}
 	}
-	return textField.store(gjson.Result{Type: gjson.String, Str: r.body}, &r.ignored).orNil()
+	if err := r.store(&fields[textIndex], gjson.Result{Type: gjson.String, Str: r.body}); err != nil {
+		return err
+	}
+	return r.fillAbsent(fields, found).orNil()
 }
 
 // queryValue returns the JSON value that a parameter's text stands for. Only a number

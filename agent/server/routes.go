@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/valyala/fasthttp"
@@ -25,8 +26,8 @@ func (s *server) addRoutes(a *Agent) {
 	if root := s.routeAt("/"); root.post == nil {
 		root.post = s.routeAt(a.Operations[0].Path).post
 	}
-	s.routeAt("/healthz").get = fileHandler(File{ContentType: typeJSON, Body: []byte(`{"status":"ok"}`)})
-	s.routeAt("/readyz").get = s.serveReady
+	s.routeAt(cmp.Or(a.Health, "/healthz")).get = fileHandler(File{ContentType: typeJSON, Body: []byte(`{"status":"ok"}`)})
+	s.routeAt(cmp.Or(a.Ready, "/readyz")).get = s.serveReady
 	s.routeAt(protocol.MetricsPath).get = s.serveMetrics
 	s.routeAt("/version").get = s.serveVersion
 	for _, file := range a.Files {

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math"
 	"strconv"
+	"strings"
 	"sync"
 	"unicode/utf8"
 
@@ -19,11 +20,13 @@ const (
 )
 
 // A Writer writes the members of a JSON object, in the order of the calls.
+// Inside [Writer.List] it writes the list's items instead, and ignores their names.
 type Writer struct {
 	out        io.Writer
 	buffer     []byte
 	quoted     []byte // scratch space for one piece of a string
 	needsComma bool
+	inList     bool
 	written    int64
 	err        error // After a write has failed, the rest is dropped.
 }
@@ -77,15 +80,39 @@ func (w *Writer) Object(name string, members func(*Writer)) {
 	w.object(members)
 }
 
+// List writes a member that is a list. Each value that items writes is one item.
+func (w *Writer) List(name string, items func(*Writer)) {
+	w.key(name)
+	w.enclose("[", items, "]")
+}
+
+// Raw writes a member that is JSON already. A value that is not valid JSON becomes null.
+func (w *Writer) Raw(name string, value JSON) {
+	w.key(name)
+	if !gjson.Valid(string(value)) {
+		value = "null"
+	}
+	// Valid JSON has line breaks only between its tokens, and one would end a server-sent event.
+	for line := range strings.FieldsFuncSeq(string(value), func(r rune) bool { return r == '\n' || r == '\r' }) {
+		w.raw(line)
+	}
+}
+
 // Strings writes a member that is a list of strings.
 func (w *Writer) Strings(name string, values iter.Seq[string]) {
-	writeList(w, name, values, w.text)
+	w.List(name, func(w *Writer) {
+		for value := range values {
+			w.String("", value)
+		}
+	})
 }
 
 // WriteObjects writes a member that is a list of objects, one for each item.
 func WriteObjects[T any](w *Writer, name string, items iter.Seq[T], members func(*Writer, T)) {
-	writeList(w, name, items, func(item T) {
-		w.object(func(w *Writer) { members(w, item) })
+	w.List(name, func(w *Writer) {
+		for item := range items {
+			w.Object("", func(w *Writer) { members(w, item) })
+		}
 	})
 }
 
@@ -98,33 +125,28 @@ func (w *Writer) Event(name string, members func(*Writer)) {
 	w.raw("\n\n")
 }
 
-func writeList[T any](w *Writer, name string, items iter.Seq[T], write func(T)) {
-	w.key(name)
-	w.raw("[")
-	separator := ""
-	for item := range items {
-		w.raw(separator)
-		write(item)
-		separator = ","
-	}
-	w.raw("]")
+func (w *Writer) object(members func(*Writer)) { w.enclose("{", members, "}") }
+
+// enclose writes the contents of an object or a list between its brackets.
+func (w *Writer) enclose(opening string, contents func(*Writer), closing string) {
+	wasInList := w.inList
+	w.raw(opening)
+	w.needsComma, w.inList = false, opening == "["
+	contents(w)
+	w.raw(closing)
+	w.needsComma, w.inList = true, wasInList
 }
 
-func (w *Writer) object(members func(*Writer)) {
-	w.raw("{")
-	w.needsComma = false
-	members(w)
-	w.raw("}")
-	w.needsComma = true
-}
-
+// key writes what comes before a value: a comma if it is not the first, and in an object its name.
 func (w *Writer) key(name string) {
 	if w.needsComma {
 		w.raw(",")
 	}
-	w.text(name)
-	w.raw(":")
 	w.needsComma = true
+	if !w.inList {
+		w.text(name)
+		w.raw(":")
+	}
 }
 
 // text writes a JSON string, a piece at a time.

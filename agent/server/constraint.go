@@ -1,0 +1,74 @@
+package server
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+)
+
+// OneOf limits the field to an enum. Each choice is written as JSON.
+func (f Field) OneOf(choices ...string) Field {
+	read := f.read
+	f.read = func(v gjson.Result, r *Request) *fieldError {
+		// A value of the wrong type gets the error for that, which is the more useful one.
+		if err := read(v, r); err != nil || r.skipsEnums {
+			return err
+		}
+		if !slices.ContainsFunc(choices, func(choice string) bool { return sameJSON(gjson.Parse(choice), v) }) {
+			return &fieldError{problem: "want one of " + strings.Join(choices, ", ")}
+		}
+		return nil
+	}
+	return f
+}
+
+// Minimum refuses a number that is less than least.
+func (f Field) Minimum(least float64) Field {
+	return f.refusing(func(v gjson.Result) bool { return v.Type == gjson.Number && v.Num < least }, "at least", least, "")
+}
+
+// Maximum refuses a number that is more than most.
+func (f Field) Maximum(most float64) Field {
+	return f.refusing(func(v gjson.Result) bool { return v.Type == gjson.Number && v.Num > most }, "at most", most, "")
+}
+
+// MaxLength refuses a string that has more code points than most.
+func (f Field) MaxLength(most int) Field {
+	return f.refusing(func(v gjson.Result) bool { return utf8.RuneCountInString(v.Str) > most }, "at most", float64(most), " characters")
+}
+
+// MaxItems refuses a list or a map that has more members than most.
+func (f Field) MaxItems(most int) Field {
+	return f.refusing(func(v gjson.Result) bool { return v.Type == gjson.JSON && countItems(v) > most }, "at most", float64(most), " items")
+}
+
+// refusing adds a bound. The bound is checked before the value is read, so an oversize list takes no memory.
+func (f Field) refusing(isOutside func(gjson.Result) bool, relation string, bound float64, unit string) Field {
+	read := f.read
+	f.read = func(v gjson.Result, r *Request) *fieldError {
+		if isOutside(v) {
+			return &fieldError{problem: "want " + relation + " " + strconv.FormatFloat(bound, 'f', -1, 64) + unit}
+		}
+		return read(v, r)
+	}
+	return f
+}
+
+// sameJSON reports whether a request's value equals a choice, whatever the spacing and the order of keys.
+func sameJSON(choice, v gjson.Result) bool {
+	if choice.Type != gjson.JSON || v.Type != gjson.JSON {
+		return choice.Type == v.Type && choice.Str == v.Str && choice.Num == v.Num
+	}
+	if choice.IsArray() != v.IsArray() || countItems(choice) != countItems(v) {
+		return false
+	}
+	for key, member := range choice.ForEach {
+		if !sameJSON(member, v.Get(gjson.Escape(key.String()))) {
+			return false
+		}
+	}
+	return true
+}
