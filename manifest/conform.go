@@ -1,10 +1,12 @@
 package manifest
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 )
@@ -23,6 +25,27 @@ func (f *Field) isRequired(dir direction) bool {
 		return *f.Required
 	}
 	return dir == output
+}
+
+// lowest and highest return the bounds of a number, which are infinite if the field has none.
+func (f *Field) lowest() float64  { return numberOr(f.Minimum, math.Inf(-1)) }
+func (f *Field) highest() float64 { return numberOr(f.Maximum, math.Inf(1)) }
+
+func numberOr(number json.Number, fallback float64) float64 {
+	if value, err := number.Float64(); err == nil {
+		return value
+	}
+	return fallback
+}
+
+// countItems returns the length of a list, or how many members of an object are not null.
+func countItems(v gjson.Result) (count int) {
+	for _, value := range v.ForEach {
+		if v.IsArray() || value.Type != gjson.Null {
+			count++
+		}
+	}
+	return count
 }
 
 func objectOf(fields []Field) *Field { return &Field{Type: "object", Fields: fields} }
@@ -55,6 +78,14 @@ func (c typeCheck) check(f *Field, v gjson.Result, at pointer) {
 		c.report(at, fmt.Sprintf("got %s, want the field's type, %s", describeJSON(v), f.Type))
 	case f.Enum != nil && !enumHas(f.Enum, v):
 		c.report(at, fmt.Sprintf("%s is not in enum; %s", describeJSON(v), hint(v.String(), enumTexts(f.Enum))))
+	case v.Type == gjson.Number && v.Num < f.lowest():
+		c.report(at, fmt.Sprintf("got %s, want at least the minimum, %s", describeJSON(v), f.Minimum))
+	case v.Type == gjson.Number && v.Num > f.highest():
+		c.report(at, fmt.Sprintf("got %s, want at most the maximum, %s", describeJSON(v), f.Maximum))
+	case f.MaxLength != nil && utf8.RuneCountInString(v.Str) > *f.MaxLength:
+		c.report(at, fmt.Sprintf("got %d characters, want at most max_length, %d", utf8.RuneCountInString(v.Str), *f.MaxLength))
+	case f.MaxItems != nil && countItems(v) > *f.MaxItems:
+		c.report(at, fmt.Sprintf("got %d items, want at most max_items, %d", countItems(v), *f.MaxItems))
 	case f.Items != nil:
 		for i, item := range v.Array() {
 			c.check(f.Items, item, at.item(i))

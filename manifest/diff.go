@@ -3,6 +3,7 @@ package manifest
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 
@@ -98,6 +99,9 @@ func (d *differ) operation(older, newer Operation) {
 	if len(older.Examples)+len(newer.Examples) > 0 && !reflect.DeepEqual(older.Examples, newer.Examples) {
 		d.note(older.Name, harmless, "the examples changed")
 	}
+	if !slices.Equal(older.Errors, newer.Errors) {
+		d.note(older.Name, harmless, "the declared errors changed")
+	}
 }
 
 func (d *differ) fields(path string, older, newer []Field, dir direction) {
@@ -157,6 +161,10 @@ func (d *differ) field(path string, older, newer *Field, dir direction) {
 		d.choicesMissing(path, older.Enum, newer.Enum, narrowingBreaks, "the enum lost %s")
 		d.choicesMissing(path, newer.Enum, older.Enum, wideningBreaks, "the enum gained %s")
 	}
+	d.bound(path, "minimum", older.lowest(), newer.lowest(), newer.lowest() > older.lowest(), dir)
+	d.bound(path, "maximum", older.highest(), newer.highest(), newer.highest() < older.highest(), dir)
+	d.limit(path, "max_length", older.MaxLength, newer.MaxLength, dir)
+	d.limit(path, "max_items", older.MaxItems, newer.MaxItems, dir)
 	if was, now := gjson.ParseBytes(older.Default), gjson.ParseBytes(newer.Default); !sameValue(was, now) {
 		d.note(path, harmless, "the default changed from %s to %s", describeJSON(was), describeJSON(now))
 	}
@@ -166,6 +174,32 @@ func (d *differ) field(path string, older, newer *Field, dir direction) {
 	d.field(path+"[]", older.Items, newer.Items, dir)
 	d.field(path+".*", older.Values, newer.Values, dir)
 	d.fields(path, older.Fields, newer.Fields, dir)
+}
+
+// bound notes a change in one of a field's bounds. An infinite bound is one that the field lacks.
+func (d *differ) bound(path, key string, older, newer float64, isNarrower bool, dir direction) {
+	isBreaking := isNarrower == (dir == input)
+	switch {
+	case older == newer:
+	case math.IsInf(older, 0):
+		d.note(path, isBreaking, "now has a %s of %v", key, newer)
+	case math.IsInf(newer, 0):
+		d.note(path, isBreaking, "no longer has a %s", key)
+	default:
+		d.note(path, isBreaking, "the %s changed from %v to %v", key, older, newer)
+	}
+}
+
+// limit is bound for the most characters or items, which is nil if there is no limit.
+func (d *differ) limit(path, key string, older, newer *int, dir direction) {
+	was, now := math.Inf(1), math.Inf(1)
+	if older != nil {
+		was = float64(*older)
+	}
+	if newer != nil {
+		now = float64(*newer)
+	}
+	d.bound(path, key, was, now, now < was, dir)
 }
 
 // choicesMissing notes each of choices that others lacks.

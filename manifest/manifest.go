@@ -1,5 +1,5 @@
 // Package manifest turns an agent's spec into agent.yaml, validates that file,
-// compares two of them, and derives from one what ops and API clients read.
+// compares two of them, and derives from one what ops, API clients and the Go compiler read.
 package manifest
 
 import (
@@ -13,18 +13,19 @@ const formatVersion = 1
 
 // A Manifest is a valid agent.yaml, with its defaults filled in.
 type Manifest struct {
-	ManifestVersion int         `json:"manifest_version"`
-	Name            string      `json:"name"`
-	Version         string      `json:"version"`
-	Description     string      `json:"description"`
-	Inputs          []Field     `json:"inputs"`
-	Outputs         []Field     `json:"outputs"`
-	Capabilities    []string    `json:"capabilities"`
-	Dependencies    []string    `json:"dependencies"`
-	Resources       Resources   `json:"resources"`
-	Runtime         Runtime     `json:"runtime"`
-	Operations      []Operation `json:"operations,omitempty"`
-	Examples        []Example   `json:"examples,omitempty"` // of the main operation
+	ManifestVersion int             `json:"manifest_version"`
+	Name            string          `json:"name"`
+	Version         string          `json:"version"`
+	Description     string          `json:"description"`
+	Inputs          []Field         `json:"inputs"`
+	Outputs         []Field         `json:"outputs"`
+	Capabilities    []string        `json:"capabilities"`
+	Dependencies    []string        `json:"dependencies"`
+	Resources       Resources       `json:"resources"`
+	Runtime         Runtime         `json:"runtime"`
+	Operations      []Operation     `json:"operations,omitempty"`
+	Examples        []Example       `json:"examples,omitempty"` // of the main operation
+	Errors          []DeclaredError `json:"errors,omitempty"`   // of the main operation
 }
 
 // Resources is what the agent's VM needs.
@@ -44,12 +45,19 @@ type Runtime struct {
 
 // An Operation is a route that takes a JSON object and returns one.
 type Operation struct {
-	Name        string    `json:"name"`
-	Description string    `json:"description"`
-	Path        string    `json:"path"`
-	Inputs      []Field   `json:"inputs"`
-	Outputs     []Field   `json:"outputs"`
-	Examples    []Example `json:"examples,omitempty"`
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	Path        string          `json:"path"`
+	Inputs      []Field         `json:"inputs"`
+	Outputs     []Field         `json:"outputs"`
+	Examples    []Example       `json:"examples,omitempty"`
+	Errors      []DeclaredError `json:"errors,omitempty"`
+}
+
+// A DeclaredError is one way in which an operation refuses a well-formed request.
+type DeclaredError struct {
+	Status      int    `json:"status"`
+	Description string `json:"description"`
 }
 
 // A Field describes a JSON value. Those under Items and Values have no name.
@@ -61,9 +69,14 @@ type Field struct {
 	Required *bool             `json:"required,omitempty"`
 	Default  json.RawMessage   `json:"default,omitempty"`
 	Enum     []json.RawMessage `json:"enum,omitempty"`
-	Items    *Field            `json:"items,omitempty"`
-	Fields   []Field           `json:"fields,omitempty"`
-	Values   *Field            `json:"values,omitempty"`
+	// Minimum and Maximum are inclusive. They are empty if there is no such bound.
+	Minimum   json.Number `json:"minimum,omitempty"`
+	Maximum   json.Number `json:"maximum,omitempty"`
+	MaxLength *int        `json:"max_length,omitempty"` // of a string, in code points
+	MaxItems  *int        `json:"max_items,omitempty"`  // of an array or a map
+	Items     *Field      `json:"items,omitempty"`
+	Fields    []Field     `json:"fields,omitempty"`
+	Values    *Field      `json:"values,omitempty"`
 }
 
 // Parse reads an agent.yaml. If it is not well formed, the error is [Problems], which cite file.
@@ -82,20 +95,27 @@ func parse(c *checker, data []byte) (*Manifest, error) {
 	if err != nil {
 		return nil, err
 	}
+	var m *Manifest
 	root, err := parseYAML(c.file, text)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		m, err = c.read(root)
 	}
-	return c.read(root)
+	if err != nil && isSpec(c.file, text) {
+		return nil, Problems{{c.file, 1, 1, "", "this is a spec, not a manifest: make agent.yaml from it with `summarizer manifest generate --spec FILE`"}}
+	}
+	return m, pointOutCurlyQuotes(err, text)
 }
 
 var defaultRuntime = Runtime{Port: 8080, Invoke: "/", Health: "/healthz", Ready: "/readyz"}
 
 // AllOperations returns the main operation, named after its path or else the agent, then the others.
 func (m *Manifest) AllOperations() []Operation {
-	main := Operation{mainName(m.Name, m.Runtime.Invoke), m.Description, m.Runtime.Invoke, m.Inputs, m.Outputs, m.Examples}
+	main := Operation{mainName(m.Name, m.Runtime.Invoke), m.Description, m.Runtime.Invoke, m.Inputs, m.Outputs, m.Examples, m.Errors}
 	return slices.Concat([]Operation{main}, m.Operations)
 }
+
+// streams reports whether the main operation can answer with server-sent events.
+func (m *Manifest) streams() bool { return slices.Contains(m.Capabilities, "streaming") }
 
 func mainName(agent, invoke string) string {
 	if name := path.Base(invoke); name != "/" {

@@ -1,8 +1,10 @@
 package manifest
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/unikernel-fabric/summarizer/agent/capacity"
 )
@@ -91,7 +93,7 @@ var (
 	}
 )
 
-// OpenAPI returns the OpenAPI 3.1 document of an agent that serves m with package agent/server.
+// OpenAPI returns the OpenAPI 3.1 document of the agent that [Manifest.Go] generates.
 func (m *Manifest) OpenAPI() ([]byte, error) {
 	doc := openAPI{
 		OpenAPI:    "3.1.0",
@@ -106,7 +108,7 @@ func (m *Manifest) OpenAPI() ([]byte, error) {
 			continue
 		}
 		allowPlainText(post, op)
-		if slices.Contains(m.Capabilities, "streaming") {
+		if m.streams() {
 			post.Responses["200"].Content["text/event-stream"] = anyText
 		}
 		if op.Path != "/" {
@@ -118,9 +120,8 @@ func (m *Manifest) OpenAPI() ([]byte, error) {
 	doc.addGet(m.Runtime.Health, "health", "The agent is alive.", apiContent{typeJSON: anyObject})
 	doc.addGet(m.Runtime.Ready, "ready", "The agent is taking work.", apiContent{typeJSON: anyObject})
 	doc.path(m.Runtime.Ready).Get.Responses["503"] = errorResponse("503")
-	doc.addGet("/", "page", "A page to try the agent on, if it has one.", apiContent{"text/html": anyText})
-	doc.addGet("/agent.yaml", "manifest", "The agent's manifest, if it serves that.", apiContent{"application/yaml": anyObject})
-	doc.addGet("/openapi.json", "openapi", "This document, if the agent serves it.", apiContent{typeJSON: anyObject})
+	doc.addGet("/agent.yaml", "manifest", "The agent's manifest.", apiContent{"application/yaml": anyObject})
+	doc.addGet("/openapi.json", "openapi", "This document.", apiContent{typeJSON: anyObject})
 	doc.addGet("/metrics", "metrics", "Metrics in the Prometheus text format.", apiContent{"text/plain": anyText})
 	doc.path("/metrics").Get.Security = optionalToken
 	doc.path("/metrics").Get.Responses["401"] = errorResponse("401")
@@ -176,21 +177,39 @@ func (doc *openAPI) addOperation(op Operation) *apiOperation {
 	for status := range errorStatuses {
 		post.Responses[status] = errorResponse(status)
 	}
+	for _, declared := range op.Errors {
+		// One status has one response, so the operation's causes follow the server's own.
+		status := strconv.Itoa(declared.Status)
+		earlier := cmp.Or(post.Responses[status].Description, errorStatuses[status])
+		post.Responses[status] = apiBody{
+			Description: strings.TrimSpace(earlier + "\n\n" + declared.Description),
+			Content:     apiContent{typeJSON: {&Schema{Ref: "#/components/schemas/error"}}},
+		}
+	}
 	doc.path(op.Path).Post = post
 	return post
 }
 
-// allowPlainText lets the body be op's one required input, if that is a string. The others go in the query.
-func allowPlainText(post *apiOperation, op Operation) {
-	inputs := op.InputSchema()
+// textInput returns the name of the input that a plain-text body stands for: the only required one, if it is a string.
+func (o Operation) textInput() (name string, ok bool) {
+	inputs := o.InputSchema()
 	if len(inputs.Required) != 1 || inputs.Properties[inputs.Required[0]].Type != "string" {
+		return "", false
+	}
+	return inputs.Required[0], true
+}
+
+// allowPlainText lets the body be the operation's text input, if it has one. The other inputs then go in the query.
+func allowPlainText(post *apiOperation, op Operation) {
+	textInput, ok := op.textInput()
+	if !ok {
 		return
 	}
 	for _, mediaType := range []string{"text/plain", "text/markdown", "text/html", "text/vtt", "application/x-subrip", "message/rfc822"} {
 		post.RequestBody.Content[mediaType] = anyText
 	}
 	for _, field := range op.Inputs {
-		if field.Name != inputs.Required[0] {
+		if field.Name != textInput {
 			post.Parameters = append(post.Parameters,
 				apiParameter{field.Name, "query", "Read only when the body is plain text.", field.schema(input)})
 		}

@@ -2,7 +2,9 @@ package manifest
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
@@ -51,6 +53,13 @@ func (c *checker) checkFields(list *value) {
 	}
 }
 
+// keyTypes gives the types of field that may have each key.
+var keyTypes = map[string][]string{
+	"items": {"array"}, "fields": {"object"}, "values": {"object"},
+	"minimum": {"integer", "number"}, "maximum": {"integer", "number"},
+	"max_length": {"string"}, "max_items": {"array", "object"},
+}
+
 func (c *checker) checkField(field *value) {
 	if field == nil {
 		return
@@ -63,17 +72,29 @@ func (c *checker) checkField(field *value) {
 	if !slices.Contains([]string{"string", "integer", "number", "boolean", "array", "object"}, typ) {
 		return // the schema has reported it
 	}
-	for key, owner := range map[string]string{"items": "array", "fields": "object", "values": "object"} {
-		if v := field.get(key); v != nil && typ != owner {
-			c.report(v.key, v.path, "only for type %s, and this is %s", owner, typ)
+	for key, types := range keyTypes {
+		if v := field.get(key); v != nil && !slices.Contains(types, typ) {
+			c.report(v.key, v.path, "only for type %s, and this is %s", strings.Join(types, " or "), typ)
 		}
+	}
+	if v := field.get("max_items"); v != nil && field.get("fields") != nil {
+		c.report(v.key, v.path, "only for an array or a map, and this object has fields")
 	}
 	if v := field.get("values"); v != nil && field.get("fields") != nil {
 		c.report(v.key, v.path, "an object has fields or values, not both")
 	}
 
-	// Only the outside of each value is checked here. Its inside is left to checkFitness.
+	// The items and members of a choice or a default are left to checkFitness.
 	outside := Field{Type: typ}
+	for key, bound := range map[string]any{"minimum": &outside.Minimum, "maximum": &outside.Maximum, "max_length": &outside.MaxLength, "max_items": &outside.MaxItems} {
+		if v := field.get(key); v != nil && json.Unmarshal(v.jsonText(), bound) != nil {
+			return // The schema has reported it.
+		}
+	}
+	if v := field.get("maximum"); v != nil && outside.lowest() > outside.highest() {
+		c.report(v.node, v.path, "got %s, which is less than the minimum, %s", v.describe(), outside.Minimum)
+		return
+	}
 	for _, choice := range field.get("enum").items() {
 		c.checkValue(&outside, choice)
 	}

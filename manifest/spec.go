@@ -20,14 +20,21 @@ func FromSpec(file string, data []byte) (*Manifest, error) {
 	}
 	root, err := specTree(file, text)
 	if err != nil {
-		return nil, err
+		return nil, pointOutCurlyQuotes(err, text)
 	}
 	if root.Kind == yaml.MappingNode && !hasKey(root, "manifest_version") {
 		root.Content = append(root.Content, cell{text: "manifest_version"}.node(),
 			&yaml.Node{Kind: yaml.ScalarNode, Value: strconv.Itoa(formatVersion)})
 	}
 	c := checker{file: file}
-	return c.read(root)
+	m, err := c.read(root)
+	return m, pointOutCurlyQuotes(err, text)
+}
+
+// isSpec reports whether a text that is not a valid manifest has a spec's table.
+func isSpec(file, text string) bool {
+	root, err := specTree(file, text)
+	return err == nil && hasKey(root, "name") && hasKey(root, "inputs") && !hasKey(root, "manifest_version")
 }
 
 var (

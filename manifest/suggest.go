@@ -12,9 +12,17 @@ var synonyms = map[string]string{
 
 // hint names the choice that word was probably meant to be, or else lists them all.
 func hint(word string, choices []string) string {
-	const maxWord = 64 // longer words are near nothing, and distance is quadratic
-	word = strings.ToLower(word[:min(len(word), maxWord)])
-	best, least := "", max(1, len(word)/3)+1
+	if best := nearest(word, choices); best != "" {
+		return fmt.Sprintf("did you mean %q?", best)
+	}
+	return "want one of " + strings.Join(choices, ", ")
+}
+
+// nearest returns the choice that word is probably a misspelling of, or "".
+func nearest(word string, choices []string) (best string) {
+	const maxWord = 64 // Longer words are near nothing, and distance takes quadratic time.
+	word = strings.ToLower(strings.Trim(word[:min(len(word), maxWord)], curlyQuotes))
+	least := max(1, len(word)/3) + 1
 	for _, choice := range choices {
 		d := distance(word, choice)
 		if d > 1 && (synonyms[word] == choice || len(word) >= 3 && strings.HasPrefix(choice, word)) {
@@ -24,10 +32,7 @@ func hint(word string, choices []string) string {
 			best, least = choice, d
 		}
 	}
-	if best == "" {
-		return "want one of " + strings.Join(choices, ", ")
-	}
-	return fmt.Sprintf("did you mean %q?", best)
+	return best
 }
 
 // distance counts the insertions, deletions, changes and swaps of neighbours from a to b.

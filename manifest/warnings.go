@@ -1,0 +1,33 @@
+package manifest
+
+import (
+	"fmt"
+	"slices"
+)
+
+// knownCapabilities are the ones that this project gives a meaning. A manifest may have others.
+var knownCapabilities = []string{"stateless", "streaming"}
+
+// Warnings names the values that are valid but probably mistaken.
+func (m *Manifest) Warnings() (warnings []string) {
+	for i, capability := range m.Capabilities {
+		// "stateful" is spelt much like "stateless", but it is no slip.
+		if meant := nearest(capability, knownCapabilities); meant != "" && !slices.Contains(knownCapabilities, capability) && capability != "stateful" {
+			warnings = append(warnings, fmt.Sprintf("capabilities[%d]: %s is not a known capability; did you mean %q?", i, quote(capability), meant))
+		}
+	}
+	// No small agent is outside these ranges, and the usual values in other units are.
+	for _, resource := range []struct {
+		key, unit          string
+		value, least, most int
+	}{
+		{"vcpu", "whole CPUs, not millicores or MHz", m.Resources.VCPU, 1, 96},
+		{"memory_mib", "MiB, not bytes or KiB", m.Resources.MemoryMiB, 1, 65_535},
+		{"boot_timeout_ms", "milliseconds", m.Resources.BootTimeoutMS, 61, 300_000},
+	} {
+		if resource.value < resource.least || resource.value > resource.most {
+			warnings = append(warnings, fmt.Sprintf("resources.%s: %d looks like another unit: it counts %s", resource.key, resource.value, resource.unit))
+		}
+	}
+	return warnings
+}
