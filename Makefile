@@ -10,7 +10,8 @@ STATICCHECK := honnef.co/go/tools/cmd/staticcheck@v0.8.2
 BUILD := CGO_ENABLED=0 $(GO) build -trimpath
 SUMMARIZER := $(GO) run ./cmd/summarizer
 GUESTS := bin/summarizer-agent bin/summarizer-agent-arm64
-SLUGIFY := --spec examples/slugify/spec.md --dir examples/slugify
+OURS := --go agent/internal/api/api.go
+SLUGIFY := --spec examples/slugify/spec.md --dir examples/slugify --go examples/slugify/agent.go
 # sh leaves the ~ in PREFIX=~/.local as it is, so it is expanded here.
 BINDIR = $(DESTDIR)$(if $(filter ~ ~/%,$(PREFIX)),$(HOME)$(PREFIX:~%=%),$(PREFIX))/bin
 
@@ -37,9 +38,7 @@ guest-arm64:
 	GOOS=linux GOARCH=arm64 GOARM64=v8.0 $(BUILD) -ldflags='-s -w' -o bin/summarizer-agent-arm64 ./cmd/summarizer-agent
 
 manifest:
-	$(SUMMARIZER) manifest generate
-	cp agent.yaml agent/generated/
-	$(SUMMARIZER) manifest openapi agent.yaml > agent/generated/openapi.json
+	$(SUMMARIZER) manifest generate $(OURS)
 	$(SUMMARIZER) manifest generate $(SLUGIFY)
 
 image: build
@@ -72,9 +71,7 @@ lint:
 	@files="$$(gofmt -l .)" && test -z "$$files" || { echo "gofmt does not accept these files: $$files"; exit 1; }
 	$(GO) vet ./...
 	$(GO) run $(STATICCHECK) ./...
-	$(SUMMARIZER) manifest generate --check
-	cmp agent.yaml agent/generated/agent.yaml
-	$(SUMMARIZER) manifest openapi agent.yaml | cmp - agent/generated/openapi.json
+	$(SUMMARIZER) manifest generate $(OURS) --check
 	$(SUMMARIZER) manifest generate $(SLUGIFY) --check
 
 install: build

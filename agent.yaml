@@ -103,12 +103,14 @@ operations:
     inputs:
       - name: query
         type: string
-        description: A question or keywords, of up to 2,000 characters and in the documents' language.
+        description: A question or keywords, in the documents' language.
         required: true
+        max_length: 2000
       - name: documents
         type: array
-        description: 'The documents to search: 1 to 1,000.'
+        description: The documents to search. There must be at least one.
         required: true
+        max_items: 1000
         items:
           type: object
           fields:
@@ -130,10 +132,12 @@ operations:
         default: 150
       - name: max_chars
         type: integer
-        description: 'The most characters (code points) that all the passages may have together: 20 or more.'
+        description: The most characters (code points) that all the passages may have together.
+        minimum: 20
       - name: max_passages
         type: integer
-        description: 'The most passages: 1 or more.'
+        description: The most passages.
+        minimum: 1
       - name: language
         type: string
         description: BCP-47 tag of the documents' language, such as en or pt-BR. Detected for each when absent or und.
@@ -386,6 +390,9 @@ operations:
         response:
           key: laptop/open/s1.md
           state: open
+    errors:
+      - status: 422
+        description: A field that the page shows holds a credential. The error also has the members kind and field.
 examples:
   - request:
       max_words: 12
@@ -393,3 +400,6 @@ examples:
     response:
       summary: The harbour bridge will close for repairs in March.
       word_count: 9
+errors:
+  - status: 422
+    description: The text has fewer than ten words.

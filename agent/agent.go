@@ -1,5 +1,5 @@
-// Package agent is the summariser as an agent: one table of operations, served by package
-// server. spec.md describes them to clients, and the tests hold the two to each other.
+// Package agent is the summariser as an agent. spec.md describes its operations, internal/api is
+// generated from that, and this package has one function for each operation, which calls core.
 package agent
 
 import (
@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/unikernel-fabric/summarizer/agent/capacity"
+	"github.com/unikernel-fabric/summarizer/agent/internal/api"
 	"github.com/unikernel-fabric/summarizer/agent/server"
 )
 
@@ -19,14 +20,8 @@ const (
 	MaxBodyBytes = capacity.MaxBodyBytes
 )
 
-var (
-	//go:embed generated/agent.yaml
-	manifestYAML []byte
-	//go:embed generated/openapi.json
-	openAPIJSON []byte
-	//go:embed page.html
-	pageHTML []byte
-)
+//go:embed page.html
+var pageHTML []byte
 
 // pagePolicy has the browser hold the page to loading nothing from elsewhere.
 const pagePolicy = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; " +
@@ -34,20 +29,17 @@ const pagePolicy = "default-src 'none'; script-src 'unsafe-inline'; style-src 'u
 
 // Table returns the agent: its operations, and the files that it serves.
 func Table() *server.Agent {
-	return &server.Agent{
-		Name: "summarizer",
-		Operations: []server.Operation{
-			{Name: "summarize", Path: "/summarize", Run: runSummarize},
-			{Name: "ask", Path: "/ask", Run: runAsk},
-			{Name: "compose", Path: "/compose", Run: runCompose},
-			{Name: "digest", Path: "/digest", Run: runDigest},
-		},
-		Files: []server.File{
-			{Path: "/", ContentType: "text/html; charset=utf-8", Body: pageHTML, Policy: pagePolicy},
-			{Path: "/agent.yaml", ContentType: "application/yaml", Body: manifestYAML},
-			{Path: "/openapi.json", ContentType: "application/json", Body: openAPIJSON},
-		},
+	agent := api.NewAgent(runSummarize, runAsk, runCompose, runDigest)
+	agent.Files = append(agent.Files, server.File{Path: "/", ContentType: "text/html; charset=utf-8", Body: pageHTML, Policy: pagePolicy})
+	// Package core refuses the values outside the spec's enums. The server must not do so first,
+	// because a format may be blank or in any case, and a confidence may be blank.
+	for i, op := range agent.Operations {
+		agent.Operations[i].Run = func(r *server.Request) (server.Answer, error) {
+			r.SkipEnums()
+			return op.Run(r)
+		}
 	}
+	return agent
 }
 
 // ListenAndServe serves on addr until ctx is done, then drains and returns within three seconds.
@@ -61,4 +53,4 @@ func ListenAndServe(ctx context.Context, addr string, log io.Writer) error {
 func Call(name string, request []byte) ([]byte, error) { return Table().Call(name, request) }
 
 // Manifest returns the agent.yaml that this agent was built with.
-func Manifest() []byte { return slices.Clone(manifestYAML) }
+func Manifest() []byte { return slices.Clone(api.ManifestYAML) }

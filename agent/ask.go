@@ -2,71 +2,54 @@ package agent
 
 import (
 	"cmp"
-	"slices"
 
+	"github.com/unikernel-fabric/summarizer/agent/internal/api"
 	"github.com/unikernel-fabric/summarizer/agent/server"
 	"github.com/unikernel-fabric/summarizer/core/ask"
 	"github.com/unikernel-fabric/summarizer/core/summarize"
 )
 
-func runAsk(r *server.Request) (server.Answer, error) {
-	var documents []ask.Document
-	// One more than the limit is kept, so that too many are refused and not dropped.
-	query, options, err := ReadAsk(r, server.List("documents", &documents, ask.MaxDocuments+1, documentField).Required())
-	if err != nil {
-		return server.Answer{}, err
+func runAsk(request api.AskRequest) (api.AskResponse, error) {
+	documents := make([]ask.Document, len(request.Documents))
+	for i, d := range request.Documents {
+		format := cmp.Or(summarize.FormatNamed(summarize.Format(d.Format)), summarize.Auto)
+		documents[i] = ask.Document{Text: d.Text, Name: d.Name, Format: format}
 	}
-	for i := range documents {
-		documents[i].Format = cmp.Or(summarize.FormatNamed(documents[i].Format), summarize.Auto)
-	}
-	result, err := ask.Ask(query, documents, options)
-	return AskAnswer(result), err
-}
-
-func documentField(d *ask.Document) server.Field {
-	return server.Object("", server.String("text", &d.Text).Required(), server.String("name", &d.Name), server.String("format", &d.Format))
+	result, err := ask.Ask(request.Query, documents, askOptions(request))
+	return askResponse(result), err
 }
 
 // ReadAsk decodes the question and the options of POST /ask, and the field that has or names the documents.
 func ReadAsk(r *server.Request, input server.Field) (query string, options ask.Options, err error) {
-	var hasWords, hasChars, hasPassages bool
-	err = r.Decode(
-		server.String("query", &query).Required(),
-		input,
-		server.Int("max_words", &options.MaxWords).Given(&hasWords),
-		server.Int("max_chars", &options.MaxChars).Given(&hasChars),
-		server.Int("max_passages", &options.MaxPassages).Given(&hasPassages),
-		server.String("language", &options.Language),
-	)
-	markZero(&options.MaxWords, hasWords)
-	markZero(&options.MaxChars, hasChars)
-	markZero(&options.MaxPassages, hasPassages)
-	return query, options, err
+	var request api.AskRequest
+	fields := api.AskInputs(&request)
+	fields[1] = input // The spec's second input is the documents.
+	err = r.Decode(fields...)
+	return request.Query, askOptions(request), err
+}
+
+func askOptions(request api.AskRequest) ask.Options {
+	return ask.Options{
+		MaxWords:    givenBudget(request.MaxWords, request.HasMaxWords), // Package ask applies the default if no budget is given.
+		MaxChars:    request.MaxChars,
+		MaxPassages: request.MaxPassages,
+		Language:    request.Language,
+	}
 }
 
 // AskAnswer returns the response of POST /ask for a result.
-func AskAnswer(result ask.Result) server.Answer {
-	members := func(w *server.Writer) {
-		w.Bool("found", result.Found)
-		server.WriteObjects(w, "passages", slices.Values(result.Passages), writePassage)
-		w.Strings("missing", slices.Values(result.Missing))
-		w.Int("word_count", result.WordCount)
-	}
-	return server.Answer{Members: members, Warning: result.Warning}
-}
+func AskAnswer(result ask.Result) server.Answer { return api.AskAnswer(askResponse(result)) }
 
-func writePassage(w *server.Writer, p ask.Passage) {
-	w.String("text", p.Text)
-	w.String("document", p.Document)
-	w.Strings("headings", slices.Values(p.Headings))
-	w.Int("start", p.Start)
-	w.Int("end", p.End)
-	w.Int("line", p.Line)
-	if p.Page > 0 {
-		w.Int("page", p.Page)
+func askResponse(result ask.Result) api.AskResponse {
+	passages := make([]api.AskResponsePassagesItem, len(result.Passages))
+	for i, p := range result.Passages {
+		passages[i] = api.AskResponsePassagesItem{Text: p.Text, Document: p.Document, Headings: p.Headings, Start: p.Start, End: p.End, Line: p.Line, Score: p.Score}
+		if p.Page > 0 {
+			passages[i].Page = new(p.Page)
+		}
+		if p.Time != "" {
+			passages[i].Time = new(p.Time)
+		}
 	}
-	if p.Time != "" {
-		w.String("time", p.Time)
-	}
-	w.Number("score", p.Score)
+	return api.AskResponse{Found: result.Found, Passages: passages, Missing: result.Missing, WordCount: result.WordCount, Warning: result.Warning}
 }

@@ -3,33 +3,28 @@ package agent
 import (
 	"slices"
 
+	"github.com/unikernel-fabric/summarizer/agent/internal/api"
 	"github.com/unikernel-fabric/summarizer/agent/server"
 	"github.com/unikernel-fabric/summarizer/core/compose"
 )
 
-func runCompose(r *server.Request) (server.Answer, error) {
-	var request compose.Request
-	var dbMD, summary string
-	var hasDBMD, hasSummary bool
-	err := r.Decode(
-		server.String("document", &request.Document).Required(),
-		server.String("db_md", &dbMD).Given(&hasDBMD),
-		server.String("summary", &summary).Given(&hasSummary),
-	)
-	if err != nil {
-		return server.Answer{}, err
+func runCompose(request api.ComposeRequest) (api.ComposeResponse, error) {
+	record := compose.Request{Document: request.Document}
+	if request.HasDBMd {
+		record.DBMD = &request.DBMd
 	}
-	if hasDBMD {
-		request.DBMD = &dbMD
+	if request.HasSummary {
+		record.Summary = &request.Summary
 	}
-	if hasSummary {
-		request.Summary = &summary
+	result, err := compose.Compose(record)
+	response := api.ComposeResponse{Summary: result.Summary, Source: string(result.Source)}
+	for _, issue := range result.Issues {
+		response.Issues = append(response.Issues, api.ComposeResponseIssuesItem{Code: string(issue.Code), Severity: string(issue.Severity), Message: issue.Message})
 	}
-	result, err := compose.Compose(request)
-	return ComposeAnswer(result), err
+	return response, err
 }
 
-// ComposeAnswer returns the response of POST /compose for a result.
+// ComposeAnswer returns the response of POST /compose for a result. Unlike the route's, its issues may have lines.
 func ComposeAnswer(result compose.Result) server.Answer {
 	return server.Answer{Members: func(w *server.Writer) {
 		w.String("summary", result.Summary)

@@ -4,17 +4,14 @@ import (
 	"bufio"
 	"encoding/json"
 	"io"
-	"maps"
 	"net/http"
-	"os"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/pb33f/libopenapi"
 	validator "github.com/pb33f/libopenapi-validator"
+	"github.com/tidwall/gjson"
 
-	"github.com/unikernel-fabric/summarizer/agent/server"
 	"github.com/unikernel-fabric/summarizer/internal/testkit"
 	"github.com/unikernel-fabric/summarizer/internal/verify"
 	"github.com/unikernel-fabric/summarizer/manifest"
@@ -54,22 +51,6 @@ func sample(f manifest.Field) json.RawMessage {
 	return json.RawMessage(`"en"`)
 }
 
-// eachInput visits every declared input, with a function that gives the whole request with that input replaced.
-func eachInput(t *testing.T, object manifest.Field, path string, wrap func(string) string, visit func(manifest.Field, string, func(string) string)) {
-	for _, f := range object.Fields {
-		with := func(value string) string {
-			request := testkit.Decode[members](t, string(sample(object)))
-			request[f.Name] = json.RawMessage(value)
-			return wrap(testkit.JSON(request))
-		}
-		visit(f, path+f.Name, with)
-		eachInput(t, f, path+f.Name+".", with, visit)
-		if f.Items != nil {
-			eachInput(t, *f.Items, path+f.Name+"[0].", func(item string) string { return with("[" + item + "]") }, visit)
-		}
-	}
-}
-
 func servedManifest(t *testing.T, url string) *manifest.Manifest {
 	m, err := manifest.Parse("/agent.yaml", []byte(testkit.Want(t, url, 200, testkit.Get("/agent.yaml")).Body))
 	if err != nil {
@@ -78,90 +59,27 @@ func servedManifest(t *testing.T, url string) *manifest.Manifest {
 	return m
 }
 
-func TestServedManifestIsTheSpecs(t *testing.T) {
-	spec, _ := os.ReadFile("spec.md")
-	m, err := manifest.FromSpec("spec.md", spec)
-	if err != nil {
-		t.Fatal(err)
-	}
+// TestAgentPassesVerify also holds package core to the spec's enums, which the generated code leaves to it.
+func TestAgentPassesVerify(t *testing.T) {
 	url := serve(t)
-	for path, render := range map[string]func() ([]byte, error){"/agent.yaml": m.YAML, "/openapi.json": m.OpenAPI} {
-		if want, _ := render(); testkit.Want(t, url, 200, testkit.Get(path)).Body != string(want) {
-			t.Errorf("%s is stale: run make manifest", path)
-		}
-	}
-	testkit.Want(t, url, 200, testkit.Get(m.Runtime.Health))
-	testkit.Want(t, url, 200, testkit.Get(m.Runtime.Ready))
-}
-
-func TestTableIsTheSpecs(t *testing.T) {
-	url := serve(t)
-	m := servedManifest(t, url)
-	same := func(declared manifest.Operation, served server.Operation) bool {
-		return declared.Name == served.Name && declared.Path == served.Path
-	}
-	if m.Name != Table().Name || !slices.EqualFunc(m.AllOperations(), Table().Operations, same) {
-		t.Errorf("the table of %s has %v, which is not what the spec has", Table().Name, Table().Operations)
-	}
-	for _, check := range (verify.Agent{URL: url, Manifest: m}).Checks() {
+	for _, check := range (verify.Agent{URL: url, Manifest: servedManifest(t, url)}).Checks() {
 		if err := check.Run(t.Context()); err != nil {
 			t.Errorf("%s: %v", check.Name, err)
 		}
 	}
 }
 
-// alone takes the other budgets out of a request if the field is max_words, whose default applies only then.
-func alone(f manifest.Field, request string) string {
-	var all members
-	if f.Name != "max_words" || json.Unmarshal([]byte(request), &all) != nil {
-		return request
-	}
-	delete(all, "max_chars")
-	delete(all, "max_sentences")
-	delete(all, "ratio")
-	return testkit.JSON(all)
-}
-
-func TestHandlerReadsEveryDeclaredInput(t *testing.T) {
+func TestEveryChoiceIsAccepted(t *testing.T) {
 	url := serve(t)
-	for _, op := range servedManifest(t, url).AllOperations() {
-		refused := func(request, path string) {
-			if got := testkit.Want(t, url, 422, testkit.Post(op.Path, request)).Body; !strings.Contains(got, path) {
-				t.Errorf("%s: %s does not name %s", op.Name, got, path)
-			}
-		}
-		accepted := func(request string) string { return testkit.Want(t, url, 200, testkit.Post(op.Path, request)).Body }
-		if got := accepted(string(sample(manifest.Field{Fields: op.Inputs}))); strings.Contains(got, "ignored") {
-			t.Errorf("%s does not know all its declared inputs: %s", op.Name, got)
-		}
-
-		eachInput(t, manifest.Field{Fields: op.Inputs}, "", strings.Clone, func(f manifest.Field, path string, with func(string) string) {
-			refused(with("[[1.5]]"), path)
-			if f.Type != "number" {
-				refused(with("1.5"), path)
-			}
-			for _, choice := range f.Enum {
-				accepted(with(string(choice)))
-				refused(with(`"other"`), path)
-			}
-			if f.Required != nil && *f.Required {
-				refused(with("null"), path)
-			} else if absent := accepted(alone(f, with("null"))); f.Default != nil && absent != accepted(alone(f, with(string(f.Default)))) {
-				t.Errorf("%s: the default of %s is not %s", op.Name, path, f.Default)
-			}
-		})
+	operations := servedManifest(t, url).AllOperations()
+	for _, format := range operations[0].InputSchema().Properties["format"].Enum {
+		testkit.Want(t, url, 200, testkit.Post("/summarize", story(`,"format":`+string(format))))
 	}
-}
-
-func TestHandlerWritesTheDeclaredOutputs(t *testing.T) {
-	url := serve(t)
-	for _, op := range servedManifest(t, url).AllOperations() {
-		request := testkit.Decode[members](t, string(sample(manifest.Field{Fields: op.Inputs})))
-		request["explain"], request["language"] = json.RawMessage("true"), json.RawMessage(`"pl"`) // for the optional outputs
-		response := testkit.Decode[members](t, testkit.Want(t, url, 200, testkit.Post(op.Path, testkit.JSON(request))).Body)
-		got, want := slices.Sorted(maps.Keys(response)), slices.Sorted(maps.Keys(op.OutputSchema().Properties))
-		if !slices.Equal(got, want) {
-			t.Errorf("%s answers with %v, and declares %v", op.Name, got, want)
+	verdict := operations[3].InputSchema().Properties["verdict"].Properties
+	for _, state := range verdict["state"].Enum {
+		for _, confidence := range append(verdict["confidence"].Enum, json.RawMessage(`""`)) {
+			testkit.Want(t, url, 200, testkit.Post("/digest",
+				`{"source":"s","session":{"key":"k"},"verdict":{"reason":"r","state":`+string(state)+`,"confidence":`+string(confidence)+`}}`))
 		}
 	}
 }
@@ -210,10 +128,11 @@ func TestOpenAPIAcceptsRealExchanges(t *testing.T) {
 		requests = append(requests, post(op.Path, string(sample(manifest.Field{Fields: op.Inputs}))),
 			post(op.Path, "{"), post(op.Path, "{}"), post(op.Path, strings.Repeat(" ", MaxBodyBytes+1)))
 	}
-	for _, file := range Table().Files {
-		requests = append(requests, testkit.Get(file.Path))
+	for path, item := range gjson.Get(testkit.Want(t, url, 200, testkit.Get("/openapi.json")).Body, "paths").Map() {
+		if item.Get("get").Exists() {
+			requests = append(requests, testkit.Get(path))
+		}
 	}
-	requests = append(requests, testkit.Get("/healthz"), testkit.Get("/readyz"), testkit.Get("/metrics"), testkit.Get("/version"))
 	for _, request := range requests {
 		if reply, err := testkit.Do(url, request); err != nil || !conforms(request, reply) {
 			t.Errorf("%.60q: %d %.200s (error %v) does not conform", request, reply.Status, reply.Body, err)

@@ -2,55 +2,55 @@ package agent
 
 import (
 	"cmp"
-	"iter"
 
+	"github.com/unikernel-fabric/summarizer/agent/internal/api"
 	"github.com/unikernel-fabric/summarizer/agent/server"
 	"github.com/unikernel-fabric/summarizer/core/summarize"
 )
 
-func runSummarize(r *server.Request) (server.Answer, error) {
-	var text string
-	options, err := ReadSummarize(r, server.String("text", &text))
-	if err != nil {
-		return server.Answer{}, err
-	}
-	options.Format = cmp.Or(options.Format, formatOf(r.TextType()))
-	result, err := summarize.Summarize(text, options)
-	return SummarizeAnswer(result, options.Scores), err
+func runSummarize(request api.SummarizeRequest) (api.SummarizeResponse, error) {
+	options := summarizeOptions(request)
+	options.Format = cmp.Or(options.Format, formatOf(request.TextType))
+	result, err := summarize.Summarize(request.Text, options)
+	return summarizeResponse(result, request.Explain), err
 }
 
 // ReadSummarize decodes the options of POST /summarize, and the required field that has or names the text.
 // Format is blank if none is given, and Scores is the request's explain.
 func ReadSummarize(r *server.Request, input server.Field) (summarize.Options, error) {
-	var options summarize.Options
-	var hasWords, hasChars, hasSentences, hasRatio bool
-	err := r.Decode(
-		input.Required(),
-		server.String("query", &options.Query),
-		server.Int("max_words", &options.MaxWords).Given(&hasWords),
-		server.Int("max_chars", &options.MaxChars).Given(&hasChars),
-		server.Int("max_sentences", &options.MaxSentences).Given(&hasSentences),
-		server.Number("ratio", &options.Ratio).Given(&hasRatio),
-		server.String("language", &options.Language),
-		server.String("format", &options.Format),
-		server.Bool("explain", &options.Scores),
-	)
-	options.Format = summarize.FormatNamed(options.Format)
-	if !hasWords && !hasChars && !hasSentences && !hasRatio {
-		options.MaxWords = summarize.DefaultMaxWords
-	}
-	markZero(&options.MaxWords, hasWords)
-	markZero(&options.MaxChars, hasChars)
-	markZero(&options.MaxSentences, hasSentences)
-	markZero(&options.Ratio, hasRatio)
-	return options, err
+	var request api.SummarizeRequest
+	fields := api.SummarizeInputs(&request)
+	fields[0] = input.Required() // The spec's first input is the text.
+	r.SkipEnums()
+	err := r.Decode(fields...)
+	return summarizeOptions(request), err
 }
 
-// markZero applies [summarize.GivenBudget] to a budget that the request has.
-func markZero[T int | float64](budget *T, given bool) {
-	if given {
-		*budget = summarize.GivenBudget(*budget)
+func summarizeOptions(request api.SummarizeRequest) summarize.Options {
+	options := summarize.Options{
+		Query:        request.Query,
+		MaxWords:     givenBudget(request.MaxWords, request.HasMaxWords),
+		MaxChars:     givenBudget(request.MaxChars, request.HasMaxChars),
+		MaxSentences: givenBudget(request.MaxSentences, request.HasMaxSentences),
+		Ratio:        givenBudget(request.Ratio, request.HasRatio),
+		Language:     request.Language,
+		Scores:       request.Explain,
 	}
+	if !request.HasMaxWords && !request.HasMaxChars && !request.HasMaxSentences && !request.HasRatio {
+		options.MaxWords = request.MaxWords // The spec's default applies only when no budget is given.
+	}
+	if request.HasFormat {
+		options.Format = summarize.FormatNamed(summarize.Format(request.Format))
+	}
+	return options
+}
+
+// givenBudget returns a budget as package core takes it, where zero means that there is none.
+func givenBudget[T int | float64](budget T, given bool) T {
+	if !given {
+		return 0
+	}
+	return summarize.GivenBudget(budget)
 }
 
 // formatOf returns the format that a body's Content-Type names.
@@ -70,42 +70,30 @@ func formatOf(mediaType string) summarize.Format {
 
 // SummarizeAnswer returns the response of POST /summarize for a result.
 func SummarizeAnswer(result summarize.Result, explain bool) server.Answer {
-	members := func(w *server.Writer) {
-		w.String("summary", result.Summary)
-		w.Int("word_count", result.WordCount)
-		w.Number("compression_ratio", result.CompressionRatio)
-		if explain {
-			w.String("language", result.Language)
-			w.String("format", string(result.Format))
-			server.WriteObjects(w, "sentences", scoredSentences(result), writeSentence)
-		}
+	return api.SummarizeAnswer(summarizeResponse(result, explain))
+}
+
+func summarizeResponse(result summarize.Result, explain bool) api.SummarizeResponse {
+	response := api.SummarizeResponse{
+		Summary:          result.Summary,
+		WordCount:        result.WordCount,
+		CompressionRatio: result.CompressionRatio,
+		Warning:          result.Warning,
 	}
-	events := func(w *server.Writer) {
+	response.Events = func(w *server.Writer) {
 		for sentence := range result.Sentences() {
 			w.Event("sentence", func(w *server.Writer) { w.String("text", sentence.Text) })
 		}
 	}
-	return server.Answer{Members: members, Warning: result.Warning, Events: events}
-}
-
-type scoredSentence struct {
-	summarize.Sentence
-	score float64
-}
-
-func scoredSentences(result summarize.Result) iter.Seq[scoredSentence] {
-	return func(yield func(scoredSentence) bool) {
-		for sentence, score := range result.Scored() {
-			if !yield(scoredSentence{sentence, score}) {
-				return
+	if explain {
+		response.Language, response.Format = new(result.Language), new(string(result.Format))
+		response.Sentences = func(yield func(api.SummarizeResponseSentencesItem) bool) {
+			for s, score := range result.Scored() {
+				if !yield(api.SummarizeResponseSentencesItem{Text: s.Text, Start: s.Start, End: s.End, Score: score}) {
+					return
+				}
 			}
 		}
 	}
-}
-
-func writeSentence(w *server.Writer, sentence scoredSentence) {
-	w.String("text", sentence.Text)
-	w.Int("start", sentence.Start)
-	w.Int("end", sentence.End)
-	w.Number("score", sentence.score)
+	return response
 }

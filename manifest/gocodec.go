@@ -88,7 +88,10 @@ func (g *goFile) write(t *goType, name, value string) string {
 	method, body := "List", ""
 	switch {
 	case t.isLazy:
-		body = fmt.Sprintf("if %s == nil {\nreturn\n}\nfor item := range %[1]s {\n%s}\n", value, g.write(t.element, `""`, "item"))
+		body = fmt.Sprintf("for item := range %s {\n%s}\n", value, g.write(t.element, `""`, "item"))
+		if t.isRequired(output) {
+			body = fmt.Sprintf("if %s != nil {\n%s}\n", value, body) // A nil iterator is an empty list, as a nil slice is.
+		}
 	case t.function == "Slice":
 		body = fmt.Sprintf("for _, item := range %s {\n%s}\n", value, g.write(t.element, `""`, "item"))
 	case t.function == "Map":

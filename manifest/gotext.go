@@ -27,12 +27,15 @@ func (taken goNames) claim(words string) string {
 }
 
 // initialisms are the common words that Go's names have in capitals.
-var initialisms = []string{"api", "html", "http", "id", "ip", "json", "uri", "url", "uuid"}
+var initialisms = []string{"api", "db", "html", "http", "id", "ip", "json", "uri", "url", "uuid"}
 
 // goIdentifier joins the runs of letters and digits in a text, each with a capital: max_words gives MaxWords.
 func goIdentifier(text string) string {
 	var name strings.Builder
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if word == strings.ToUpper(word) {
+			word = strings.ToLower(word)
+		}
 		if slices.Contains(initialisms, word) {
 			word = strings.ToUpper(word)
 		}

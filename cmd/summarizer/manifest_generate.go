@@ -5,22 +5,21 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/unikernel-fabric/summarizer/internal/files/atomicfile"
-	"github.com/unikernel-fabric/summarizer/internal/files/docfile"
+	"github.com/unikernel-fabric/summarizer/internal/files/generated"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 
 func generateCommand() *cobra.Command {
-	var spec, dir string
+	var spec, dir, goFile string
 	var check bool
 	cmd := &cobra.Command{
 		Use:   "generate",
-		Short: "Write agent.yaml and config.json from an agent's spec",
+		Short: "Write agent.yaml, config.json and the Go side of an agent from its spec",
 		Example: `  summarizer manifest generate --spec spec.md --dir deploy
+  summarizer manifest generate --spec spec.md --go agent.go
   summarizer manifest generate --check`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -31,42 +30,33 @@ func generateCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			path := filepath.Join(dir, manifestFile)
-			err = errors.Join(
-				generateFile(cmd, path, m.YAML, check),
-				generateFile(cmd, filepath.Join(dir, "config.json"), m.OpsConfig, check),
-			)
+			files, err := generated.Files(m, dir, goFile)
 			if err != nil {
 				return err
 			}
+			for _, file := range files {
+				if check {
+					err = errors.Join(err, file.Check(cmd.OutOrStdout()))
+				} else if err = file.Write(); err != nil {
+					break
+				} else {
+					cmd.PrintErrln("wrote", file.Path)
+				}
+			}
+			if err != nil {
+				return err
+			}
+			printWarnings(cmd, spec, m)
 			// A spec that an earlier release took must still be taken, so these problems do not fail it.
-			if _, unfit := readWith(cmd, path, manifest.Validate); unfit != nil {
+			if _, unfit := readWith(cmd, filepath.Join(dir, manifestFile), manifest.Validate); unfit != nil {
 				cmd.PrintErrf("warning: `manifest validate` will refuse this manifest:\n%v\n", unfit)
 			}
 			return nil
 		},
 	}
 	cmd.Flags().StringVar(&spec, "spec", "agent/spec.md", "the spec `file`: YAML front matter, tab-separated rows or a Markdown table")
-	cmd.Flags().StringVar(&dir, "dir", ".", "the `folder` to write to")
-	cmd.Flags().BoolVar(&check, "check", false, "write nothing, and fail if either file is missing or stale")
+	cmd.Flags().StringVar(&dir, "dir", ".", "the `folder` to write agent.yaml and config.json to")
+	cmd.Flags().StringVar(&goFile, "go", "", "also write the request and response types and the routes to this Go `file`")
+	cmd.Flags().BoolVar(&check, "check", false, "write nothing; print what differs, and fail, if a file is missing or stale")
 	return cmd
-}
-
-func generateFile(cmd *cobra.Command, path string, render func() ([]byte, error), check bool) error {
-	want, err := render()
-	if err != nil {
-		return err
-	}
-	if !check {
-		if err := atomicfile.Write(path, want); err != nil {
-			return err
-		}
-		cmd.PrintErrln("wrote", path)
-		return nil
-	}
-	got, _, err := docfile.ReadUTF8(path, cmd.InOrStdin())
-	if err == nil && strings.ReplaceAll(got, "\r\n", "\n") != string(want) {
-		return fmt.Errorf("%s is stale: generate it again without --check", path)
-	}
-	return err
 }

@@ -37,6 +37,7 @@ func validateCommand() *cobra.Command {
 				continue
 			}
 			warnIfSmall(cmd, m)
+			printWarnings(cmd, path, m)
 			if !*asJSON {
 				fmt.Fprintln(cmd.OutOrStdout(), path, "is valid")
 			}
@@ -44,6 +45,12 @@ func validateCommand() *cobra.Command {
 		return failure
 	}
 	return cmd
+}
+
+func printWarnings(cmd *cobra.Command, path string, m *manifest.Manifest) {
+	for _, warning := range m.Warnings() {
+		cmd.PrintErrf("warning: %s: %s\n", printable(path), warning)
+	}
 }
 
 // printProblems reports why a file is not valid, which may be that it cannot be read.

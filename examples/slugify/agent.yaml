@@ -42,3 +42,6 @@ examples:
       title: Café 2
     response:
       slug: café_2
+errors:
+  - status: 422
+    description: 'title: it has no letter or digit'

@@ -76,6 +76,9 @@ var WorstRequests = []Worst{
 	{"digest: near credentials", "/digest", 200, fill(session+`"recap":"`, repeat(`sk-a token=b eyJ /home/c a://d:e `), `\n"}}`)},
 	{"digest: near passwords", "/digest", 200, fill(session+`"recap":"`, repeat(`;Pwd=${a};uid=b secret=/a/b/c/d/e/f/g/h/1 `), `"}}`)},
 	{"digest: many branches", "/digest", 200, fill(session+`"git_branches":["a"`, repeat(`,"a"`), `]}}`)},
+	{"digest: empty branches", "/digest", 200, fill(session+`"git_branches":[""`, repeat(`,""`), `]}}`)},
+	{"digest: many locators", "/digest", 422, fill(session+`"locators":[{"type":""}`, repeat(`,{"type":"ab"}`), `]}}`)},
+	{"digest: many aliases", "/digest", 422, fill(session+`"title":""},"aliases":{"":""`, func(i int) string { return `,"` + distinct(i) + `":"abcdefg"` }, `}}`)},
 	{"digest: growing alias", "/digest", 422, fill(`{"aliases":{"a":"`+strings.Repeat("b", 2000)+`"},`+session[1:]+`"recap":"`, repeat("a "), `"}}`)},
 }
 
