@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unikernel-fabric/summarizer/agent/token"
 	"github.com/unikernel-fabric/summarizer/internal/vm/arch"
 )
 
@@ -52,11 +53,18 @@ func loadGuest(ctx context.Context, path string, want arch.Arch, progress io.Wri
 	return guest{program, found}, nil
 }
 
-// warnings says how a Go program should have been built. Other programs get no advice.
-func (g guest) warnings() (warnings []string) {
+// serverFunction is in every program that serves with agent/server. Go keeps the names of functions even in a stripped program.
+const serverFunction = "summarizer/agent/server.(*Agent).ListenAndServe"
+
+// warnings says whether the program may ignore its token, and how a Go program should have been built.
+func (g guest) warnings(settings Settings) (warnings []string) {
+	if settings.Env[token.Variable] != "" && !bytes.Contains(g.program, []byte(serverFunction)) {
+		warnings = append(warnings, "does not use agent/server, so it must check "+token.Variable+" itself, or it is open to anyone under Nomad. "+
+			"`summarizer boot` checks tokens for it and hides that: run the program alone, and try `manifest verify` with AGENT_TOKEN set")
+	}
 	info, err := buildinfo.Read(bytes.NewReader(g.program))
 	if err != nil {
-		return nil
+		return warnings
 	}
 	if needsLoader(g.arch) && !startsInLoader(g.program) {
 		warnings = append(warnings, "was built without the loader, so it will take about twice as long to start: "+

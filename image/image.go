@@ -28,7 +28,8 @@ type Options struct {
 }
 
 // Build writes the image with its kernel, manifest and checksums. If it fails, the files that were
-// there are untouched. It writes a warning to Progress if the guest will start slowly, or not at all.
+// there are untouched. It refuses a guest that was built with another manifest. It writes a warning
+// to Progress if the guest will start slowly or not at all, or may ignore its token.
 func Build(ctx context.Context, o Options) error {
 	progress := cmp.Or(o.Progress, io.Discard)
 	if info, err := os.Stat(o.Out); err == nil && info.IsDir() {
@@ -45,13 +46,22 @@ func Build(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
-	for _, warning := range guest.warnings() {
+	manifestText, err := o.Manifest.YAML()
+	if err != nil {
+		return err
+	}
+	warnings := guest.warnings(settings)
+	if warning, err := checkEmbeddedManifest(guest.program, manifestText); err != nil {
+		return fmt.Errorf("%s %w", o.Agent, err)
+	} else if warning != "" {
+		warnings = append(warnings, warning)
+	}
+	for _, warning := range warnings {
 		fmt.Fprintf(progress, "warning: %s %s\n", o.Agent, warning)
 	}
 	config, configErr := settings.opsConfig(o.Manifest, startsInLoader(guest.program))
-	manifestText, manifestErr := o.Manifest.YAML()
 	manifestText = append(manifestText, settings.notes().Comments()...)
-	if err := cmp.Or(configErr, manifestErr, checkManifestPlace(o.Out, manifestText)); err != nil {
+	if err := cmp.Or(configErr, checkManifestPlace(o.Out, manifestText)); err != nil {
 		return err
 	}
 	fmt.Fprintf(progress, "packaging %s (%s, %.1f MB) with ops and Nanos %s\n", o.Agent, guest.arch, float64(len(guest.program))/1e6, manifest.NanosVersion)

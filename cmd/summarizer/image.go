@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,6 +12,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/image"
 	"github.com/unikernel-fabric/summarizer/internal/tool"
 	"github.com/unikernel-fabric/summarizer/internal/vm/arch"
+	"github.com/unikernel-fabric/summarizer/manifest"
 )
 
 // builtInGuest returns the path of the summariser's own guest, which is installed beside this command.
@@ -70,10 +72,24 @@ func buildImage(ctx context.Context, cmd *cobra.Command, options image.Options) 
 		if name := options.Manifest.Name; name != builtInManifest().Name {
 			return fmt.Errorf("the manifest is of %s, and the built-in guest is the summariser: name the program of %[1]s with --agent", name)
 		}
+		options.Manifest = upgraded(cmd, options.Manifest)
 		if options.Agent, err = builtInGuest(arch.Arch(options.Arch)); err != nil {
 			return err
 		}
 	}
 	options.Progress = cmd.ErrOrStderr()
 	return image.Build(ctx, options)
+}
+
+// upgraded lets the summariser's manifest from an earlier release still make an image. It returns the
+// built-in guest's manifest with the stored resources and port, if no client of the stored one would break.
+func upgraded(cmd *cobra.Command, stored *manifest.Manifest) *manifest.Manifest {
+	current := builtInManifest()
+	current.Resources, current.Runtime.Port = stored.Resources, stored.Runtime.Port
+	changes := manifest.Diff(stored, current)
+	if len(changes) == 0 || slices.ContainsFunc(changes, func(c manifest.Change) bool { return c.Breaking }) {
+		return stored
+	}
+	cmd.PrintErrln("warning: the built-in guest offers more than this manifest says, so the image gets the guest's manifest, with these resources and this port")
+	return current
 }

@@ -1,87 +1,54 @@
 package main
 
 import (
-	"context"
-	"encoding/json"
-	"slices"
-
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
-	"github.com/unikernel-fabric/summarizer/agent"
-	"github.com/unikernel-fabric/summarizer/agent/server"
 	"github.com/unikernel-fabric/summarizer/internal/files/roots"
-	"github.com/unikernel-fabric/summarizer/manifest"
+	"github.com/unikernel-fabric/summarizer/internal/mcptools"
+	"github.com/unikernel-fabric/summarizer/internal/verify"
 )
 
 func mcpCommand() *cobra.Command {
-	var dirs []string
 	cmd := &cobra.Command{
-		Use:   "mcp [--root DIR...]",
+		Use:   "mcp [--root DIR... | --url URL]",
 		Short: "Offer the operations as MCP tools, on standard input and output",
 		Long: `Offer summarize, ask, compose and digest as MCP tools. With --root, also offer
-summarize_file and ask_files, which read the files inside those folders and no others.`,
-		Example: `  {"mcpServers": {"summarizer": {"command": "summarizer", "args": ["mcp", "--root", "/srv/documents"]}}}`,
-		RunE: func(cmd *cobra.Command, moreDirs []string) error {
-			if len(moreDirs) > 0 && len(dirs) == 0 {
-				return usagef("unexpected argument %q: name a folder with --root", moreDirs[0])
-			}
-			allowed, err := roots.Open(append(dirs, moreDirs...))
-			if err != nil {
-				return err
-			}
-			defer allowed.Close()
-			return mcpServer(allowed).Run(cmd.Context(), &mcp.StdioTransport{})
-		},
+summarize_file and ask_files, which read the files inside those folders and no others.
+
+With --url, offer instead the operations of any agent that runs there. If it takes a
+bearer token, put that in ` + verify.TokenVariable + ".",
+		Example: `  {"mcpServers": {"summarizer": {"command": "summarizer", "args": ["mcp", "--root", "/srv/documents"]}}}
+  summarizer mcp --url http://127.0.0.1:8080`,
 	}
-	cmd.Flags().StringArrayVar(&dirs, "root", nil, "a `folder` whose files summarize_file and ask_files may read; it may be repeated")
+	dirs := cmd.Flags().StringArray("root", nil, "a `folder` whose files summarize_file and ask_files may read; it may be repeated")
+	url := cmd.Flags().String("url", "", "the `address` of a running agent, whose manifest gives the tools")
+	cmd.RunE = func(cmd *cobra.Command, moreDirs []string) error {
+		switch isRemote := cmd.Flags().Changed("url"); {
+		case len(moreDirs) > 0 && len(*dirs) == 0:
+			return usagef("unexpected argument %q: name a folder with --root, or an agent with --url", moreDirs[0])
+		case isRemote && len(*dirs) > 0:
+			return usagef("--root cannot be used with --url, since a running agent reads no files of this host")
+		case isRemote:
+			return serveRemoteTools(cmd, *url)
+		}
+		allowed, err := roots.Open(append(*dirs, moreDirs...))
+		if err != nil {
+			return err
+		}
+		defer allowed.Close()
+		return mcptools.Local(builtInManifest(), allowed).Run(cmd.Context(), &mcp.StdioTransport{})
+	}
 	return cmd
 }
 
-func mcpServer(allowed roots.Roots) *mcp.Server {
-	m := builtInManifest()
-	tools := mcp.NewServer(&mcp.Implementation{Name: m.Name, Version: m.Version}, nil)
-	operations := m.AllOperations()
-	for _, op := range operations {
-		addTool(tools, op, func(context.Context) *server.Agent { return agent.Table() })
+func serveRemoteTools(cmd *cobra.Command, url string) error {
+	live, err := runningAgent(url)
+	if err != nil {
+		return err
 	}
-	if len(allowed) > 0 {
-		addTool(tools, describeFileTool(operations[0], allowed), func(ctx context.Context) *server.Agent { return fileAgent(ctx, allowed) })
-		askOperation := operations[slices.IndexFunc(operations, func(op manifest.Operation) bool { return op.Name == "ask" })]
-		addTool(tools, describeAskFiles(askOperation, allowed), func(ctx context.Context) *server.Agent { return askFilesAgent(ctx, allowed) })
+	if live.Manifest, err = live.ServedManifest(cmd.Context()); err != nil {
+		return err
 	}
-	return tools
-}
-
-// addTool leaves validation to the agent, so that a tool and its route give the same answers and errors.
-func addTool(tools *mcp.Server, op manifest.Operation, agentFor func(context.Context) *server.Agent) {
-	input := op.InputSchema()
-	if maxWords := input.Properties["max_words"]; maxWords != nil {
-		maxWords.Default = nil // A client that filled it in would override the other budgets.
-	}
-	tool := &mcp.Tool{
-		Name:         op.Name,
-		Description:  op.Description,
-		InputSchema:  input,
-		OutputSchema: op.OutputSchema(),
-		Annotations:  &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, OpenWorldHint: new(false)},
-	}
-	if input.Properties["query"] != nil && !slices.Contains(input.Required, "query") {
-		tool.Description += " Give a query when you have a question about the text, and leave it out for an overview."
-	}
-	tools.AddTool(tool, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		arguments := request.Params.Arguments
-		if len(arguments) == 0 || string(arguments) == "null" {
-			arguments = json.RawMessage("{}")
-		}
-		var result mcp.CallToolResult
-		response, err := agentFor(ctx).Call(op.Name, arguments)
-		if err != nil {
-			result.SetError(err)
-			return &result, nil
-		}
-		result.Content = []mcp.Content{&mcp.TextContent{Text: string(response)}}
-		result.StructuredContent = json.RawMessage(response)
-		return &result, nil
-	})
+	return mcptools.Remote(live).Run(cmd.Context(), &mcp.StdioTransport{})
 }

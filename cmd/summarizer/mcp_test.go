@@ -187,7 +187,7 @@ func TestMCPAsksInsideItsRootsOnly(t *testing.T) {
 		}
 	}
 	got, _ := call(`{"query":"ferry","max_words":1000000}`)
-	if words := gjson.Get(got, "word_count").Int(); len(got) > 2*maxToolChars || words < 1000 || !strings.Contains(gjson.Get(got, "warning").Str, "outside.txt") {
+	if words := gjson.Get(got, "word_count").Int(); len(got) > 2*16_000 || words < 1000 || !strings.Contains(gjson.Get(got, "warning").Str, "outside.txt") {
 		t.Errorf("a boundless budget gives %d words in %d bytes, and the warning %q", words, len(got), gjson.Get(got, "warning").Str)
 	}
 }

@@ -3,29 +3,15 @@
 package verify
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
-
-// maxAnswerBytes bounds what is read of an answer. An example's answer is far smaller.
-const maxAnswerBytes = 16 << 20
-
-// Client reaches agents directly, whatever proxy is set, and on a new connection each time.
-// It does not follow redirects, since a manifest says where each route is.
-var Client = &http.Client{
-	Transport:     &http.Transport{DisableKeepAlives: true},
-	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	Timeout:       30 * time.Second,
-}
 
 // An Agent is a running agent, and what it should be.
 type Agent struct {
@@ -40,16 +26,27 @@ type Check struct {
 	Run  func(context.Context) error
 }
 
-// Checks lists all that the manifest promises: health, readiness, the answer to each example,
-// and a refusal when a required input is missing.
+// Checks lists all that the manifest promises: health, readiness, the answer to each example, and the refusal
+// of a request that lacks a required input or breaks an enum or a bound. With a Token, a request without it must be refused too.
 func (a Agent) Checks() []Check {
 	checks := []Check{a.getCheck("health", a.Manifest.Runtime.Health), a.getCheck("readiness", a.Manifest.Runtime.Ready)}
 	for _, op := range a.Manifest.AllOperations() {
 		for i := range op.Examples {
 			checks = append(checks, a.exampleCheck(op, i))
 		}
+		inputs := manifest.Field{Type: "object", Fields: op.Inputs}
+		valid := sample(inputs)
+		if len(op.Examples) > 0 {
+			valid = op.Examples[0].Request
+		}
 		for _, name := range op.InputSchema().Required {
-			checks = append(checks, a.refusalCheck(op, name))
+			checks = append(checks, a.refusalCheck(op, "a request without "+name, withMember(valid, name, nil)))
+		}
+		for _, b := range breaches(inputs, "", valid) {
+			checks = append(checks, a.refusalCheck(op, b.description, b.value))
+		}
+		if a.Token != "" {
+			checks = append(checks, a.tokenCheck(op, valid))
 		}
 	}
 	return checks
@@ -80,22 +77,6 @@ func (a Agent) Started(ctx context.Context) (bool, error) {
 	return false, fmt.Errorf("%s: %w", check.Name, err)
 }
 
-// WantsToken reports whether a check failed for want of the right bearer token.
-func WantsToken(err error) bool { return statusOf(err) == http.StatusUnauthorized }
-
-// ServedManifest returns the manifest that the agent itself serves.
-func (a Agent) ServedManifest(ctx context.Context) (*manifest.Manifest, error) {
-	const path = "/agent.yaml"
-	text, err := a.ask(ctx, http.MethodGet, path, nil)
-	if statusOf(err) != 0 {
-		return nil, fmt.Errorf("%s%s: %w; name the manifest with --manifest", a.URL, path, err)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return manifest.Parse(a.URL+path, text)
-}
-
 func (a Agent) getCheck(what, path string) Check {
 	return Check{what + " at " + path, func(ctx context.Context) error {
 		_, err := a.ask(ctx, http.MethodGet, path, nil)
@@ -116,21 +97,9 @@ func (a Agent) exampleCheck(op manifest.Operation, i int) Check {
 	}}
 }
 
-// refusalCheck sends the operation's first example without one input, or an empty object if there is no example.
-func (a Agent) refusalCheck(op manifest.Operation, input string) Check {
-	return Check{fmt.Sprintf("%s refuses a request without %s", op.Name, input), func(ctx context.Context) error {
-		members := map[string]json.RawMessage{}
-		if len(op.Examples) > 0 {
-			if err := json.Unmarshal(op.Examples[0].Request, &members); err != nil {
-				return err
-			}
-		}
-		delete(members, input)
-		request, err := json.Marshal(members)
-		if err != nil {
-			return err
-		}
-		_, err = a.ask(ctx, http.MethodPost, op.Path, request)
+func (a Agent) refusalCheck(op manifest.Operation, what string, request json.RawMessage) Check {
+	return Check{op.Name + " refuses " + what, func(ctx context.Context) error {
+		_, err := a.ask(ctx, http.MethodPost, op.Path, request)
 		if err == nil {
 			return errors.New("got 200, want 400 or 422")
 		}
@@ -141,47 +110,16 @@ func (a Agent) refusalCheck(op manifest.Operation, input string) Check {
 	}}
 }
 
-var errNoAnswer = errors.New("no answer")
-
-// A statusError is an answer with a status other than 200.
-type statusError struct {
-	code int
-	body []byte
-}
-
-func (e *statusError) Error() string { return fmt.Sprintf("got %d and %.200q", e.code, e.body) }
-
-// statusOf returns the status that a request was refused with, or 0.
-func statusOf(err error) int {
-	if refusal, ok := errors.AsType[*statusError](err); ok {
-		return refusal.code
-	}
-	return 0
-}
-
-// ask returns the body of an answer with status 200. Otherwise the error is errNoAnswer or a *statusError.
-func (a Agent) ask(ctx context.Context, method, path string, body []byte) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, method, a.URL+path, bytes.NewReader(body))
-	if err != nil {
-		return nil, err
-	}
-	if a.Token != "" {
-		request.Header.Set("Authorization", "Bearer "+a.Token)
-	}
-	if body != nil {
-		request.Header.Set("Content-Type", "application/json")
-	}
-	response, err := Client.Do(request)
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", errNoAnswer, err)
-	}
-	defer response.Body.Close()
-	answer, err := io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes))
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", errNoAnswer, err)
-	}
-	if response.StatusCode != http.StatusOK {
-		return nil, &statusError{response.StatusCode, answer}
-	}
-	return answer, nil
+// tokenCheck finds an agent that was given token hashes and ignores them, which leaves it open to anyone.
+func (a Agent) tokenCheck(op manifest.Operation, request json.RawMessage) Check {
+	return Check{op.Name + " refuses a request without the token", func(ctx context.Context) error {
+		_, err := Agent{URL: a.URL}.ask(ctx, http.MethodPost, op.Path, request)
+		switch {
+		case WantsToken(err):
+			return nil
+		case err == nil || WasRefused(err):
+			return fmt.Errorf("got %d, want 401: %s is set, but the agent does not ask for a token", max(statusOf(err), http.StatusOK), TokenVariable)
+		}
+		return err
+	}}
 }

@@ -1,4 +1,4 @@
-package main
+package mcptools
 
 import (
 	"context"
@@ -13,11 +13,9 @@ import (
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 
-const fileTool = "summarize_file"
-
-// describeFileTool returns the summarize operation, with a path in place of its text.
-func describeFileTool(op manifest.Operation, allowed roots.Roots) manifest.Operation {
-	op.Name = fileTool
+// describeSummarizeFile returns the summarize operation, with a path in place of its text.
+func describeSummarizeFile(op manifest.Operation, allowed roots.Roots) manifest.Operation {
+	op.Name = "summarize_file"
 	op.Description = "Summarises a file without your having to read it: text, Markdown, HTML, mail, subtitles, PDF, Word, EPUB, ODT, RTF or a notebook. " +
 		"Prefer it to summarize, and to reading a long document whole."
 	op.Inputs = slices.Clone(op.Inputs)
@@ -33,25 +31,21 @@ func describeFileTool(op manifest.Operation, allowed roots.Roots) manifest.Opera
 	return op
 }
 
-// fileAgent returns an agent whose one operation is that tool.
-func fileAgent(ctx context.Context, allowed roots.Roots) *server.Agent {
-	run := func(r *server.Request) (server.Answer, error) {
-		var path string
-		options, err := agent.ReadSummarize(r, server.String("path", &path))
-		if err != nil {
-			return server.Answer{}, err
-		}
-		if options.Format == summarize.Auto {
-			options.Format = "" // That lets the extension name it.
-		}
-		data, err := readInside(allowed, path)
-		if err != nil {
-			return server.Answer{}, err
-		}
-		result, err := docfile.Summarize(ctx, path, data, options)
-		return agent.SummarizeAnswer(result, options.Scores), err
+func runSummarizeFile(ctx context.Context, allowed roots.Roots, r *server.Request) (server.Answer, error) {
+	var path string
+	options, err := agent.ReadSummarize(r, server.String("path", &path))
+	if err != nil {
+		return server.Answer{}, err
 	}
-	return &server.Agent{Operations: []server.Operation{{Name: fileTool, Run: run}}}
+	if options.Format == summarize.Auto {
+		options.Format = "" // With a blank format, the file's extension decides.
+	}
+	data, err := readInside(allowed, path)
+	if err != nil {
+		return server.Answer{}, err
+	}
+	result, err := docfile.Summarize(ctx, path, data, options)
+	return agent.SummarizeAnswer(result, options.Scores), err
 }
 
 // readInside returns the contents of a file that is inside the roots.

@@ -1,4 +1,4 @@
-package main
+package mcptools
 
 import (
 	"cmp"
@@ -17,9 +17,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 
-const askFilesTool = "ask_files"
-
-// An answer of that tool goes into a model's context, so it has these bounds whatever the model asks for.
+// An answer of ask_files goes into a model's context, so it has these bounds whatever the model asks for.
 const (
 	maxToolChars    = 16_000
 	maxToolPassages = 40
@@ -28,36 +26,30 @@ const (
 
 // describeAskFiles returns the ask operation, with paths in place of its documents.
 func describeAskFiles(op manifest.Operation, allowed roots.Roots) manifest.Operation {
-	op.Name = askFilesTool
+	op.Name = "ask_files"
 	op.Description = "Searches files and folders for the passages that answer a question, without your having to read them. " +
 		"Each passage has its file, headings and line. It finds the question's words and their forms, but not synonyms: if found is false, ask again in other words. " +
 		"An answer has at most 16,000 characters of text."
 	op.Inputs = slices.Clone(op.Inputs)
 	op.Inputs[slices.IndexFunc(op.Inputs, func(f manifest.Field) bool { return f.Name == "documents" })] = manifest.Field{
-		Name: "paths", Type: "array", Items: &manifest.Field{Type: "string"},
+		Name: "paths", Type: "array", Items: &manifest.Field{Type: "string"}, MaxItems: new(ask.MaxDocuments),
 		Description: "Files or folders, absolute or from one of these folders, which they must be inside. The default is all of them: " + strings.Join(allowed.Dirs(), ", "),
 	}
 	return op
 }
 
-// askFilesAgent returns an agent whose one operation is that tool.
-func askFilesAgent(ctx context.Context, allowed roots.Roots) *server.Agent {
-	run := func(r *server.Request) (server.Answer, error) {
-		var paths []string
-		query, options, err := agent.ReadAsk(r, server.List("paths", &paths, ask.MaxDocuments+1, func(path *string) server.Field { return server.String("", path) }))
-		if err != nil {
-			return server.Answer{}, err
-		}
-		if len(paths) > ask.MaxDocuments {
-			return server.Answer{}, errors.New("paths must be at most 1,000: name their folder instead")
-		}
-		if len(paths) == 0 {
-			paths = allowed.Dirs()
-		}
-		result, err := askFiles(ctx, allowed, query, paths, boundForTool(options))
-		return agent.AskAnswer(result), err
+func runAskFiles(ctx context.Context, allowed roots.Roots, r *server.Request) (server.Answer, error) {
+	var paths []string
+	pathsField := server.Slice("paths", &paths, func(path *string) server.Field { return server.String("", path) })
+	query, options, err := agent.ReadAsk(r, pathsField.MaxItems(ask.MaxDocuments))
+	if err != nil {
+		return server.Answer{}, err
 	}
-	return &server.Agent{Operations: []server.Operation{{Name: askFilesTool, Run: run}}}
+	if len(paths) == 0 {
+		paths = allowed.Dirs()
+	}
+	result, err := askFiles(ctx, allowed, query, paths, boundForTool(options))
+	return agent.AskAnswer(result), err
 }
 
 func boundForTool(options ask.Options) ask.Options {

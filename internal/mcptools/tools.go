@@ -1,0 +1,90 @@
+// Package mcptools offers an agent's operations to a model, as tools of the Model Context Protocol.
+package mcptools
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/unikernel-fabric/summarizer/agent"
+	"github.com/unikernel-fabric/summarizer/agent/server"
+	"github.com/unikernel-fabric/summarizer/internal/files/roots"
+	"github.com/unikernel-fabric/summarizer/internal/verify"
+	"github.com/unikernel-fabric/summarizer/manifest"
+)
+
+// A call answers a JSON request to one operation.
+type call func(ctx context.Context, request []byte) (response []byte, err error)
+
+// Local returns the tools of the summariser in this process, whose manifest is m.
+// If there are roots, it also has the two tools that read the files inside them.
+func Local(m *manifest.Manifest, allowed roots.Roots) *mcp.Server {
+	tools, operations := newServer(m), m.AllOperations()
+	for _, op := range operations {
+		addTool(tools, m, op, func(_ context.Context, request []byte) ([]byte, error) { return agent.Call(op.Name, request) })
+	}
+	if len(allowed) > 0 {
+		askOperation := operations[slices.IndexFunc(operations, func(op manifest.Operation) bool { return op.Name == "ask" })]
+		addTool(tools, m, describeSummarizeFile(operations[0], allowed), insideRoots(allowed, runSummarizeFile))
+		addTool(tools, m, describeAskFiles(askOperation, allowed), insideRoots(allowed, runAskFiles))
+	}
+	return tools
+}
+
+// Remote returns a tool for each operation of an agent that is running.
+func Remote(live verify.Agent) *mcp.Server {
+	tools := newServer(live.Manifest)
+	for _, op := range live.Manifest.AllOperations() {
+		addTool(tools, live.Manifest, op, func(ctx context.Context, request []byte) ([]byte, error) { return live.Call(ctx, op, request) })
+	}
+	return tools
+}
+
+func newServer(m *manifest.Manifest) *mcp.Server {
+	return mcp.NewServer(&mcp.Implementation{Name: m.Name, Version: m.Version}, nil)
+}
+
+// insideRoots gives a tool that reads files the same decoding and the same warnings as a route.
+func insideRoots(allowed roots.Roots, run func(context.Context, roots.Roots, *server.Request) (server.Answer, error)) call {
+	return func(ctx context.Context, request []byte) ([]byte, error) {
+		op := server.Operation{Run: func(r *server.Request) (server.Answer, error) { return run(ctx, allowed, r) }}
+		return (&server.Agent{Operations: []server.Operation{op}}).Call(op.Name, request)
+	}
+}
+
+// addTool leaves validation to the agent, so that a tool and its route give the same answers and errors.
+func addTool(tools *mcp.Server, m *manifest.Manifest, op manifest.Operation, answer call) {
+	input := op.PlainInputSchema()
+	tool := &mcp.Tool{Name: op.Name, Description: op.Description, InputSchema: input, OutputSchema: op.OutputSchema()}
+	if m.Name == agent.Table().Name {
+		adviseOnSummariser(tool, input)
+	}
+	tools.AddTool(tool, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		arguments := request.Params.Arguments
+		if len(arguments) == 0 || string(arguments) == "null" {
+			arguments = json.RawMessage("{}")
+		}
+		var result mcp.CallToolResult
+		response, err := answer(ctx, arguments)
+		if err != nil {
+			result.SetError(err)
+			return &result, nil
+		}
+		result.Content = []mcp.Content{&mcp.TextContent{Text: string(response)}}
+		result.StructuredContent = json.RawMessage(response)
+		return &result, nil
+	})
+}
+
+// adviseOnSummariser adds what a manifest cannot say. Another agent may well change things, so it is not called read-only.
+func adviseOnSummariser(tool *mcp.Tool, input *manifest.Schema) {
+	tool.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, OpenWorldHint: new(false)}
+	if maxWords := input.Properties["max_words"]; maxWords != nil {
+		maxWords.Default = nil // A client that filled in the default would override the other budgets.
+	}
+	if input.Properties["query"] != nil && !slices.Contains(input.Required, "query") {
+		tool.Description += " Give a query when you have a question about the text, and leave it out for an overview."
+	}
+}
