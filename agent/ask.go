@@ -12,7 +12,7 @@ import (
 func runAsk(request api.AskRequest) (api.AskResponse, error) {
 	documents := make([]ask.Document, len(request.Documents))
 	for i, d := range request.Documents {
-		format := cmp.Or(summarize.FormatNamed(summarize.Format(d.Format)), summarize.Auto)
+		format := cmp.Or(summarize.FormatNamed(d.Format), summarize.Auto)
 		documents[i] = ask.Document{Text: d.Text, Name: d.Name, Format: format}
 	}
 	result, err := ask.Ask(request.Query, documents, askOptions(request))

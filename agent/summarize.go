@@ -40,7 +40,7 @@ func summarizeOptions(request api.SummarizeRequest) summarize.Options {
 		options.MaxWords = request.MaxWords // The spec's default applies only when no budget is given.
 	}
 	if request.HasFormat {
-		options.Format = summarize.FormatNamed(summarize.Format(request.Format))
+		options.Format = summarize.FormatNamed(request.Format)
 	}
 	return options
 }

@@ -91,12 +91,46 @@ func TestProblems(t *testing.T) {
 		{last, last + "---\nname: b", "f:11:1: (root): a second YAML document"},
 		{"name: echo", "name: echo: x", "f:2:11: (root): not valid YAML"},
 		{"Says", "S\xe4ys", "f:4:1: (root): the line is not valid UTF-8"},
+		{"default: 1", "default: 1, minimum: 2", "f:7:43: inputs[1].default: got 1, want at least the minimum, 2"},
+		{"default: 1", "enum: [1, 5], maximum: 4", "f:7:44: inputs[1].enum[1]: got 5, want at most the maximum, 4"},
+		{"default: 1", "minimum: 2, maximum: 1", "f:7:55: inputs[1].maximum: got 1, which is less than the minimum, 2"},
+		{"default: 1", "minimum: low", `f:7:43: inputs[1].minimum: got "low", want a number`},
+		{"default: 1", "max_length: 1", "f:7:34: inputs[1].max_length: only for type string, and this is integer"},
+		{"required: true", "maximum: 1", "f:6:32: inputs[0].maximum: only for type integer or number, and this is string"},
+		{"required: true", "max_length: 1, default: éé", "f:6:56: inputs[0].default: got 2 characters, want at most max_length, 1"},
+		{"type: array", "type: array, max_items: -1", "f:9:43: outputs[0].max_items: got -1, want an integer of 0 or more"},
+		{last, last + "errors: [{status: 200, description: Fine.}]", "f:11:19: errors[0].status: got 200, want an HTTP status from 400 to 599"},
+		{"  - {name: times", "\t- {name: times", "f:7:1: (root): not valid YAML: the line is indented with a tab"},
+		{"  - {name: times", " - {name: times", "f:7:2: (root): not valid YAML: the line's indent is wrong"},
+		{"description: Says", "  description: Says", "f:4:14: (root): not valid YAML: the line's indent is wrong"},
+		{last, last + "runtime:\nport: 80", "f:11:9: runtime: got nothing|f:12:1: port: unknown key; it belongs under runtime, so indent it further"},
+		{last, last + "runtime:\n  port: 80\n  capabilities: []", "f:13:3: runtime.capabilities: unknown key; it belongs further out"},
+		{"type: integer", "type: “integer”", `f:7:25: inputs[1].type: unknown type "“integer”"; did you mean "integer"? (the line has a curly quote`},
+		{"Says it back.", "“Says: it back.”", "f:4:19: (root): not valid YAML: mapping values are not allowed in this context (the line has a curly quote"},
+		{valid, "---\n" + strings.TrimPrefix(valid, "manifest_version: 1\n") + "---\n# Echo\n", "f:1:1: (root): this is a spec, not a manifest: make agent.yaml from it with `summarizer manifest generate"},
+		{valid, "name\techo\ninputs\t[]\n", "f:1:1: (root): this is a spec"},
+		{"manifest_version: 1\n", "", "f:1:1: manifest_version: required key is missing"},
 		{valid, "", "f:1:1: (root): the document is empty"},
 		{valid, "- a", "f:1:1: (root): got a list, want an agent manifest"},
 		{last, last + strings.Repeat("#", 1<<20), "f:1:1: (root): the file is over the limit"},
 	} {
 		_, err := manifest.Parse("f", []byte(strings.Replace(valid, tc.old, tc.new, 1)))
-		wantProblems(t, err, tc.want)
+		wantProblems(t, err, strings.Split(tc.want, "|")...)
+	}
+}
+
+func TestWarnings(t *testing.T) {
+	for _, tc := range []struct{ old, new, want string }{
+		{"inputs:", "capabilities: [stateless, stateful, gpu, streaming]\ninputs:", ""},
+		{"inputs:", "capabilities: [gpu, statless]\ninputs:", `capabilities[1]: "statless" is not a known capability; did you mean "stateless"?`},
+		{"inputs:", "capabilities: [Streaming]\ninputs:", `capabilities[0]: "Streaming" is not a known capability; did you mean "streaming"?`},
+		{"128", "134217728", "resources.memory_mib: 134217728 looks like another unit: it counts MiB, not bytes or KiB"},
+		{"vcpu: 1", "vcpu: 500", "resources.vcpu: 500 looks like another unit: it counts whole CPUs, not millicores or MHz"},
+		{"500", "5", "resources.boot_timeout_ms: 5 looks like another unit: it counts milliseconds"},
+	} {
+		if got := strings.Join(parse(t, strings.Replace(valid, tc.old, tc.new, 1)).Warnings(), "\n"); got != tc.want {
+			t.Errorf("%q gives %q, want %q", tc.new, got, tc.want)
+		}
 	}
 }
 

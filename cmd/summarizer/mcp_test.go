@@ -63,6 +63,9 @@ func TestMCP(t *testing.T) {
 		if want, _ := agent.Call(tool.Name, []byte(request)); result.IsError || text != string(want) {
 			t.Errorf("%s gives %s, want %s", tool.Name, text, want)
 		}
+		if schema := testkit.JSON(tool.InputSchema); strings.Contains(schema, `"type":[`) || strings.Contains(schema, "null") {
+			t.Errorf("%s has a schema that is not plain: %s", tool.Name, schema)
+		}
 		wantValid(t, testkit.JSON(tool.InputSchema), request)
 		wantValid(t, testkit.JSON(tool.OutputSchema), testkit.JSON(result.StructuredContent))
 	}

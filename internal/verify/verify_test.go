@@ -85,3 +85,48 @@ func TestStarted(t *testing.T) {
 		}
 	}
 }
+
+const bounded = `manifest_version: 1
+name: bounded
+version: 1.0.0
+description: Has one enum or bound of each kind.
+inputs:
+  - {name: size, type: number, minimum: 0.5, maximum: 2, required: true}
+  - {name: rows, type: array, max_items: 1, items: {type: object, fields: [{name: id, type: integer, required: true}, {name: tag, type: string, max_length: 2}]}}
+  - {name: flags, type: object, max_items: 1, values: {type: integer, enum: [0, 1]}}
+  - {name: book, type: string, max_length: 9000000}
+outputs: []
+resources: {vcpu: 1, memory_mib: 128, boot_timeout_ms: 500}
+`
+
+func TestEachBreachBreaksOneRule(t *testing.T) {
+	inputs := manifest.Field{Type: "object", Fields: agentThat(t, behaviour{}, bounded).Manifest.Inputs}
+	var got strings.Builder
+	for _, b := range breaches(inputs, "", sample(inputs)) {
+		got.WriteString(b.description + ": " + string(b.value) + "\n")
+	}
+	const want = `size under its minimum: {"size":0}
+size over its maximum: {"size":3}
+rows over its max_items: {"rows":[{"id":1},{"id":1}],"size":1}
+rows[].tag over its max_length: {"rows":[{"id":1,"tag":"aaa"}],"size":1}
+flags over its max_items: {"flags":{"k0":0,"k1":0},"size":1}
+flags.* outside its enum: {"flags":{"k0":2},"size":1}
+`
+	if got.String() != want {
+		t.Errorf("got\n%swant\n%s", &got, want)
+	}
+}
+
+func TestAgentThatIgnoresBoundsAndTokenFails(t *testing.T) {
+	open := agentThat(t, behaviour{200, 422, "{}"}, bounded)
+	open.Token = "secret"
+	var failures []string
+	for _, check := range open.Checks() {
+		if err := check.Run(t.Context()); err != nil {
+			failures = append(failures, check.Name+": "+err.Error())
+		}
+	}
+	if len(failures) != 7 || !strings.HasPrefix(failures[6], "bounded refuses a request without the token: got 200, want 401") {
+		t.Errorf("want six bounds and the token to fail, got %q", failures)
+	}
+}
