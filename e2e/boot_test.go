@@ -134,8 +134,8 @@ func wantDeathReported(t *testing.T, program string) {
 	t.Log(p.output())
 }
 
-// copyImage returns a copy of the real image with its disk changed. Like an image
-// of the first release, the copy has a kernel but no manifest or checksums.
+// copyImage returns a copy of the real image with its disk changed. Like an old
+// image, the copy has a kernel but no manifest or checksums.
 func copyImage(t *testing.T, damage func(disk []byte) []byte) string {
 	image := filepath.Join(t.TempDir(), "copy, of.img")
 	check(t, os.WriteFile(image, damage(must(os.ReadFile(realImage(t)))(t)), 0o644))
@@ -153,7 +153,14 @@ func TestBootNamesTheCause(t *testing.T) {
 	tampered := copyImage(t, func(disk []byte) []byte { disk[len(disk)-1]++; return disk })
 	check(t, os.WriteFile(imagefile.Checksums(tampered), must(os.ReadFile(imagefile.Checksums(image)))(t), 0o644))
 
+	otherExample := filepath.Join(t.TempDir(), "agent.yaml")
+	m := builtInManifest(t)
+	m.Examples[0].Response = json.RawMessage(`{"word_count":12345}`)
+	check(t, os.WriteFile(otherExample, must(m.YAML())(t), 0o644))
+
 	for want, p := range map[string]*process{
+		`the guest started, but answered wrongly: example 1 of summarize: response.word_count: got \d+, want 12345`: bootCommand(t, image, "--manifest", otherExample, "--accel", "tcg"),
+
 		"port " + port + " is already in use": bootCommand(t, image, "--port", port),
 		"its checksum is not in":              bootCommand(t, tampered),
 		"is damaged .it is cut short":         bootCommand(t, copyImage(t, func(disk []byte) []byte { return disk[:len(disk)/2] })),

@@ -58,8 +58,8 @@ auxv:
 	ADDQ	$16, BX
 	CMPQ	-16(BX), $AT_PHDR
 	JNE	auxv
-	MOVQ	-8(BX), BX		// BX: the program header in hand
-	MOVWQZX	(e_phnum-e_size)(BX), R12	// R12: how many are left; Go puts them right after the ELF header
+	MOVQ	-8(BX), BX		// BX: the current program header
+	MOVWQZX	(e_phnum-e_size)(BX), R12	// R12: how many headers are left; Go puts them right after the ELF header
 
 	LEAQ	self<>(SB), DI
 	MOVL	$O_DIRECT, SI		// read-only, and past the page cache
@@ -76,7 +76,7 @@ segment:
 	ADDQ	$STAGING, R14		// R14: the copy
 	MOVQ	p_filesz(BX), R15
 	ADDQ	$(PAGE-1), R15
-	ANDQ	$-PAGE, R15		// R15: its length
+	ANDQ	$-PAGE, R15		// R15: the copy's length
 
 	MOVQ	R14, DI
 	MOVQ	R15, SI
