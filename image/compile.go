@@ -21,11 +21,11 @@ const (
 	loaderEntry   = "nanos_entry"
 )
 
-// needsLoader reports whether a small guest of that architecture evicts its program.
-// An arm64 guest has enough free memory not to, so there is no loader for arm64.
+// needsLoader reports whether Nanos, in a small guest of that architecture, evicts the program's pages and rereads them from disk.
+// An arm64 guest has enough free memory to keep them, so there is no loader for arm64.
 func needsLoader(a arch.Arch) bool { return a == arch.AMD64 }
 
-// instructionSet returns the setting of Go that keeps a program to the instructions of the emulated CPU.
+// instructionSet returns the Go environment variable, and its value, that limit a program to the instructions of the emulated CPU.
 func instructionSet(a arch.Arch) (variable, level string) {
 	if a == arch.ARM64 {
 		return "GOARM64", "v8.0"

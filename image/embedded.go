@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// This file compares the manifest that a program serves with the one that its image is given.
+// This file compares the manifest that a program serves with the manifest given for its image.
 // The program is not run. Its manifest is found by its first line, which every generated manifest shares.
 
 // These parts of a generated manifest enclose its resources and its port. Those say how an
@@ -16,7 +16,7 @@ const (
 	deploymentEnd   = "\n  invoke: "
 )
 
-// checkEmbeddedManifest fails if the program has a generated manifest, and none that has the given one's contract.
+// checkEmbeddedManifest fails if the program embeds generated manifests, and none of them has the same contract as the given manifest.
 // The warning is for a program whose manifest differs only in its resources or port.
 func checkEmbeddedManifest(program, given []byte) (warning string, err error) {
 	header, _, _ := bytes.Cut(given, []byte("\nname: "))
@@ -43,7 +43,7 @@ func withoutDeployment(text []byte) []byte {
 }
 
 // firstDifference returns the first line in which the manifests differ, or two nils. A nil line is the end of its manifest.
-// The embedded one runs on into the program's other bytes, so it ends at the first line that no generated manifest can have.
+// The embedded manifest runs on into the program's other bytes, so it ends at the first line that no generated manifest can have.
 func firstDifference(embedded, given []byte) (has, want []byte) {
 	for want := range bytes.Lines(given) {
 		has, embedded, _ = bytes.Cut(embedded, []byte("\n"))

@@ -78,7 +78,7 @@ func runOps(ctx context.Context, g guest, config []byte, flags []string, progres
 	return disk, kernel, nil
 }
 
-// likelyCause explains a failure of ops that its own words do not, or returns nil.
+// likelyCause returns the probable cause of a failure that ops' own output leaves unexplained, or nil.
 func likelyCause(ctx context.Context, output []byte, home string) error {
 	if bytes.Contains(output, []byte("No local build found")) {
 		return fmt.Errorf("ops cannot reach its release server, and will not start offline without %s: "+

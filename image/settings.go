@@ -76,7 +76,7 @@ func (s Settings) opsConfig(m *manifest.Manifest, hasLoader bool) ([]byte, error
 	}
 	// Huge pages round each part of Go's memory up to 2 MiB. Without them a small guest has
 	// some 5 MiB more for socket buffers, and so drops fewer packets in a crowd.
-	// A guest with no loader keeps them, or else running out of memory makes it thrash and not die.
+	// A guest with no loader keeps them, because without them it thrashes when it runs out of memory, where it should die.
 	if hasLoader {
 		kernel["transparent_hugepage"] = "never"
 	}

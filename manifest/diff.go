@@ -176,7 +176,7 @@ func (d *differ) field(path string, older, newer *Field, dir direction) {
 	d.fields(path, older.Fields, newer.Fields, dir)
 }
 
-// bound notes a change in one of a field's bounds. An infinite bound is one that the field lacks.
+// bound notes a change in one of a field's bounds. A bound that the field lacks is passed as infinity.
 func (d *differ) bound(path, key string, older, newer float64, isNarrower bool, dir direction) {
 	isBreaking := isNarrower == (dir == input)
 	switch {
@@ -190,7 +190,7 @@ func (d *differ) bound(path, key string, older, newer float64, isNarrower bool, 
 	}
 }
 
-// limit is bound for the most characters or items, which is nil if there is no limit.
+// limit notes a change in max_length or max_items, which are nil if the field has no such limit.
 func (d *differ) limit(path, key string, older, newer *int, dir direction) {
 	was, now := math.Inf(1), math.Inf(1)
 	if older != nil {

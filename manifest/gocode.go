@@ -75,7 +75,7 @@ var ManifestYAML = []byte(%s)
 var openAPIJSON = []byte(%s)
 `
 
-// checkServable refuses what is valid in a manifest, but what package agent/server could not honour.
+// checkServable refuses a valid manifest that package agent/server could not serve as written.
 func (m *Manifest) checkServable() error {
 	paths := []string{m.Runtime.Health, m.Runtime.Ready}
 	for _, probe := range paths {
@@ -102,7 +102,7 @@ const warningOutput = "warning"
 
 // A goFile holds what the parts of one generated file share.
 type goFile struct {
-	names   goNames // those of the package's scope
+	names   goNames // the identifiers that are taken at package level
 	imports []string
 }
 

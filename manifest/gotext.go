@@ -12,7 +12,7 @@ import (
 // goNames holds the identifiers that are taken in one scope.
 type goNames map[string]bool
 
-// claim returns an exported identifier for some words. If that is taken, it gets a number.
+// claim returns an exported identifier for some words. If the identifier is taken, a number is added to it.
 func (taken goNames) claim(words string) string {
 	base := goIdentifier(words)
 	if base == "" || !unicode.IsUpper([]rune(base)[0]) {

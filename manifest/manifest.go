@@ -60,7 +60,7 @@ type DeclaredError struct {
 	Description string `json:"description"`
 }
 
-// A Field describes a JSON value. Those under Items and Values have no name.
+// A Field describes a JSON value. The fields under Items and Values have no name.
 type Field struct {
 	Name        string `json:"name,omitempty"`
 	Type        string `json:"type"`

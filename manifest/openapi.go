@@ -81,7 +81,7 @@ var (
 	anyText   = apiMedia{&Schema{Type: "string"}}
 	anyObject = apiMedia{&Schema{Type: "object"}}
 
-	// errorStatuses are those that any operation can give.
+	// errorStatuses are the statuses that any operation can give.
 	errorStatuses = map[string]string{
 		"400": "The body is not JSON, not an object or not valid text, repeats a key, or is nested too deeply.",
 		"401": "The agent takes a bearer token, and it is missing or wrong.",
@@ -136,7 +136,7 @@ func (doc *openAPI) path(path string) *apiPath {
 	return doc.Paths[path]
 }
 
-// jsonOf names a schema, and returns JSON content that refers to it.
+// jsonOf adds a schema to the components under a name, and returns JSON content that refers to that name.
 func (doc *openAPI) jsonOf(name string, s *Schema) apiContent {
 	doc.Components.Schemas[name] = s
 	return apiContent{typeJSON: {&Schema{Ref: "#/components/schemas/" + name}}}

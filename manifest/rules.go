@@ -32,7 +32,7 @@ func members(mappings []*value, key string) []*value {
 	return found
 }
 
-// checkDistinct reports values that repeat each other, or one that owners already holds.
+// checkDistinct reports each value that repeats an earlier value, or that is already a key of owners.
 func (c *checker) checkDistinct(values []*value, owners map[string]string) {
 	for _, v := range values {
 		if v.text() == "" {
@@ -70,7 +70,7 @@ func (c *checker) checkField(field *value) {
 
 	typ := field.get("type").text()
 	if !slices.Contains([]string{"string", "integer", "number", "boolean", "array", "object"}, typ) {
-		return // the schema has reported it
+		return // The schema has reported the fault.
 	}
 	for key, types := range keyTypes {
 		if v := field.get(key); v != nil && !slices.Contains(types, typ) {
@@ -88,7 +88,7 @@ func (c *checker) checkField(field *value) {
 	outside := Field{Type: typ}
 	for key, bound := range map[string]any{"minimum": &outside.Minimum, "maximum": &outside.Maximum, "max_length": &outside.MaxLength, "max_items": &outside.MaxItems} {
 		if v := field.get(key); v != nil && json.Unmarshal(v.jsonText(), bound) != nil {
-			return // The schema has reported it.
+			return // The schema has reported the fault.
 		}
 	}
 	if v := field.get("maximum"); v != nil && outside.lowest() > outside.highest() {

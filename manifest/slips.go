@@ -70,10 +70,10 @@ func indentHint(key string, mapping *jsonschema.Schema) string {
 
 const curlyQuotes = "“”‘’"
 
-// curlyValue matches a curly quote where a key or a value starts. One inside a sentence does no harm.
+// curlyValue matches a curly quote where a key or a value starts. A curly quote inside a sentence does no harm.
 var curlyValue = regexp.MustCompile(`(^|[:\[{,|\t-])\s*[` + curlyQuotes + `]`)
 
-// pointOutCurlyQuotes adds a hint to each of err's problems whose line has one. Word processors and chat programs put them in.
+// pointOutCurlyQuotes adds a hint to each of err's problems whose line has a curly quote. Word processors and chat programs put such quotes in.
 func pointOutCurlyQuotes(err error, text string) error {
 	problems, _ := errors.AsType[Problems](err)
 	lines := strings.Split(text, "\n")

@@ -78,7 +78,7 @@ func hasKey(mapping *yaml.Node, key string) bool {
 	return false
 }
 
-// tableTree makes a mapping of a table. Its cells are JSON, but for those that hold text.
+// tableTree makes a mapping of a table. Each value is JSON, except for the name, the version and the description.
 func tableTree(file string, t table) (*yaml.Node, error) {
 	if t.knownKeys() == 0 {
 		return nil, Problems{{file, 1, 1, "", "no spec table: want YAML front matter, tab-separated rows " +

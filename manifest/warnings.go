@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// knownCapabilities are the ones that this project gives a meaning. A manifest may have others.
+// knownCapabilities are the capabilities that have a meaning in this project. A manifest may have others.
 var knownCapabilities = []string{"stateless", "streaming"}
 
 // Warnings names the values that are valid but probably mistaken.

@@ -78,7 +78,7 @@ func addTool(tools *mcp.Server, m *manifest.Manifest, op manifest.Operation, ans
 	})
 }
 
-// adviseOnSummariser adds what a manifest cannot say. Another agent may well change things, so it is not called read-only.
+// adviseOnSummariser adds the hints that a manifest cannot hold, such as that the tool is read-only. Another agent may have side effects, so it gets none.
 func adviseOnSummariser(tool *mcp.Tool, input *manifest.Schema) {
 	tool.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, OpenWorldHint: new(false)}
 	if maxWords := input.Properties["max_words"]; maxWords != nil {

@@ -14,7 +14,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 
-// A breach is a value that is valid but for one enum or bound.
+// A breach is a test value that breaks exactly one enum or bound, and is otherwise valid.
 type breach struct {
 	description string
 	value       json.RawMessage

@@ -29,7 +29,7 @@ var Client = &http.Client{
 	Timeout:       30 * time.Second,
 }
 
-// WantsToken reports whether a check failed for want of the right bearer token.
+// WantsToken reports whether a check failed because the bearer token was missing or wrong.
 func WantsToken(err error) bool { return statusOf(err) == http.StatusUnauthorized }
 
 // WasRefused reports whether the agent answered, but with a status other than 200.

@@ -13,7 +13,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 
-// An Agent is a running agent, and what it should be.
+// An Agent is a running agent, with the manifest that it is checked against.
 type Agent struct {
 	URL      string // with no final slash
 	Manifest *manifest.Manifest
