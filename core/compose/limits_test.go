@@ -70,6 +70,7 @@ func hostileRequests() []hostileRequest {
 		{"no-break spaces", compose.Request{Document: record(""), DBMD: store(fill("\u00a0\n"))}},
 		{"open braces", compose.Request{Document: record(""), DBMD: store(fill("{"))}},
 		{"blank placeholders", compose.Request{Document: record(blank + "a: [*b, *b, *b]"), DBMD: store(fill("{a}"))}},
+		{"aliases of a long link", compose.Request{Document: record("b: &b [[1," + strings.Repeat(" ", 50_000) + "2]]\na: [" + strings.Repeat("*b,", 2_500) + "]"), DBMD: store("{a}")}},
 		{"alias bomb", compose.Request{Document: record(aliasBomb()), DBMD: store("{a20}")}},
 		{"deep flow", compose.Request{Document: record("a: " + strings.Repeat("[", 60_000))}},
 		{"deep block", compose.Request{Document: record("a:\n" + strings.Repeat("- ", 9_000))}},

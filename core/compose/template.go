@@ -62,17 +62,21 @@ func (r renderer) field(name string) string {
 	return text
 }
 
+// value renders a scalar, a link, or a list of scalars and links. It keeps only the start of a long list,
+// because thousands of aliases of one long link would otherwise join into a text of over 100 MB.
 func (r renderer) value(n *yaml.Node) string {
 	if text := r.item(n); text != "" || !isList(n) {
 		return text
 	}
-	var items []string
+	list, separator := lineBuilder{room: draftLen}, ""
 	for _, item := range n.Content {
 		if text := r.item(dealias(item)); text != "" {
-			items = append(items, text)
+			list.write(separator)
+			list.write(text)
+			separator = ", "
 		}
 	}
-	return strings.Join(items, ", ")
+	return list.text.String()
 }
 
 // item renders a scalar or a link. Anything else gives "".
