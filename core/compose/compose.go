@@ -66,7 +66,7 @@ func Default(schemas Schemas, record Record) Result {
 	if template := schemas.template(record.typeName()); template != "" {
 		return newResult(cutToLength(renderTemplate(template, record.front)), SourceTemplate)
 	}
-	return newResult(cutToLength(draft(firstParagraph(record.body))), SourceBody)
+	return newResult(cutToLength(collapsedPrefix(firstParagraph(record.body), draftLen)), SourceBody)
 }
 
 func newResult(summary string, source Source) Result {

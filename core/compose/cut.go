@@ -9,13 +9,6 @@ import (
 // draftLen is how much of a text is looked at to cut it, so that a link across the limit is seen whole.
 const draftLen = 5 * MaxSummaryLen
 
-// draft collapses the start of s.
-func draft(s string) string {
-	line := lineBuilder{room: draftLen}
-	line.write(s)
-	return line.text.String()
-}
-
 // cutToLength returns as much of a collapsed line as a summary holds, ending at a word and outside links.
 // A first link that is too long gives way to its label. A first word that is too long is cut as [Normalize] does.
 func cutToLength(line string) string {

@@ -20,8 +20,11 @@ func CollapseWhitespace(s string) string {
 
 // Normalize collapses the whitespace of s and keeps the first [MaxSummaryLen]
 // code points, less a space that the cut would leave at the end.
-func Normalize(s string) string {
-	line := lineBuilder{room: MaxSummaryLen}
+func Normalize(s string) string { return collapsedPrefix(s, MaxSummaryLen) }
+
+// collapsedPrefix collapses the whitespace of s and keeps at most limit code points.
+func collapsedPrefix(s string, limit int) string {
+	line := lineBuilder{room: limit}
 	line.write(s)
 	return line.text.String()
 }

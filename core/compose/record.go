@@ -83,15 +83,12 @@ func (r Record) typeName() string {
 }
 
 func checkEncoding(file string) error {
-	if utf8.ValidString(file) {
-		return nil
-	}
 	number := 1
 	for line := range strings.Lines(file) {
 		if !utf8.ValidString(line) {
-			break
+			return &ParseError{Line: number, Err: ErrNotText}
 		}
 		number++
 	}
-	return &ParseError{Line: number, Err: ErrNotText}
+	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -36,21 +37,15 @@ type alias struct {
 // An aliasSet replaces aliases in the fields of one request.
 type aliasSet struct {
 	byFirstByte [256][]alias // longest first
-	empty       bool
-	growth      int // bytes that may still be added
-	steps       int // comparing that may still be done
+	growth      int          // bytes that may still be added
+	steps       int          // comparing that may still be done
 }
 
 func newAliasSet(aliases map[string]string) (*aliasSet, error) {
-	sorted := make([]alias, 0, len(aliases))
-	for from, to := range aliases {
-		sorted = append(sorted, alias{from: from, to: to, isPath: strings.ContainsAny(from, `/\`)})
-	}
-	slices.SortFunc(sorted, func(a, b alias) int {
-		return cmp.Or(len(b.from)-len(a.from), strings.Compare(a.from, b.from))
-	})
-	set := &aliasSet{empty: len(sorted) == 0, growth: maxAliasedBytes, steps: maxAliasSteps}
-	for _, a := range sorted {
+	longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }
+	set := &aliasSet{growth: maxAliasedBytes, steps: maxAliasSteps}
+	for _, from := range slices.SortedFunc(maps.Keys(aliases), longestFirst) {
+		a := alias{from: from, to: aliases[from], isPath: strings.ContainsAny(from, `/\`)}
 		switch {
 		case a.from == "":
 			return nil, errors.New("aliases: a key is empty")
@@ -66,9 +61,6 @@ func newAliasSet(aliases map[string]string) (*aliasSet, error) {
 
 // apply replaces the aliases in text, in one pass.
 func (s *aliasSet) apply(text string) (string, error) {
-	if s.empty {
-		return text, nil
-	}
 	limit := max(len(text), min(len(text)+s.growth, maxAliasedBytes))
 	out, ok := rewriteWithin(text, s.match, limit)
 	if s.steps < 0 {

@@ -122,33 +122,18 @@ func findAssignment(text string) hit {
 // namesSecret reports whether a variable of this name would hold a secret.
 func namesSecret(name string) bool {
 	for i := range len(name) {
-		if !startsPart(name, i) {
-			continue
-		}
-		switch rest := name[i:]; unicode.ToLower(rune(rest[0])) {
-		case 's', 'c':
-			if hasPrefixFold(rest, "secret") || hasPrefixFold(rest, "credential") {
-				return true
-			}
-		case 'a', 'p', 't':
-			if isSecretEnding(rest) {
-				return true
-			}
+		rest := name[i:]
+		if startsPart(name, i) && (hasPrefixFold(rest, "secret") || hasPrefixFold(rest, "credential") || isSecretEnding(rest)) {
+			return true
 		}
 	}
 	return false
 }
 
 func isSecretEnding(s string) bool {
-	for _, ending := range [...]string{
+	return isOneOf(s,
 		"token", "accesstoken", "authtoken", "password", "passwd", "pwd", "pgpassword",
-		"apikey", "api_key", "api-key", "privatekey", "private_key", "private-key",
-	} {
-		if len(s) == len(ending) && strings.EqualFold(s, ending) {
-			return true
-		}
-	}
-	return false
+		"apikey", "api_key", "api-key", "privatekey", "private_key", "private-key")
 }
 
 // startsPart reports whether a part of name starts at index i, as "password"

@@ -7,31 +7,28 @@ import (
 
 // findBasicHeader finds the user and password of an Authorization header. Encoded, they have both
 // cases or a digit, which a word or a placeholder such as YOUR_TOKEN has not.
-func findBasicHeader(text string) (first hit) {
+func findBasicHeader(text string) hit {
 	const header, minLen = "authorization", 4
-	for _, scheme := range [...]string{"Basic", "basic", "BASIC"} {
-		first = first.or(search(text, scheme, func(i int) (hit, int) {
-			before := strings.TrimRight(text[:i], " \t\r\n\"'`\\:=,]>")
-			after := text[i+len(scheme):]
-			value := strings.TrimLeftFunc(after, unicode.IsSpace)
-			if len(value) == len(after) || !hasPrefixFold(before[max(len(before)-len(header), 0):], header) {
-				return hit{}, 0
-			}
-			token := value[:span(value, alnum|base64Mark)]
-			isWord := span(token, lower) == len(token) || span(token, upper) == len(token)
-			if token != "" && token != "base64" && (len(token) >= minLen && !isWord || hasPassword(value)) {
-				return hit{"basic_auth", i}, 0
-			}
+	return search(text, []string{"Basic", "basic", "BASIC"}, func(start, end int) (hit, int) {
+		before := strings.TrimRight(text[:start], " \t\r\n\"'`\\:=,]>")
+		after := text[end:]
+		value := strings.TrimLeftFunc(after, unicode.IsSpace)
+		if len(value) == len(after) || !hasPrefixFold(before[max(len(before)-len(header), 0):], header) {
 			return hit{}, 0
-		}))
-	}
-	return first
+		}
+		token := value[:span(value, alnum|base64Mark)]
+		isWord := span(token, lower) == len(token) || span(token, upper) == len(token)
+		if token != "" && token != "base64" && (len(token) >= minLen && !isWord || hasPassword(value)) {
+			return hit{"basic_auth", start}, 0
+		}
+		return hit{}, 0
+	})
 }
 
 // findCurlUser finds a user and password that are given to curl, as in curl -u ada:secret.
 func findCurlUser(text string) hit {
-	return search(text, "curl", func(i int) (hit, int) {
-		for rest := text[i:]; ; {
+	return search(text, []string{"curl"}, func(start, _ int) (hit, int) {
+		for rest := text[start:]; ; {
 			end := strings.IndexFunc(rest, unicode.IsSpace)
 			if end < 0 {
 				return hit{}, len(text)

@@ -53,67 +53,62 @@ func findCredential(text string) hit {
 	return first.or(findBearer(text)).or(findBasicHeader(text)).or(findCurlUser(text))
 }
 
-// search calls try at each occurrence of mark in text until it finds a hit.
-// On a miss, try may name an index before which it need not be called again.
-func search(text, mark string, try func(i int) (h hit, resume int)) hit {
-	for from := 0; from < len(text); {
-		n := strings.Index(text[from:], mark)
-		if n < 0 {
-			break
-		}
-		h, resume := try(from + n)
-		if h.found() {
-			return h
-		}
-		from = max(from+n+1, resume)
-	}
-	return hit{}
-}
-
-func findAWSKeyID(text string) (first hit) {
-	const length, chars = 20, upper | digit
-	for _, prefix := range [...]string{"AKIA", "ASIA"} {
-		first = first.or(search(text, prefix, func(i int) (hit, int) {
-			n := span(text[i:], chars)
-			if n != length || chars.ends(text[:i]) {
-				return hit{}, i + n
+// search calls try with the start and end of each occurrence of a keyword in text, and returns the earliest hit.
+// On a miss, try may return an offset to resume from, so that the search does not read the same text again.
+func search(text string, keywords []string, try func(start, end int) (h hit, resume int)) (first hit) {
+	for _, keyword := range keywords {
+		for from := 0; from < len(text); {
+			n := strings.Index(text[from:], keyword)
+			if n < 0 {
+				break
 			}
-			return hit{"aws_access_key_id", i}, 0
-		}))
+			h, resume := try(from+n, from+n+len(keyword))
+			if first = first.or(h); h.found() {
+				break
+			}
+			from = max(from+n+1, resume)
+		}
 	}
 	return first
 }
 
+func findAWSKeyID(text string) hit {
+	const length, chars = 20, upper | digit
+	return search(text, []string{"AKIA", "ASIA"}, func(start, _ int) (hit, int) {
+		n := span(text[start:], chars)
+		if n != length || chars.ends(text[:start]) {
+			return hit{}, start + n
+		}
+		return hit{"aws_access_key_id", start}, 0
+	})
+}
+
 func findPrivateKey(text string) hit {
-	const begin = "-----BEGIN "
-	return search(text, begin, func(i int) (hit, int) {
-		rest := text[i+len(begin):]
+	return search(text, []string{"-----BEGIN "}, func(start, end int) (hit, int) {
+		rest := text[end:]
 		after := strings.TrimLeft(rest, "ABCDEFGHIJKLMNOPQRSTUVWXYZ ")
 		label := strings.TrimSuffix(rest[:len(rest)-len(after)], " BLOCK") // as PGP has it
 		if !strings.HasSuffix(label, "PRIVATE KEY") || !strings.HasPrefix(after, "-----") {
 			return hit{}, 0
 		}
-		return hit{"private_key_block", i}, 0
+		return hit{"private_key_block", start}, 0
 	})
 }
 
 func findURLPassword(text string) hit {
 	const minPasswordLen = 6
-	return search(text, "://", func(i int) (hit, int) {
-		authority := text[i+len("://"):]
+	return search(text, []string{"://"}, func(schemeEnd, authorityStart int) (hit, int) {
+		authority := text[authorityStart:]
 		if end := strings.IndexFunc(authority, func(r rune) bool { return r == '/' || unicode.IsSpace(r) }); end >= 0 {
 			authority = authority[:end]
-		}
-		if len(authority) < len(":@")+minPasswordLen {
-			return hit{}, 0
 		}
 		userinfo := authority[:max(strings.LastIndexByte(authority, '@'), 0)]
 		_, password, _ := strings.Cut(userinfo, ":")
 		if !longerThan(password, minPasswordLen-1) || placeholderLen(password) == len(password) {
 			return hit{}, 0
 		}
-		start := len(strings.TrimRight(text[:i], "abcdefghijklmnopqrstuvwxyz0123456789+.-"))
-		n := strings.IndexFunc(text[start:i], unicode.IsLower)
+		start := len(strings.TrimRight(text[:schemeEnd], "abcdefghijklmnopqrstuvwxyz0123456789+.-"))
+		n := strings.IndexFunc(text[start:schemeEnd], unicode.IsLower)
 		if n < 0 {
 			return hit{}, 0
 		}
@@ -123,20 +118,16 @@ func findURLPassword(text string) hit {
 
 // findBearer finds the token of an Authorization header. It wants a letter and
 // a digit in it, which prose about bearer tokens seldom has.
-func findBearer(text string) (first hit) {
-	for _, scheme := range [...]string{"Bearer", "bearer", "BEARER"} {
-		first = first.or(search(text, scheme, func(i int) (hit, int) {
-			after := text[i+len(scheme):]
-			token := strings.TrimLeftFunc(after, unicode.IsSpace)
-			if len(token) == len(after) || !canStartAfter(text[:i]) {
-				return hit{}, 0
-			}
-			token = token[:span(token, secretChars)]
-			if len(token) < minSecretLen || !strings.ContainsFunc(token, unicode.IsLetter) || !strings.ContainsFunc(token, unicode.IsDigit) {
-				return hit{}, 0
-			}
-			return hit{"bearer_token", i}, 0
-		}))
-	}
-	return first
+func findBearer(text string) hit {
+	return search(text, []string{"Bearer", "bearer", "BEARER"}, func(start, end int) (hit, int) {
+		token := strings.TrimLeftFunc(text[end:], unicode.IsSpace)
+		if len(token) == len(text[end:]) || !canStartAfter(text[:start]) {
+			return hit{}, 0
+		}
+		token = token[:span(token, secretChars)]
+		if len(token) < minSecretLen || !strings.ContainsFunc(token, unicode.IsLetter) || !strings.ContainsFunc(token, unicode.IsDigit) {
+			return hit{}, 0
+		}
+		return hit{"bearer_token", start}, 0
+	})
 }

@@ -73,7 +73,7 @@ func hostileRequests() map[string]Request {
 	grown := withPrompt("")
 	grown.Aliases = map[string]string{"x": strings.Repeat("/root ", 300)}
 	for _, s := range sections(&grown.Session) {
-		*s.text = strings.Repeat("x ", 290) + fill("/root\r")[:bodyLimit/4]
+		*s.text = strings.Repeat("x ", 290) + "\r\n" + fill("/root\r")[:bodyLimit/4]
 	}
 	requests["every pass"] = grown
 	return requests

@@ -63,9 +63,6 @@ func spanBack(s string, c class) int {
 func isWordChar(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 func startsWithWordChar(s string) bool {
-	if s == "" || s[0] < utf8.RuneSelf {
-		return (alnum | underscore).starts(s)
-	}
 	r, _ := utf8.DecodeRuneInString(s)
 	return isWordChar(r)
 }
@@ -82,8 +79,6 @@ func endsInWord(s string) bool {
 		return !strings.HasSuffix(before, `\`)
 	case last == 'm':
 		return !strings.HasSuffix(strings.TrimRight(before, "0123456789;"), "\x1b[")
-	case last < utf8.RuneSelf:
-		return (alnum | underscore).has(last)
 	}
 	r, _ := utf8.DecodeLastRuneInString(s)
 	return isWordChar(r)
@@ -147,6 +142,7 @@ func collapse(s string) string {
 }
 
 // unixLines turns CRLF and CR, which Markdown also reads as line ends, into LF.
+// Two calls of strings.ReplaceAll would copy a large text twice, which goes over the bound on memory.
 func unixLines(s string) string {
 	if !strings.Contains(s, "\r") {
 		return s

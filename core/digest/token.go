@@ -37,24 +37,22 @@ var tokenShapes = [...]tokenShape{
 	{kind: "json_web_token", prefixes: []string{"eyJ"}, chars: urlSafe, minLen: 10, accepts: hasClaims},
 }
 
-func (s *tokenShape) find(text string) (first hit) {
-	for _, prefix := range s.prefixes {
-		first = first.or(search(text, prefix, func(i int) (hit, int) {
-			if !canStartAfter(text[:i]) || prefix == "sk-" && strings.HasPrefix(text[i:], "sk-ant-") {
-				return hit{}, 0
-			}
-			body, after := s.cutBody(text[i+len(prefix):])
-			switch {
-			case len(body) >= s.minLen && (s.accepts == nil || s.accepts(s, body, after)):
-				return hit{s.kind, i}, 0
-			case s.exact:
-				return hit{}, 0
-			}
-			// A later start inside the body would fail too, unless its prefix reaches past it.
-			return hit{}, len(text) - len(after) - len(prefix)
-		}))
-	}
-	return first
+func (s *tokenShape) find(text string) hit {
+	return search(text, s.prefixes, func(start, end int) (hit, int) {
+		prefix := text[start:end]
+		if !canStartAfter(text[:start]) || prefix == "sk-" && strings.HasPrefix(text[start:], "sk-ant-") {
+			return hit{}, 0
+		}
+		body, after := s.cutBody(text[end:])
+		switch {
+		case len(body) >= s.minLen && (s.accepts == nil || s.accepts(s, body, after)):
+			return hit{s.kind, start}, 0
+		case s.exact:
+			return hit{}, 0
+		}
+		// A later start inside the body would fail too, unless its prefix reaches past it.
+		return hit{}, len(text) - len(after) - len(prefix)
+	})
 }
 
 func (s *tokenShape) cutBody(text string) (body, after string) {

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"iter"
 	"os"
-	"path/filepath"
 	"strings"
 )
 
@@ -54,29 +53,18 @@ func (Host) Stat(path string) (fs.FileInfo, error) { return os.Stat(path) }
 // It skips hidden names, pipes and devices, and each path for which skip returns true. skip may be nil.
 // It follows a link to a file, but not a link to a folder, which could lead in a circle.
 func FilesIn(fsys fs.FS, dir string, skip func(path string) bool) iter.Seq2[string, error] {
-	return func(yield func(string, error) bool) { walk(fsys, dir, skip, yield) }
-}
-
-// walk returns false once yield has.
-func walk(fsys fs.FS, dir string, skip func(string) bool, yield func(string, error) bool) (more bool) {
-	entries, err := fs.ReadDir(fsys, dir)
-	if err != nil && !yield(dir, err) {
-		return false
+	return func(yield func(string, error) bool) {
+		fs.WalkDir(fsys, dir, func(path string, entry fs.DirEntry, err error) error {
+			isSkipped := err == nil && path != dir && (strings.HasPrefix(entry.Name(), ".") || skip != nil && skip(path))
+			if isSkipped && entry.IsDir() {
+				return fs.SkipDir
+			}
+			if (err != nil || !isSkipped && isFile(fsys, path, entry)) && !yield(path, err) {
+				return fs.SkipAll
+			}
+			return nil
+		})
 	}
-	for _, entry := range entries {
-		path, more := filepath.Join(dir, entry.Name()), true
-		switch {
-		case strings.HasPrefix(entry.Name(), ".") || skip != nil && skip(path):
-		case entry.IsDir():
-			more = walk(fsys, path, skip, yield)
-		case isFile(fsys, path, entry):
-			more = yield(path, nil)
-		}
-		if !more {
-			return false
-		}
-	}
-	return true
 }
 
 // isFile counts a broken link as a file, so that the attempt to read it reports the error.

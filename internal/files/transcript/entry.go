@@ -3,6 +3,7 @@ package transcript
 import (
 	"encoding/json"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -41,7 +42,9 @@ func (e *entry) isQueuedRequest() bool {
 }
 
 // A content is a message's blocks. A plain string stands for one block of text.
-type content []struct{ Type, Text string }
+type content []block
+
+type block struct{ Type, Text string }
 
 // UnmarshalJSON takes either form. Anything else is an empty content.
 func (c *content) UnmarshalJSON(data []byte) error {
@@ -50,17 +53,12 @@ func (c *content) UnmarshalJSON(data []byte) error {
 		*c = content{{"text", text}}
 		return nil
 	}
-	json.Unmarshal(data, (*[]struct{ Type, Text string })(c))
+	json.Unmarshal(data, (*[]block)(c))
 	return nil
 }
 
 func (c content) has(blockType string) bool {
-	for _, block := range c {
-		if block.Type == blockType {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(c, func(b block) bool { return b.Type == blockType })
 }
 
 func (c content) text() string {

@@ -85,9 +85,9 @@ func doneCues(prose string) (cues []string) {
 			endsWell = false
 			continue
 		}
-		isAllDone = isAllDone || allDone.MatchString(s)
 		endsWell = done.MatchString(s) || confirms.MatchString(s)
 		if allDone.MatchString(s) {
+			isAllDone = true
 			cues = appendCues(cues, allDone, s)
 		} else {
 			cues = appendCues(cues, done, s)
