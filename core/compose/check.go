@@ -31,7 +31,7 @@ type Issue struct {
 	Code     Code
 	Severity Severity
 	Message  string
-	Line     int // in the record's file, from 1; 0 if the summary is not from the file
+	Line     int // the line in the record's file, counted from 1, or 0 if the summary is not from the file
 }
 
 // Check validates the summary that a record already has in its front matter.

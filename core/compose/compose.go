@@ -11,7 +11,7 @@ package compose
 
 import "fmt"
 
-// A Request holds the texts that a summary is made from. Nil means absent.
+// A Request holds the texts that a summary is made from. DBMD and Summary may be nil.
 type Request struct {
 	Document string  // the record's file
 	DBMD     *string // the store's DB.md
@@ -28,7 +28,7 @@ const (
 	SourceBody     Source = "body"
 )
 
-// A Result is a summary and whatever is wrong with it.
+// A Result is a summary, its source, and the issues that validation found.
 type Result struct {
 	Summary string
 	Source  Source
@@ -59,9 +59,9 @@ func Compose(req Request) (Result, error) {
 
 // Default composes a summary of one line and at most [MaxSummaryLen]
 // characters, whatever summary the record already has. It renders the template
-// of the record's type if there is one, even if that gives nothing, and
-// otherwise takes the first paragraph of the body. A longer text is cut at a
-// word, and outside links.
+// of the record's type, even if the result is empty. If the type has no
+// template, it takes the first paragraph of the body. A longer text is cut
+// between words, and never inside a link.
 func Default(schemas Schemas, record Record) Result {
 	if template := schemas.template(record.typeName()); template != "" {
 		return newResult(cutToLength(renderTemplate(template, record.front)), SourceTemplate)

@@ -6,18 +6,20 @@ import (
 	"unicode/utf8"
 )
 
-// draftLen is how much of a text is looked at to cut it, so that a link across the limit is seen whole.
+// draftLen is how many code points of a text are kept for cutToLength. It is well over the length of a summary,
+// so that a link that crosses the summary's limit is still recognised as a link.
 const draftLen = 5 * MaxSummaryLen
 
-// cutToLength returns as much of a collapsed line as a summary holds, ending at a word and outside links.
-// A first link that is too long gives way to its label. A first word that is too long is cut as [Normalize] does.
+// cutToLength shortens a collapsed line to [MaxSummaryLen] code points. It cuts between words, and never inside a link.
+// If the line starts with a link that does not fit, the link is replaced by its label. If the first word does not fit,
+// the line is cut as [Normalize] cuts it.
 func cutToLength(line string) string {
 	if utf8.RuneCountInString(line) <= MaxSummaryLen {
 		return line
 	}
-	plain := Normalize(line)
-	end := 0 // the last place so far where it may be cut
-	for i := 0; i <= len(plain); {
+	hardCut := Normalize(line)
+	end := 0 // the last offset so far at which the line may be cut
+	for i := 0; i <= len(hardCut); {
 		r, size := utf8.DecodeRuneInString(line[i:])
 		if r == ' ' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) {
 			end = i
@@ -28,13 +30,14 @@ func cutToLength(line string) string {
 		return cutToLength(CollapseWhitespace(labelOf(line[:n]) + line[n:]))
 	}
 	if end == 0 {
-		return plain
+		return hardCut
 	}
 	return strings.TrimRight(line[:end], " ")
 }
 
+// labelOf returns the text that a reader sees of a wiki-link, a link or an image.
 func labelOf(link string) string {
-	if label := linkLabel(link); label != link {
+	if label := wikiLinkLabel(link); label != link {
 		return label
 	}
 	link = strings.TrimPrefix(link, "!")
@@ -58,7 +61,7 @@ func linkLen(s string) int {
 	return 0
 }
 
-// bracketedLen returns the length of the brackets that s starts with and what is in them, or 0.
+// bracketedLen returns the length of the balanced brackets that s starts with, their contents included, or 0.
 func bracketedLen(s string, opener, closer byte) int {
 	depth := 0
 	for i := range len(s) {

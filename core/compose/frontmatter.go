@@ -22,10 +22,10 @@ type frontMatter struct {
 // A field is one top-level entry of the front matter.
 type field struct {
 	value *yaml.Node
-	line  int // of the key, as the YAML parser counts
+	line  int // the key's line, as the YAML parser counts lines
 }
 
-// parseYAML parses front matter that starts on that line of its file.
+// parseYAML parses front matter that starts on line firstLine of its file.
 func parseYAML(block string, firstLine, maxWeight int) (frontMatter, error) {
 	if err := cmp.Or(checkWeight(block, firstLine, maxWeight), checkSpaces(block, firstLine)); err != nil {
 		return frontMatter{}, err
@@ -76,14 +76,14 @@ func loadYAML(block string, src source) (*yaml.Node, error) {
 	return first.Content[0], nil
 }
 
-// syntaxError restates an error of the YAML parser in the lines of the file.
+// syntaxError converts an error of the YAML parser to a [*ParseError] with the file's line numbers.
 func syntaxError(err error, src source) error {
 	load, ok := errors.AsType[*yaml.LoadError](err)
 	if !ok {
 		return parseErrorf(1, ErrMalformed, "%v", err)
 	}
 	line := src.fileLine(load.Mark.Line)
-	if load.Stage == yaml.ReaderStage { // which gives no position
+	if load.Stage == yaml.ReaderStage { // The parser gives no position for a forbidden character.
 		line = src.fileLineAt(max(slices.IndexFunc(src.text, isForbidden), 0))
 	}
 	if load.ContextMsg == "" || load.ContextMark.Line == load.Mark.Line {
@@ -99,7 +99,7 @@ func isForbidden(r rune) bool {
 	return unicode.IsControl(r) && r != '\t' && !isYAMLBreak(r) || r == '\uFFFE' || r == '\uFFFF'
 }
 
-// dealias returns the node that n stands for.
+// dealias returns the target of n if n is a YAML alias, and otherwise n.
 func dealias(n *yaml.Node) *yaml.Node {
 	if n.Kind == yaml.AliasNode {
 		return n.Alias

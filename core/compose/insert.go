@@ -21,8 +21,9 @@ func Lacks(record Record) bool {
 	return !ok || dealias(field.value).Kind == yaml.ScalarNode && strings.TrimSpace(scalarText(field.value)) == ""
 }
 
-// Insert returns file with the summary in its front matter, if it [Lacks] one. No other byte changes,
-// and a file with no front matter gets some. It fails rather than return a file that reads otherwise.
+// Insert adds summary to the front matter of a file that [Lacks] a summary, and returns any other file unchanged.
+// No other byte changes, except that a file with no front matter gets a new block. Insert parses the edited file,
+// and fails if the summary does not read back as it was given.
 func Insert(file, summary string) (string, error) {
 	before, err := ParseRecord(file)
 	if err != nil || !Lacks(before) {
@@ -47,8 +48,8 @@ func Insert(file, summary string) (string, error) {
 	return edited, nil
 }
 
-// hasStrayMark reports whether a line near the top of a file is like the start of front matter.
-// A new block above that would turn the record's own keys into body text.
+// hasStrayMark reports whether a line near the top of a file looks like the start of front matter.
+// A new block above such a line would turn the record's own keys into body text.
 func hasStrayMark(file string) bool {
 	const maxLines = 5
 	rest := strings.TrimPrefix(file, byteOrderMark)
@@ -76,7 +77,7 @@ func withEntry(file string, record Record, value string) string {
 	case markdown.YAMLMark:
 		return file[:b.End] + indentOf(file[b.Start:b.End]) + summaryKey + ": " + value + newline + file[b.End:]
 	case markdown.TOMLMark:
-		// At the end it would be part of the last table.
+		// The key goes first, because a key at the end would belong to the last TOML table.
 		return file[:b.Start] + summaryKey + " = " + value + newline + file[b.Start:]
 	}
 	body := strings.TrimPrefix(file, byteOrderMark)
@@ -93,7 +94,8 @@ func indentOf(block string) string {
 	return ""
 }
 
-// fillBlank puts value in place of the "", null or nothing that follows the key on that line. A comment after it stays.
+// fillBlank replaces the blank value of the key on the given line, such as "" or null, and keeps a comment that follows.
+// It returns file unchanged if the line has any other value.
 func fillBlank(file string, lineNumber int, value string) string {
 	start := 0
 	for range lineNumber - 1 {

@@ -29,10 +29,11 @@ func checkDepth(depth int) error {
 // refuses repeated keys, deep nesting and runaway expansion.
 type treeChecker struct {
 	source source
-	room   int // bytes of expansion left
+	room   int // how many of maxExpandedBytes are left
 }
 
-// check walks n. Keys reached through an alias were checked at its anchor.
+// check walks n. aliased is true below an alias, where the keys need no
+// check because they were already checked at the anchor.
 func (c *treeChecker) check(n *yaml.Node, depth int, aliased bool) error {
 	if err := checkDepth(depth); err != nil {
 		return parseErrorf(c.source.fileLine(n.Line), ErrMalformed, "%v", err)

@@ -7,9 +7,9 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-// linkLabel returns what a reader sees of text that is one wiki-link: the part
-// after its |, or else the name of its target. Other text comes back as it is.
-func linkLabel(text string) string {
+// wikiLinkLabel returns the label of a wiki-link: the part after the |, or else the
+// name of the target. Text that is not exactly one wiki-link is returned unchanged.
+func wikiLinkLabel(text string) string {
 	link, opened := strings.CutPrefix(text, "[[")
 	link, closed := strings.CutSuffix(link, "]]")
 	if !opened || !closed || strings.Contains(link, "[[") || strings.Contains(link, "]]") {
@@ -36,12 +36,12 @@ func unquotedLink(list *yaml.Node, src source) string {
 	if only := dealias(inner.Content[0]); len(inner.Content) == 1 && isString(only) {
 		return "[[" + only.Value + "]]"
 	}
-	// YAML has split the link at a comma or colon, or made a number of it.
+	// YAML has split the link at a comma or colon, or read it as a number, so the link is taken from the source text.
 	return src.linkAt(src.index(inner.Line, inner.Column) - 1)
 }
 
-// linkAt returns the text from a [[ at index i to the ]] that is the next
-// bracket after it, or "" if there is no such text.
+// linkAt returns the [[wiki-link]] that starts at index i. It returns "" if
+// no link starts there, or if the link has another bracket inside.
 func (s source) linkAt(i int) string {
 	if i < 0 || i+2 > len(s.text) || string(s.text[i:i+2]) != "[[" {
 		return ""

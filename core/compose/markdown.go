@@ -29,8 +29,8 @@ func FromBody(body string) string {
 // firstParagraph returns the lines of body that [FromBody] joins.
 func firstParagraph(body string) string {
 	paragraph, rest := cutParagraph(strings.TrimPrefix(body, byteOrderMark))
-	if said := withoutGreeting(paragraph); said != "" {
-		return said
+	if text := withoutGreeting(paragraph); text != "" {
+		return text
 	}
 	next, _ := cutParagraph(rest)
 	return cmp.Or(next, paragraph) // A greeting is better than nothing.
@@ -48,8 +48,9 @@ func cutParagraph(body string) (paragraph, rest string) {
 	}
 }
 
-// paragraphOrComment returns the first paragraph of body, and where it ends. If an HTML comment comes first,
-// it returns only where that ends. One that starts after lastCommentEnd is never closed, and so is prose.
+// paragraphOrComment returns the first paragraph of body and the offset of its end. If an HTML comment comes first,
+// it returns "" and the offset of the comment's end. If body has neither, it returns "" and 0.
+// lastCommentEnd is the offset of the last --> in body. A comment that starts later is never closed, and counts as prose.
 func paragraphOrComment(body string, lastCommentEnd int) (paragraph string, end int) {
 	var start, lines int
 	var inContainer, isProse bool
@@ -84,15 +85,15 @@ func paragraphOrComment(body string, lastCommentEnd int) (paragraph string, end 
 	return body[start:end], end
 }
 
-// skipComments returns what follows the comments that text starts with. It takes them all at once,
-// since finding the end of their line again after each would take quadratic time.
+// skipComments returns the text after the HTML comments that text starts with. It skips them all in one call,
+// because searching for the end of the line again after each comment would take quadratic time.
 func skipComments(text string) string {
 	for {
 		inside, opened := strings.CutPrefix(strings.TrimLeftFunc(text, unicode.IsSpace), "<!")
 		if !opened || !strings.HasPrefix(inside, "--") {
 			return text
 		}
-		_, after, closed := strings.Cut(inside, commentEnd) // The two marks may share their dashes.
+		_, after, closed := strings.Cut(inside, commentEnd) // The opener and the closer may share their dashes, as in <!-->.
 		if !closed {
 			return text
 		}
@@ -125,5 +126,5 @@ func unfencedLines(text string) iter.Seq2[int, string] {
 }
 
 // opensContainer reports whether a trimmed, non-empty line starts a list or a
-// quote, which dashes further down do not turn into a heading.
+// quote. A later line of dashes does not turn either into a setext heading.
 func opensContainer(line string) bool { return markdown.ItemMarker(line) != "" || line[0] == '>' }

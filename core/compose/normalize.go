@@ -19,7 +19,7 @@ func CollapseWhitespace(s string) string {
 }
 
 // Normalize collapses the whitespace of s and keeps the first [MaxSummaryLen]
-// code points, less a space that the cut would leave at the end.
+// code points. The result never ends in a space.
 func Normalize(s string) string { return collapsedPrefix(s, MaxSummaryLen) }
 
 // collapsedPrefix collapses the whitespace of s and keeps at most limit code points.
@@ -29,8 +29,8 @@ func collapsedPrefix(s string, limit int) string {
 	return line.text.String()
 }
 
-// A lineBuilder collapses whitespace as text is written to it, and drops what
-// it has no room for.
+// A lineBuilder collapses the whitespace of the text that is written to it,
+// and drops the text that does not fit.
 type lineBuilder struct {
 	text strings.Builder
 	room int  // code points that still fit

@@ -9,21 +9,22 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/markdown"
 )
 
-// These functions know what comes before a record's first real paragraph.
+// This file recognises the greetings and decorations that may come before a record's first real paragraph.
 
 const (
 	commentStart = "<!--"
 	commentEnd   = "-->"
 
-	// maxGreetingBytes is room for "Dear Professor Hale and colleagues,".
+	// maxGreetingBytes and maxGreetingWords leave room for "Dear Professor Hale and colleagues,".
 	maxGreetingBytes = 80
 	maxGreetingWords = 6
-	// maxNameWords is the most words of a greeting that is only a name: "Tom,".
+	// maxNameWords limits a greeting that is only a name, such as "Tom,".
 	maxNameWords = 3
 
+	// The word lists are strings, because a map would need an initialiser, which costs boot time.
 	greetingWords = " hi hello hey dear greetings good hallo liebe lieber sehr guten beste hoi " +
 		"bonjour salut cher chère hola estimado estimada ciao buongiorno olá prezado prezada привет здравствуйте уважаемый уважаемая 你好 您好 "
-	// addressWords may follow a greeting word, or join names, without a capital.
+	// addressWords are the lower-case words that a greeting may have besides names, as in "Hi all" and "Tom and Priya,".
 	addressWords = " all and & everyone team there folks both morning afternoon evening again "
 )
 
@@ -50,6 +51,7 @@ func isGreeting(line string) bool {
 
 func isNotName(word string) bool { return !startsWithCapital(word) && !isListed(word, addressWords) }
 
+// isListed reports whether word, in any case, is in a list that has a space before and after each word.
 func isListed(word, list string) bool { return strings.Contains(list, " "+strings.ToLower(word)+" ") }
 
 func startsWithCapital(s string) bool {
@@ -57,8 +59,8 @@ func startsWithCapital(s string) bool {
 	return unicode.IsUpper(r)
 }
 
-// withoutGreeting returns a paragraph less its first line if that is a greeting. A name and a comma
-// may also start a sentence that goes on in the next line, which then has no capital.
+// withoutGreeting drops the first line of a paragraph if the line is a greeting. A line such as "Apples,"
+// is kept if the next line starts with no capital, because the two lines are then one sentence.
 func withoutGreeting(paragraph string) string {
 	first, rest, _ := strings.Cut(paragraph, "\n")
 	first, next := strings.TrimSpace(first), strings.TrimSpace(rest)
@@ -100,7 +102,7 @@ func isDecoration(line string) bool {
 	return true
 }
 
-// tagLen returns the length of the tag that s starts with, if it is one that badges are laid out with, or else 0.
+// tagLen returns the length of the HTML tag that s starts with. Only the tags used to lay out badges count: any other gives 0.
 func tagLen(s string) int {
 	end := strings.IndexByte(s, '>')
 	if end < 0 {

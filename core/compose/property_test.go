@@ -64,7 +64,7 @@ func TestNormalizeMatchesItsDefinition(t *testing.T) {
 
 // linkAt returns the size and the label of the link that text starts with, or 0.
 func linkAt(text []rune) (size int, label string) {
-	closing := func(at int, marks string) int { // the index after the bracket that closes the one at that index, or 0
+	closing := func(at int, marks string) int { // the index after the bracket that matches text[at], or 0
 		for i, depth := at, 0; i < len(text) && text[at] == rune(marks[0]); i++ {
 			depth += strings.Count(string(text[i]), marks[:1]) - strings.Count(string(text[i]), marks[1:])
 			if depth == 0 {

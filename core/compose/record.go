@@ -21,7 +21,7 @@ var (
 
 // A ParseError says where and why a file cannot be read.
 type ParseError struct {
-	Line int // from 1
+	Line int // counted from 1
 	Err  error
 }
 

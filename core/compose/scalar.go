@@ -43,7 +43,7 @@ func hasCustomTag(n *yaml.Node) bool {
 // typedText returns the canonical text of a scalar that is null, a boolean or
 // a number. The YAML library's own typing would also take dates, 007 and 1_000.
 func typedText(n *yaml.Node) (text string, ok bool) {
-	if n.Style != 0 { // quoted, a block or tagged: only a tag makes it other than a string
+	if n.Style != 0 { // A quoted, block or tagged scalar is a string unless its tag names another type.
 		switch n.Tag {
 		case "!!float":
 			return formatFloat(n.Value)
@@ -75,8 +75,8 @@ func cutSign(s string) (sign, rest string) {
 	return "", strings.TrimPrefix(s, "+")
 }
 
-// formatDecimal formats signed digits of any length. With a leading zero they
-// are a code, not a number.
+// formatDecimal formats a decimal integer of any length. It reports false for
+// digits with a leading zero, such as 007, which are a string.
 func formatDecimal(s string) (string, bool) {
 	sign, digits := cutSign(s)
 	if digits == "0" {
@@ -104,7 +104,7 @@ func formatFloat(s string) (string, bool) {
 		return ".nan", true
 	case rest == ".inf" || rest == ".Inf" || rest == ".INF":
 		return sign + ".inf", true
-	case strings.Trim(rest, decimalDigits+".eE+-") != "": // ParseFloat also takes inf, 0x1p2 and 1_0
+	case strings.Trim(rest, decimalDigits+".eE+-") != "": // ParseFloat would accept inf, 0x1p2 and 1_0, which are strings here.
 		return "", false
 	}
 	f, err := strconv.ParseFloat(s, 64)
@@ -124,7 +124,7 @@ func formatFloat(s string) (string, bool) {
 }
 
 // formatTimestamp reprints an RFC 3339 time with a numeric offset and 0, 3, 6
-// or 9 decimals. Other text comes back as it is.
+// or 9 decimals. Other text is returned unchanged.
 func formatTimestamp(s string) string {
 	// RFC 3339 allows t, z and a space for the T; time.Parse does not.
 	t, err := time.Parse(time.RFC3339, strings.Replace(strings.ToUpper(s), " ", "T", 1))

@@ -6,7 +6,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/markdown"
 )
 
-// maxHeadingIndent is CommonMark's: a line indented further is code.
+// maxHeadingIndent is CommonMark's limit: a line indented further is code.
 const maxHeadingIndent = 3
 
 // Schemas holds the summary templates that a store's DB.md declares.
@@ -30,8 +30,8 @@ func ParseSchemas(file string) (Schemas, error) {
 	return Schemas{body: plainSpaces(record.body)}, nil
 }
 
-// plainSpaces replaces no-break spaces. One typed after ### or - cannot be
-// seen, and would silently cost a type its template.
+// plainSpaces replaces no-break spaces with spaces. A no-break space after ###
+// or - is invisible, and would make a type lose its template without a message.
 func plainSpaces(s string) string { return strings.ReplaceAll(s, "\u00a0", " ") }
 
 // template returns the summary template of a type, or "" if it has none.

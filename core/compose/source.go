@@ -7,7 +7,7 @@ import "strings"
 // than an editor does.
 type source struct {
 	text      []rune
-	firstLine int     // of the text, in the file
+	firstLine int     // the number of the file's line on which text starts
 	lines     []int32 // the index in text at which each of the parser's lines starts
 }
 
@@ -26,13 +26,13 @@ func isYAMLBreak(r rune) bool {
 	return r == '\n' || r == '\r' || r == '\u0085' || r == '\u2028' || r == '\u2029'
 }
 
-// index returns the index in s.text of a position, both parts counted from 1.
+// index returns the index in s.text of the parser's line and column, which both count from 1.
 func (s source) index(line, column int) int {
 	start := int(s.lines[min(max(line, 1), len(s.lines))-1])
 	return min(start+column-1, len(s.text))
 }
 
-// fileLine converts a line of the parser's to a line of the file.
+// fileLine converts the parser's line number to the file's line number.
 func (s source) fileLine(line int) int { return s.fileLineAt(s.index(line, 1)) }
 
 func (s source) fileLineAt(index int) int {

@@ -9,7 +9,8 @@ import (
 const noBreakSpaces = "\u00a0\u2007\u202f"
 
 // checkSpaces refuses a no-break space where YAML needs a space: in a line's indentation, after its dash, or
-// beside its key's colon. There it breaks the YAML, or silently makes another key. Inside a value it is only text.
+// beside its key's colon. In those places a no-break space breaks the YAML, or silently changes the key.
+// Inside a value, a no-break space is ordinary text.
 func checkSpaces(block string, firstLine int) error {
 	if !strings.ContainsAny(block, noBreakSpaces) {
 		return nil
@@ -32,7 +33,8 @@ func checkSpaces(block string, firstLine int) error {
 	return nil
 }
 
-// cutSyntax splits a line after its indentation, its dashes, and a one-word key with its colon and the space after that.
+// cutSyntax splits a line into YAML's syntax and the value. The syntax is the indentation, any list dashes,
+// and a one-word key with its colon and any no-break spaces after the colon.
 func cutSyntax(line string) (syntax, value string) {
 	value = strings.TrimLeftFunc(line, func(r rune) bool { return r == '-' || unicode.IsSpace(r) })
 	afterKey := strings.TrimLeftFunc(value, func(r rune) bool {

@@ -7,7 +7,7 @@ import (
 )
 
 // renderTemplate fills the placeholders of template in one pass and returns
-// the result collapsed. It stops as soon as it has enough to cut a summary from.
+// the result collapsed. It stops after draftLen code points.
 func renderTemplate(template string, front frontMatter) string {
 	line := lineBuilder{room: draftLen}
 	values := renderer{front: front, fields: map[string]string{}, items: map[*yaml.Node]string{}}
@@ -36,13 +36,13 @@ func cutPlaceholder(s string) (before, name, after string, found bool) {
 	return s, "", "", false
 }
 
-// A renderer turns front matter values into text. It remembers its results: a
-// value that gives nothing does not fill the summary, so placeholders and
-// aliases could ask for it again and again.
+// A renderer turns front matter values into text. It caches its results, because
+// a value that renders as "" never fills the summary, so placeholders and
+// aliases could have the same costly value rendered without end.
 type renderer struct {
 	front  frontMatter
-	fields map[string]string
-	items  map[*yaml.Node]string
+	fields map[string]string     // the results of field
+	items  map[*yaml.Node]string // the results of item
 }
 
 // field renders the value of a top-level key.
@@ -87,7 +87,7 @@ func (r renderer) item(n *yaml.Node) string {
 		if isList(n) {
 			text = unquotedLink(n, r.front.source)
 		}
-		text = linkLabel(text)
+		text = wikiLinkLabel(text)
 		r.items[n] = text
 	}
 	return text

@@ -8,16 +8,16 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-// These bound the parser's stack and its nodes. Real front matter has a hundredth of either.
+// These limits bound the TOML parser's recursion and its memory. Real front matter stays within a hundredth of each.
 const (
 	maxTOMLBrackets = 1000
-	maxTOMLMarks    = 5000
+	maxTOMLMarks    = 5000 // commas, dots and equals signs
 )
 
 var errMalformedTOML = errors.New("malformed TOML")
 
-// parseTOML parses front matter that starts on that line of its file.
-// Its top-level values become YAML nodes, so that templates show both kinds alike.
+// parseTOML parses front matter that starts on line firstLine of its file.
+// The top-level values become YAML nodes, so that templates render TOML and YAML alike.
 func parseTOML(block string, firstLine int) (frontMatter, error) {
 	brackets := strings.Count(block, "[") + strings.Count(block, "{")
 	if brackets > maxTOMLBrackets || strings.Count(block, ",")+strings.Count(block, "=")+strings.Count(block, ".") > maxTOMLMarks {

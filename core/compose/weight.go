@@ -4,24 +4,24 @@ import "strings"
 
 // The YAML parser has no limit on its memory. It queues every token that might
 // be part of a key, and so takes 50 MiB for 64 KiB of one-letter items. Front
-// matter is therefore weighed before it is parsed. A unit of weight is about
-// one token, and costs the parser under 1 KiB.
+// matter is therefore given a weight, an estimate of its number of tokens,
+// before it is parsed. A unit of weight costs the parser under 1 KiB.
 const (
 	// maxRecordWeight admits 5,000 keys, 1,300 links or 64 KiB of prose.
 	maxRecordWeight = 11_000
 
-	// maxSchemasWeight is what is left for a DB.md, whose front matter is a few lines.
+	// maxSchemasWeight is lower, because a DB.md shares a request's memory with a record and has only a few lines of front matter.
 	maxSchemasWeight = 2_500
 )
 
 // checkWeight refuses a block that could cost more than limit to parse. It
 // counts punctuation marks and the runs of text between them. It cannot tell
-// which marks are quoted, so it errs on the heavy side.
+// which marks are quoted, so it overestimates.
 func checkWeight(block string, firstLine, limit int) error {
 	weight, line := 0, firstLine
 	lineStart, inText := true, false
 	for i, r := range block {
-		// The prefix that this directive declares is copied into every tag.
+		// The parser copies this directive's prefix into every tag, which the weight does not account for.
 		if lineStart && strings.HasPrefix(block[i:], "%TAG") {
 			return parseErrorf(line, ErrMalformed, "%%TAG directives are not supported")
 		}
@@ -46,15 +46,15 @@ func checkWeight(block string, firstLine, limit int) error {
 // markWeight returns the weight of the mark that rest starts with, or 0 for text.
 func markWeight(rest string, lineStart bool) int {
 	switch rest[0] {
-	case ',', '?': // an item can bring a key and a value of no text
+	case ',', '?': // Either mark can imply an empty key and an empty value.
 		return 2
 	case ':', '[', ']', '{', '}', '"', '\'', '#', '&', '*', '!', '|', '>':
 		return 1
-	case '-': // unless it joins two words
+	case '-': // A hyphen that joins two words is text.
 		if len(rest) == 1 || rest[1] <= ' ' || rest[1] > '~' {
 			return 1
 		}
-	case '.': // as in ..., which ends a document
+	case '.': // A line that starts with ... ends a document.
 		if lineStart {
 			return 1
 		}

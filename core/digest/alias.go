@@ -11,19 +11,19 @@ import (
 )
 
 const (
-	// maxAliasedBytes is the limit on a request's body. Aliases may not grow a
-	// field past it, nor add more than it to all the fields together.
+	// maxAliasedBytes equals the limit on a request's body. Aliases may not grow
+	// a field past this size, nor add more than this to all the fields together.
 	maxAliasedBytes = 2 << 20
 
-	// maxAliasSteps bounds the comparing of aliases, which is otherwise the
-	// product of their length and the text's. It is enough to try MaxItems
+	// maxAliasSteps bounds the time spent matching aliases, which otherwise grows
+	// with their length times the text's length. It is enough to try MaxItems
 	// aliases on each of 100,000 paths.
 	maxAliasSteps = 14_000_000
 
 	// stepsPerPlace is the cost of checking the boundaries of a place where an alias may start.
 	stepsPerPlace = 5
 
-	// bytesPerStep is how many bytes compare in about the time it takes to start comparing.
+	// bytesPerStep prices a comparison: it costs one step, and one more for each bytesPerStep bytes of the alias.
 	bytesPerStep = 64
 )
 
@@ -38,7 +38,7 @@ type alias struct {
 type aliasSet struct {
 	byFirstByte [256][]alias // longest first
 	growth      int          // bytes that may still be added
-	steps       int          // comparing that may still be done
+	steps       int          // how many of maxAliasSteps are left
 }
 
 func newAliasSet(aliases map[string]string) (*aliasSet, error) {
@@ -73,10 +73,10 @@ func (s *aliasSet) apply(text string) (string, error) {
 	return out, nil
 }
 
-// match is the [rule] that finds the longest alias standing whole at text[i].
+// match is the [rule] that finds the longest alias that matches a whole word or path at text[i].
 func (s *aliasSet) match(text string, i int) (n int, with string) {
 	candidates := s.byFirstByte[text[i]]
-	if len(candidates) == 0 || s.steps < 0 || continues(text[:i], text[i:]) {
+	if len(candidates) == 0 || s.steps < 0 || startsMidWord(text[:i], text[i:]) {
 		return 0, ""
 	}
 	s.steps -= stepsPerPlace
@@ -89,8 +89,8 @@ func (s *aliasSet) match(text string, i int) (n int, with string) {
 	return 0, ""
 }
 
-// continues reports whether rest starts in the middle of a word or path.
-func continues(before, rest string) bool {
+// startsMidWord reports whether rest starts in the middle of a word or path.
+func startsMidWord(before, rest string) bool {
 	switch rest[0] {
 	case '/', '\\':
 		return endsInWord(before) && !endsInPathFlag(before) || dot.ends(before) || strings.HasSuffix(before, "~")
@@ -100,8 +100,8 @@ func continues(before, rest string) bool {
 	return startsWithWordChar(rest) && endsInWord(before)
 }
 
-// extendsName reports whether after makes what precedes it part of a longer
-// name. A dot that only ends a sentence does not.
+// extendsName reports whether the text after a match makes the match part of a
+// longer name, as "-2" does for /srv/app. A dot that ends a sentence does not.
 func extendsName(after string, isPath bool) bool {
 	return startsWithWordChar(strings.TrimPrefix(after, ".")) || isPath && hyphen.starts(after)
 }

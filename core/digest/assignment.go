@@ -11,20 +11,21 @@ const (
 	// rather than an example or a setting.
 	minSecretLen = 16
 
-	// secretChars are those of hex, base64 and their like.
+	// secretChars are the characters of hex, base64 and similar encodings.
 	secretChars = urlSafe | dot | base64Mark
 )
 
-// An assignment is a name, then : or =, then a value. Either may be quoted.
+// An assignment is a name, then : or =, then a value. The name and the value may be quoted.
 type assignment struct {
 	name                  string
 	nameStart, valueStart int
-	operator              string // with any space and quotes around it
+	operator              string // all the text between the name and the value, spaces and quotes included
 }
 
 func (a assignment) isQuoted() bool { return isQuote(rune(a.operator[len(a.operator)-1])) }
 
-// isEmpty reports whether what follows is not its value, but the next assignment.
+// isEmpty reports whether the assignment has no value, and the text at valueStart is the next assignment,
+// as in "DB_PASSWORD=\nDB_PORT=5432".
 func (a assignment) isEmpty(text string) bool {
 	onNextLine := strings.Contains(a.operator, "\n")
 	if !onNextLine && a.operator != "= " {
@@ -33,7 +34,7 @@ func (a assignment) isEmpty(text string) bool {
 	value := text[a.valueStart:min(len(text), a.valueStart+maxReferenceLen)]
 	name := value[:span(value, urlSafe|dot)]
 	next := strings.TrimLeft(value[len(name):], `"' `)
-	// Base64 ends in = too.
+	// A base64 value also ends in =, so a "name" that looks random is taken for the value.
 	return (strings.HasPrefix(next, "=") || onNextLine && strings.HasPrefix(next, ":")) && !looksRandom(name)
 }
 
@@ -45,7 +46,7 @@ func assignments(text string, minLen int) iter.Seq[assignment] {
 			if text[i] != ':' && text[i] != '=' {
 				continue
 			}
-			hasRoom := i-last > minLen
+			hasRoom := i-last > minLen // A name must fit between the last operator and this operator.
 			if last = i; !hasRoom {
 				continue
 			}
@@ -71,8 +72,8 @@ func assignments(text string, minLen int) iter.Seq[assignment] {
 
 func isQuote(r rune) bool { return r == '"' || r == '\'' }
 
-// trimClosingQuote drops a quote from the end of s, with the backslash that it
-// has in JSON inside JSON.
+// trimClosingQuote drops a quote from the end of s, along with the backslash
+// that escapes the quote when JSON is nested in a JSON string.
 func trimClosingQuote(s string) string {
 	if s == "" || !isQuote(rune(s[len(s)-1])) {
 		return s
@@ -103,8 +104,9 @@ func findAWSSecret(text string) hit {
 	return hit{}
 }
 
+// findAssignment finds a value that looks like a secret and is assigned to a secret's name, such as DB_PASSWORD.
 func findAssignment(text string) hit {
-	var word word // shared by the assignments inside it, as in a=b=c
+	var word word // The assignments in a=b=c share one word, which is read once to keep the scan linear.
 	for a := range assignments(text, len("token")) {
 		if !namesSecret(a.name) || isWorkingFolder(a, text) || isInARN(a, text) {
 			continue
@@ -142,7 +144,8 @@ func startsPart(name string, i int) bool {
 	return !alnum.ends(name[:i]) || upper.has(name[i]) && (!upper.ends(name[:i]) || lower.starts(name[i+1:]))
 }
 
-// A word is text up to whitespace or a quote. Its fields are indexes into the text.
+// A word is a run of text that ends at whitespace or a quote. Its fields are byte offsets into the text.
+// lastLetter and lastDigit are -1 if the word has no letter or no digit.
 type word struct {
 	end, lastLetter, lastDigit int
 }
@@ -163,7 +166,8 @@ func readWord(text string, start int) word {
 	return w
 }
 
-// isSecret judges the value that runs from start to the end of w.
+// isSecret reports whether the value from start to the end of w is long enough
+// for a secret, has a letter and a digit, and is not just a placeholder.
 func (w word) isSecret(text string, start int) bool {
 	value := text[start:w.end]
 	if min(w.lastLetter, w.lastDigit) < start || !longerThan(value, minSecretLen-1) {

@@ -5,8 +5,8 @@ import (
 	"unicode"
 )
 
-// findBasicHeader finds the user and password of an Authorization header. Encoded, they have both
-// cases or a digit, which a word or a placeholder such as YOUR_TOKEN has not.
+// findBasicHeader finds the user and password of an "Authorization: Basic" header. Their base64 has mixed
+// case or a digit, which tells it from an ordinary word or a placeholder such as YOUR_TOKEN.
 func findBasicHeader(text string) hit {
 	const header, minLen = "authorization", 4
 	return search(text, []string{"Basic", "basic", "BASIC"}, func(start, end int) (hit, int) {
@@ -45,8 +45,8 @@ func findCurlUser(text string) hit {
 	})
 }
 
-// cutUserOption returns what follows the option that s starts with, if that is curl's option for a user.
-// The short option may follow others that take no value, as in -sSu.
+// cutUserOption reports whether s starts with curl's -u, --user or --proxy-user, and returns the text after the option.
+// -u may be joined to short options that take no value, as in -sSu.
 func cutUserOption(s string) (value string, found bool) {
 	option, isOption := strings.CutPrefix(strings.TrimLeft(s, `"'`), "-")
 	for _, name := range [...]string{"-user", "-proxy-user"} {
@@ -62,7 +62,8 @@ func cutUserOption(s string) (value string, found bool) {
 	return strings.TrimLeft(value, " \t\r\n\\=,\"'"), isOption && found
 }
 
-// hasPassword reports whether s starts with user:password. A service may take its key as the user, with no password.
+// hasPassword reports whether s starts with user:password. A long, random user counts
+// even with no password, because some services take an API key as the user.
 func hasPassword(s string) bool {
 	s = s[:min(len(s), maxReferenceLen)]
 	if end := strings.IndexFunc(s, unicode.IsSpace); end >= 0 {
@@ -70,5 +71,5 @@ func hasPassword(s string) bool {
 	}
 	user, password, found := strings.Cut(s, ":")
 	password = strings.TrimRight(strings.TrimLeft(password, `\"'`), "\\\"'`,.;")
-	return found && (password != "" && !isStandIn(password) || len(user) >= minSecretLen && looksRandom(user))
+	return found && (password != "" && !isPlaceholderOrMask(password) || len(user) >= minSecretLen && looksRandom(user))
 }

@@ -12,14 +12,14 @@ import (
 // anything is clipped or quoted, since either could hide a path or a token.
 // It keeps the first error, and does nothing after that.
 type cleaner struct {
-	aliases *aliasSet
-	label   string // the session's key, once it is known to hold no credential
-	err     error
+	aliases    *aliasSet
+	sessionKey string // for errors; set only once the key is known to hold no credential
+	err        error
 }
 
 func (c *cleaner) session(s Session) Session {
 	s.Key = c.name("session.key", s.Key)
-	c.label = s.Key
+	c.sessionKey = s.Key
 	s.Title = c.inline("session.title", s.Title)
 	s.AITitle = c.inline("session.ai_title", s.AITitle)
 	s.Project = c.inline("session.project", s.Project)
@@ -51,7 +51,7 @@ func (c *cleaner) locator(path string, l Locator) Locator {
 		Text: c.inline(field, target),
 		At:   c.inline(path+".at", l.At),
 	}
-	// Side by side, a type such as "token" and its target are an assignment.
+	// The page shows "TYPE: TARGET", which is an assignment of a secret if the type is a name such as "token".
 	c.scan(path, clean.Type+": "+clean.Text, "")
 	return clean
 }
@@ -71,8 +71,8 @@ func (c *cleaner) list(field string, items []string) []string {
 	return items
 }
 
-// name cleans a part of the digest's key. The key has it unscrubbed, so it is
-// scanned that way too.
+// name cleans the source or the session's key. The page's file name shows
+// both unscrubbed, so the text is scanned before scrubbing as well as after.
 func (c *cleaner) name(field, text string) string {
 	c.scan(field, text, "")
 	return c.inline(field, text)
@@ -103,7 +103,7 @@ func (c *cleaner) inline(field, text string) string {
 func (c *cleaner) section(s section) string {
 	text := scrubHomes(c.applyAliases(s.textField, unixLines(*s.text)))
 	c.scan(s.textField, text, "")
-	// A cut can lay bare a token that was glued to a word.
+	// Clipping can create the word boundary that a token lacked, so the clipped parts are scanned too.
 	if head, tail, clipped := s.clip(text); clipped {
 		start := len(text) - len(strings.TrimLeftFunc(text, unicode.IsSpace))
 		end := len(strings.TrimRightFunc(text, unicode.IsSpace))
@@ -127,14 +127,15 @@ func (c *cleaner) applyAliases(field, text string) string {
 	return text
 }
 
-// scan refuses a credential in text, which in its field comes after before.
+// scan records an error if text holds a credential. before is the part of the
+// field that precedes text, and is used only to compute the error's offset.
 func (c *cleaner) scan(field, text, before string) {
 	if c.err != nil {
 		return
 	}
 	if hit := findCredential(text); hit.found() {
 		offset := utf8.RuneCountInString(before) + utf8.RuneCountInString(text[:hit.index])
-		c.err = &CredentialError{Kind: hit.kind, Field: field, Offset: offset, Session: c.label}
+		c.err = &CredentialError{Kind: hit.kind, Field: field, Offset: offset, Session: c.sessionKey}
 	}
 }
 

@@ -6,17 +6,18 @@ import (
 	"unicode"
 )
 
-// In a connection string there is no doubt what a value is, so a password counts however short or plain it is.
+// This file finds passwords in connection strings, such as "Server=db;Uid=app;Pwd=...". The other keys show
+// that the value is a password, so even a short or ordinary word is refused.
 
-// maxConnectionGap is how far from a password another of its string's keys may be.
+// maxConnectionGap is the greatest distance, in bytes, between a password and another key of the same connection string.
 const maxConnectionGap = 120
 
-// minConnectionPasswordLen spares the likes of ? and $1.
+// minConnectionPasswordLen lets SQL parameters such as ? and $1 pass.
 const minConnectionPasswordLen = 3
 
 func findConnectionPassword(text string) hit {
-	var waiting hit // a password that counts if another key follows it
-	lastKey := -1
+	var waiting hit // a password that is refused only if a key such as Server follows
+	lastKey := -1   // the offset of the last such key
 	for a := range assignments(text, len("pwd")) {
 		if strings.Trim(a.operator, ` \"'`) != "=" {
 			continue
@@ -41,7 +42,7 @@ func findConnectionPassword(text string) hit {
 		case !isConnectionPart(before, a, after):
 		case lastKey >= 0 && areTogether(text, lastKey, a.nameStart) || isInURL(before):
 			return found
-		// With no other key, it takes the spelling of such strings and a value that is no variable's name.
+		// With no other key nearby, the name must be spelt as in a connection string, and the value must not look like a variable.
 		case (a.name == "Password" || a.name == "Pwd") && a.operator[0] == '=' && span(value, letter|underscore|dot) < len(value):
 			return found
 		default:
@@ -63,14 +64,15 @@ func isOneOf(s string, choices ...string) bool {
 	return slices.ContainsFunc(choices, func(choice string) bool { return len(s) == len(choice) && strings.EqualFold(s, choice) })
 }
 
-// isWorkingFolder reports whether an assignment is the shell's PWD.
+// isWorkingFolder reports whether an assignment sets the shell's PWD to a path.
 func isWorkingFolder(a assignment, text string) bool {
 	value := text[a.valueStart:]
 	isPath := strings.ContainsAny(value[:min(len(value), len(`C:\`))], `/\~`)
 	return isPath && strings.EqualFold(a.name, "pwd") && !strings.HasSuffix(text[:a.nameStart], ";")
 }
 
-// areTogether reports whether two keys are near, and on one line or on lines that semicolons join.
+// areTogether reports whether the keys at two offsets belong to one connection string:
+// they are close, and are on one line or on lines that a semicolon joins.
 func areTogether(text string, from, to int) bool {
 	return to-from <= maxConnectionGap && (!strings.Contains(text[from:to], "\n") || followsSemicolon(text[from:to]) && upper.starts(text[to:]))
 }
@@ -79,12 +81,13 @@ func followsSemicolon(before string) bool {
 	return strings.HasSuffix(strings.TrimRight(before, " \t\r\n"), ";")
 }
 
-// isInURL reports whether what follows before is a parameter of a URL.
+// isInURL reports whether the text before ends inside a URL.
 func isInURL(before string) bool {
 	return strings.Contains(before[strings.LastIndexAny(before, " \t\n\"'")+1:], "://")
 }
 
-// isConnectionPart tells a part of a connection string from an argument or a statement of a program.
+// isConnectionPart reports whether an assignment may be part of a connection string, judging by the text around it.
+// It is false for source code, such as the keyword argument in connect(host=h, password=pw).
 func isConnectionPart(before string, a assignment, after string) bool {
 	if (urlSafe | dot).ends(before) {
 		return false
@@ -96,7 +99,8 @@ func isConnectionPart(before string, a assignment, after string) bool {
 	return !strings.Contains(a.operator, " ") || strings.HasSuffix(before, ";") && upper.starts(a.name)
 }
 
-// cutPassword returns the value that s starts with, and what follows it.
+// cutPassword returns the value that s starts with, and the text after the value. bySemicolons says that
+// semicolons separate the string's keys, in which case & and a comma are part of the password.
 func cutPassword(s string, quoted, bySemicolons bool) (value, after string) {
 	ends := "; \t\r\n\"'`&,\\"
 	if bySemicolons {
@@ -117,10 +121,10 @@ func cutPassword(s string, quoted, bySemicolons bool) (value, after string) {
 
 // isNoPassword reports whether a value is empty, is code, or stands for a password that is filled in later.
 func isNoPassword(value string) bool {
-	if len(value) < minConnectionPasswordLen || isCall(value) || strings.HasSuffix(value, "(") || isStandIn(value) {
+	if len(value) < minConnectionPasswordLen || isCall(value) || strings.HasSuffix(value, "(") || isPlaceholderOrMask(value) {
 		return true
 	}
-	// In a quoted string that ends at the equals sign, what follows is the code that adds the password.
+	// In "Password=" + pw, the quote closes a string literal, and the apparent value is the code after the literal.
 	if value[0] == ' ' || value[0] == '+' || value[0] == ';' {
 		return true
 	}
@@ -128,11 +132,12 @@ func isNoPassword(value string) bool {
 	return isOneOf(letters, "password", "mypassword", "yourpassword", "yourpasswordhere", "pwd", "redacted", "null", "none", "true", "false")
 }
 
-// enclosingMarks are those that templates and shells put around the name of a variable.
+// enclosingMarks are the characters that templates and shells put around the name of a variable.
 const enclosingMarks = "$%#@:{}<>[]()"
 
-// isStandIn reports whether a value that is not empty is a mask, or a placeholder in the marks of some template or shell.
-func isStandIn(value string) bool {
+// isPlaceholderOrMask reports whether a value is a mask such as ****, or a placeholder of some template language
+// or shell, such as <password> or %DB_PW%. The value must not be empty.
+func isPlaceholderOrMask(value string) bool {
 	if strings.Trim(value, "*xX.…•") == "" {
 		return true
 	}
@@ -142,10 +147,10 @@ func isStandIn(value string) bool {
 	name := strings.Trim(value, enclosingMarks)
 	isEnclosed := strings.Contains("%#{<[", value[:1]) && strings.Contains("%}>]", value[len(value)-1:]) ||
 		strings.HasPrefix(value, "%(") && strings.HasSuffix(value, ")s") || value == "%s"
-	// ODBC puts real passwords in braces too, but those seldom lack a digit.
+	// ODBC puts real passwords in braces too, so an enclosed value with a digit is taken for a password.
 	if isEnclosed && (!strings.ContainsFunc(name, unicode.IsDigit) || len(name) < minConnectionPasswordLen) {
 		return true
 	}
-	// A real password may start with a dollar sign too, so the variable must be named like one.
+	// A real password may start with a dollar sign too, so $name passes only if the name is like $dbPass or $env:PW.
 	return value[0] == '$' && (endsInPart(name, "pass", "password", "pw", "pwd", "secret") || strings.HasPrefix(name, "env:"))
 }

@@ -11,8 +11,8 @@ import (
 type CredentialError struct {
 	Kind    string // such as github_token
 	Field   string // the JSON path, such as session.locators[2].url
-	Offset  int    // in code points from 0, into the field after scrubbing
-	Session string // the session's key; empty if that is the field
+	Offset  int    // in code points from 0, counted after the field's paths are scrubbed
+	Session string // the session's key, or "" if the credential is in the key
 }
 
 func (e *CredentialError) Error() string {
@@ -23,7 +23,7 @@ func (e *CredentialError) Error() string {
 	return fmt.Sprintf("%s; digest of session %s refused", message, e.Session)
 }
 
-// A hit is a credential that starts at a byte index. The zero hit is none.
+// A hit is the kind and the byte offset of a credential in a text. The zero hit means that none was found.
 type hit struct {
 	kind  string
 	index int
@@ -41,9 +41,9 @@ func (h hit) or(other hit) hit {
 
 // findCredential returns the earliest credential in text.
 //
-// The finders are written out because regexp has no look-around and would take
-// seconds on a large request. Each is linear: none reads a run of characters
-// again from a later start inside it.
+// The finders do not use regexp, which has no look-around and would take
+// seconds on a large request. Each finder takes linear time, because it never
+// scans the same run of characters again from a later start.
 func findCredential(text string) hit {
 	first := findAWSKeyID(text).or(findAWSSecret(text))
 	for i := range tokenShapes {
@@ -87,7 +87,7 @@ func findPrivateKey(text string) hit {
 	return search(text, []string{"-----BEGIN "}, func(start, end int) (hit, int) {
 		rest := text[end:]
 		after := strings.TrimLeft(rest, "ABCDEFGHIJKLMNOPQRSTUVWXYZ ")
-		label := strings.TrimSuffix(rest[:len(rest)-len(after)], " BLOCK") // as PGP has it
+		label := strings.TrimSuffix(rest[:len(rest)-len(after)], " BLOCK") // PGP's label ends in PRIVATE KEY BLOCK.
 		if !strings.HasSuffix(label, "PRIVATE KEY") || !strings.HasPrefix(after, "-----") {
 			return hit{}, 0
 		}
@@ -116,8 +116,8 @@ func findURLPassword(text string) hit {
 	})
 }
 
-// findBearer finds the token of an Authorization header. It wants a letter and
-// a digit in it, which prose about bearer tokens seldom has.
+// findBearer finds the token of an Authorization header. The token must have a letter and
+// a digit, so that prose such as "Bearer authentication-middleware" passes.
 func findBearer(text string) hit {
 	return search(text, []string{"Bearer", "bearer", "BEARER"}, func(start, end int) (hit, int) {
 		token := strings.TrimLeftFunc(text[end:], unicode.IsSpace)

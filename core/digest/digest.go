@@ -2,8 +2,8 @@
 //
 // A digest states what was said, and when; never what is true now. No clock is
 // read, so the same request always gives the same bytes. [Make] checks a
-// request, scrubs home paths, refuses credentials and keys the page. [Render]
-// is the bare layout.
+// request, scrubs home paths, refuses credentials, and returns the page with
+// the key to store it under. [Render] only lays out the page.
 package digest
 
 import (
@@ -86,11 +86,11 @@ const (
 	Low  Confidence = "low"
 )
 
-// A Verdict is somebody's reading of how a session ended.
+// A Verdict is a judgement of how a session ended.
 type Verdict struct {
 	State      State
 	Reason     string
-	Cues       []string // the phrases that the reading rests on
+	Cues       []string // the phrases of the transcript that support the verdict
 	At         string
 	Confidence Confidence
 }
@@ -114,12 +114,12 @@ type Digest struct {
 }
 
 // Key returns the slash-separated path of a page. For the source and session
-// key of a [Digest], it never leads out of the folder that it is joined to.
+// key of a [Digest], the path never leads out of the folder that it is joined to.
 func Key(source string, state State, sessionKey string) string {
 	return source + "/" + string(state) + "/" + sessionKey + ".md"
 }
 
-// Make checks req, scrubs it, and renders and keys its page.
+// Make validates and scrubs req, and returns its page and the page's key.
 //
 // A credential in any field that the page shows gives a [*CredentialError].
 // Every error starts with the JSON path of the field at fault, and none

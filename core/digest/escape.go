@@ -12,8 +12,8 @@ func yamlString(s string) string {
 	if isPlainYAML(s) && !looksTyped(s) {
 		return s
 	}
-	// Go's escapes are a subset of YAML's. A viewer that knows no front matter
-	// reads it as Markdown, so it must not hold HTML either.
+	// Go's escapes are a subset of YAML's. A viewer that does not support front
+	// matter renders the value as Markdown, so < is escaped to keep HTML out.
 	return strings.ReplaceAll(strconv.Quote(s), "<", `\x3c`)
 }
 
@@ -63,9 +63,9 @@ func escapeMarkup(text string, i int) (n int, with string) {
 		isMarkup = true
 	case '_':
 		isMarkup = !alnum.ends(before) || !alnum.starts(after)
-	case '~': // one that follows a space cannot close a strikethrough
+	case '~': // A tilde after a space cannot close a strikethrough.
 		isMarkup = !afterSpace
-	case '#': // a run of them at the end would close a heading
+	case '#': // A run of # at the end of a heading would be dropped as its closing sequence.
 		isMarkup = after == "" && (afterSpace || strings.HasSuffix(before, "#"))
 	}
 	if !isMarkup {
@@ -74,7 +74,7 @@ func escapeMarkup(text string, i int) (n int, with string) {
 	return 1, `\` + text[i:i+1]
 }
 
-// itemText is inlineText for the start of a list item, where more marks count.
+// itemText is inlineText for the start of a list item, where #, +, - and "1." would also be markup.
 func itemText(s string) string {
 	s = inlineText(s)
 	n, marks := span(s, digit), "#+-"
@@ -118,7 +118,7 @@ func backticksAround(s string, n int) string {
 // showControls replaces the control characters that a terminal would obey with
 // visible ones, such as ␛.
 func showControls(s string) string {
-	const controlPictures = '\u2400' // the block follows the order of ASCII
+	const controlPictures = '\u2400' // Unicode's Control Pictures block is in the order of ASCII.
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == '\n' || r == '\t' || !unicode.IsControl(r):

@@ -24,14 +24,14 @@ func scrubHomes(text string) string {
 		case len(rest) < len("/root"):
 		case rest[0] == '/':
 			if !strings.HasSuffix(before, "~") {
-				n = unixHome(rest)
+				n = unixHomeLen(rest)
 			}
 		case rest[0] == '-':
 			if !isFlag(before, rest) {
-				n = dashedHome(rest)
+				n = dashedHomeLen(rest)
 			}
 		case rest[1] == ':':
-			n = windowsHome(rest)
+			n = windowsHomeLen(rest)
 		}
 		if n == 0 || endsInWord(before) && !endsInPathFlag(before) {
 			return 0, ""
@@ -40,7 +40,7 @@ func scrubHomes(text string) string {
 	})
 }
 
-// endsInPathFlag reports whether before ends in an option that has its path joined on, as a compiler's -I does.
+// endsInPathFlag reports whether the text before ends in an option that takes a path with no space between, such as a compiler's -I.
 func endsInPathFlag(before string) bool {
 	const maxLen = len("iwithprefix")
 	tail := before[max(len(before)-maxLen-len(" -"), 0):]
@@ -61,25 +61,25 @@ func isFlag(before, rest string) bool {
 	return hyphen.ends(before) && lower.starts(rest[1:])
 }
 
-// unixHome returns the length of the home directory that s starts with, or 0.
-func unixHome(s string) int {
+// unixHomeLen returns the length of the home directory that s starts with, or 0.
+func unixHomeLen(s string) int {
 	if after, ok := strings.CutPrefix(s, "/root"); ok && !extendsName(after, true) {
 		return len("/root")
 	}
-	return childOf(s, unixParents[:], userName)
+	return homeLen(s, unixParents[:], userNameLen)
 }
 
-// dashedHome is unixHome for a path whose slashes have become hyphens.
-func dashedHome(s string) int {
+// dashedHomeLen is unixHomeLen for a path whose slashes have become hyphens.
+func dashedHomeLen(s string) int {
 	if after, ok := strings.CutPrefix(s, "-root"); ok && !startsWithWordChar(after) {
 		return len("-root")
 	}
-	return childOf(s, dashedParents[:], func(s string) int { return span(s, alnum) })
+	return homeLen(s, dashedParents[:], func(s string) int { return span(s, alnum) })
 }
 
-// windowsHome is unixHome for C:\Users\NAME, in any case, with either slash,
+// windowsHomeLen is unixHomeLen for C:\Users\NAME, in any case, with either slash,
 // and with the backslashes doubled as in JSON.
-func windowsHome(s string) int {
+func windowsHomeLen(s string) int {
 	if !letter.starts(s) {
 		return 0
 	}
@@ -88,14 +88,14 @@ func windowsHome(s string) int {
 			continue
 		}
 		end := 1 + len(parent)
-		n := userName(s[end:])
+		n := userNameLen(s[end:])
 		if n == 0 {
 			return 0
 		}
 		end += n
-		// A name of two words is known by the backslash that follows it.
+		// A second word is part of the user's name only if a backslash follows the word.
 		if surname, ok := strings.CutPrefix(s[end:], " "); ok {
-			if n := userName(surname); n > 0 && strings.HasPrefix(surname[n:], `\`) {
+			if n := userNameLen(surname); n > 0 && strings.HasPrefix(surname[n:], `\`) {
 				end += 1 + n
 			}
 		}
@@ -104,8 +104,9 @@ func windowsHome(s string) int {
 	return 0
 }
 
-// childOf returns the length of the parent and the name that s starts with, or 0.
-func childOf(s string, parents []string, nameLen func(string) int) int {
+// homeLen returns the length of the home directory that s starts with, or 0.
+// A home directory is one of the parents, then a user's name as measured by nameLen.
+func homeLen(s string, parents []string, nameLen func(string) int) int {
 	if !letter.starts(s[1:]) {
 		return 0
 	}
@@ -131,9 +132,9 @@ func matchesParent(s, parent string) bool {
 	return true
 }
 
-// userName returns the length of the name that s starts with. A dot at its end
-// belongs to the sentence.
-func userName(s string) int {
+// userNameLen returns the length of the user's name that s starts with. A final dot
+// is left out, because it ends the sentence.
+func userNameLen(s string) int {
 	after := strings.TrimLeftFunc(s, func(r rune) bool { return isWordChar(r) || r == '.' || r == '-' })
 	return len(strings.TrimRight(s[:len(s)-len(after)], "."))
 }

@@ -91,7 +91,7 @@ func TestAllocationIsBounded(t *testing.T) {
 	}
 }
 
-// The limit on comparing must leave room for honest aliases on a full request.
+// maxAliasSteps must leave room for honest aliases on a full request.
 func TestManyAliasesOnManyPaths(t *testing.T) {
 	req := withPrompt(fill("/srv/projects/1/x.go\n"))
 	req.Aliases = numberedAliases(MaxItems, "/srv/projects/%d")

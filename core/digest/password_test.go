@@ -26,8 +26,8 @@ func madeUpPassword(random *rand.Rand) string {
 
 func pick(random *rand.Rand, choices ...string) string { return choices[random.IntN(len(choices))] }
 
-// The plain rule knows no excuses: under a secret's name, 16 characters with a letter and a digit are refused.
-// No excuse may let through a password that the plain rule refuses.
+// The plain rule has no exceptions: under a secret's name, 16 characters with a letter and a digit are refused.
+// The exceptions for references must not let through a password that the plain rule refuses.
 func TestPasswordsThatPeopleMakeAreFound(t *testing.T) {
 	plainRule := regexp.MustCompile(`^[A-Za-z0-9+/=_.-]{16,}$`) // Every made-up password has a letter and a digit.
 	random := rand.New(rand.NewPCG(1, 2))

@@ -153,7 +153,7 @@ func TestNoSecretGetsOutAtAnyPosition(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		req := fullRequest()
 		s := rapid.SampledFrom(sections(&req.Session)).Draw(t, "section")
-		// The lengths gather round the two cuts, and reach past both.
+		// The lengths cluster around the two places where a reply is clipped, and go past both.
 		before := rapid.OneOf(rapid.IntRange(0, 2*s.limit), rapid.IntRange(s.limit-s.tail-60, s.limit-s.tail)).Draw(t, "before")
 		after := rapid.OneOf(rapid.IntRange(0, 2*s.limit), rapid.IntRange(replyTail-60, replyTail)).Draw(t, "after")
 		*s.text = strings.Repeat("é", before) + awkwardText().Draw(t, "noise") + " " +

@@ -5,10 +5,11 @@ import (
 	"strings"
 )
 
-// A false alarm costs a minute, and a leak cannot be taken back. So a value is excused by its form alone,
+// This file recognises the values that only refer to a secret, and so may be published.
+// A false alarm costs a minute, and a leak cannot be taken back. So a value passes only for its syntax,
 // and never because it is made of words: people make passwords of words too.
 
-// maxReferenceLen is longer than any path or name. It also keeps the scan linear.
+// maxReferenceLen is longer than any real path or name. Looking no further than this keeps the scan linear.
 const maxReferenceLen = 256
 
 // isReference reports whether a value says where a secret is, and is not the secret itself. after is the text that follows.
@@ -19,7 +20,7 @@ func (a assignment) isReference(value, after string) bool {
 	bare := strings.TrimRight(value, ",;.)]}`\\")
 	first, others, _ := strings.Cut(value, ";") // In a connection string, the other keys follow the value.
 	switch {
-	case strings.Contains(others, "=") && (first == "" || isStandIn(first)), isEnvironmentVariable(bare), isRootedPath(bare):
+	case strings.Contains(others, "=") && (first == "" || isPlaceholderOrMask(first)), isEnvironmentVariable(bare), isRootedPath(bare):
 		return true
 	case isCall(value):
 		return a.mayBeCode(value) && !looksRandom(value) && !looksRandom(firstArgument(after))
@@ -42,7 +43,8 @@ func isRootedPath(value string) bool {
 		span(path, secretChars) == len(path) && !looksRandom(path)
 }
 
-// mayBeCode tells a call from a password such as Winter2024(Berlin), which is quoted or starts with a capital.
+// mayBeCode reports whether a value with the form of a call may really be code. A password such as Winter2024(Berlin)
+// has the same form, so a quoted value is not code, nor is a capitalised name that no dot follows.
 func (a assignment) mayBeCode(call string) bool {
 	isMember := strings.HasPrefix(call[span(call, alnum|underscore):], ".")
 	return !a.isQuoted() && (isMember || !upper.starts(call))
@@ -54,7 +56,8 @@ func firstArgument(rest string) string {
 	return argument[:span(argument, secretChars)]
 }
 
-// looksRandom reports whether s has a run of letters and digits that has a digit, and is long or has both cases.
+// looksRandom reports whether s has an alphanumeric run that looks generated:
+// the run has a digit, and has either mixed case or at least minSecretLen characters.
 func looksRandom(s string) bool {
 	for s != "" {
 		run := s[:span(s, alnum)]
@@ -75,7 +78,8 @@ func endsInPart(name string, endings ...string) bool {
 	})
 }
 
-// isInARN reports whether an assignment is only two parts of a secret's Amazon Resource Name, which has colons between them.
+// isInARN reports whether an apparent assignment is just two colon-separated parts of an Amazon Resource Name,
+// such as "secret:shop-db" in arn:aws:secretsmanager:REGION:ACCOUNT:secret:shop-db.
 func isInARN(a assignment, text string) bool {
 	before := text[max(a.nameStart-maxReferenceLen, 0):a.nameStart]
 	return a.operator == ":" && (a.name == "secretsmanager" && strings.HasSuffix(before, ":") ||

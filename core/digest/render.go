@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// shortKeyLen is how much of its key names a session that has no title.
+// shortKeyLen is how many characters of the key are shown in the heading of a session that has no title.
 const shortKeyLen = 8
 
 // Render lays out the page of a session. Long texts are clipped, and every
@@ -66,7 +66,7 @@ func (p *page) entry(name, value string) {
 	}
 }
 
-// timeEntry leaves a proper time unquoted, so that YAML reads it as one.
+// timeEntry leaves an RFC 3339 time unquoted, so that YAML reads the value as a timestamp.
 func (p *page) timeEntry(name, value string) {
 	if _, err := time.Parse(time.RFC3339, value); err != nil {
 		p.entry(name, value)

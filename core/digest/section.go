@@ -6,8 +6,8 @@ import (
 	"unicode/utf8"
 )
 
-// replyTail is how much of ReplyLimit goes to the end of a long reply, which
-// is where a verdict is read from.
+// replyTail is how many of the ReplyLimit code points are taken from the end of
+// a long reply. The end is kept because it shows how the session finished.
 const replyTail = 1200
 
 // A section is one of the long texts of a session.
@@ -16,10 +16,10 @@ type section struct {
 	note        string // shown above the text
 	staleBefore string // the heading warns if the text is older than this time
 
-	text, at           *string // in the Session, so that they can be cleaned in place
-	textField, atField string  // their JSON paths
+	text, at           *string // These point into the Session, so that its fields can be cleaned in place.
+	textField, atField string  // the JSON paths of text and at, for errors
 
-	limit, tail int // code points kept in all, and of those from the end
+	limit, tail int // how many code points are kept in all, and how many of them come from the end
 }
 
 // sections returns the text sections of s in the order of the page.
@@ -44,8 +44,9 @@ func sections(s *Session) []section {
 	}}
 }
 
-// clip returns what the page keeps of text, trimmed: all of it as head, or, if
-// it is over the limit, its start and perhaps its end.
+// clip returns the parts of text that the page shows, trimmed. Within the limit,
+// head is the whole text. Over the limit, head is the start of the text, and
+// tail is the end of the text if the section keeps an end.
 func (s section) clip(text string) (head, tail string, clipped bool) {
 	text = strings.TrimSpace(text)
 	if !longerThan(text, s.limit) {

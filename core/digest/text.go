@@ -24,7 +24,7 @@ const (
 	urlSafe = alnum | underscore | hyphen
 )
 
-// classOf is written out so that the linker builds it, not an initialiser.
+// classOf is a literal so that it needs no initialiser, which would cost boot time.
 var classOf = [256]class{
 	'_': underscore, '-': hyphen, '.': dot, '+': base64Mark, '/': base64Mark, '=': base64Mark,
 	'0': digit, digit, digit, digit, digit, digit, digit, digit, digit, digit,
@@ -42,7 +42,7 @@ func (c class) starts(s string) bool { return s != "" && c.has(s[0]) }
 // ends reports whether s ends with a character of c.
 func (c class) ends(s string) bool { return s != "" && c.has(s[len(s)-1]) }
 
-// span returns how many characters of c s starts with.
+// span returns the length of the longest prefix of s whose characters are all in c.
 func span(s string, c class) int {
 	n := 0
 	for n < len(s) && c.has(s[n]) {
@@ -51,7 +51,7 @@ func span(s string, c class) int {
 	return n
 }
 
-// spanBack returns how many characters of c s ends with.
+// spanBack returns the length of the longest suffix of s whose characters are all in c.
 func spanBack(s string, c class) int {
 	n := 0
 	for n < len(s) && c.has(s[len(s)-1-n]) {
@@ -68,8 +68,8 @@ func startsWithWordChar(s string) bool {
 }
 
 // endsInWord reports whether whatever follows s would continue a word.
-// Transcripts hold logs and terminal output, where the letter that ends a
-// written-out \n or a colour code is no part of the next word.
+// Transcripts hold logs and terminal output, so the last letter of an escape
+// such as \n, or of an ANSI colour code, does not count as part of a word.
 func endsInWord(s string) bool {
 	if s == "" {
 		return false
@@ -88,8 +88,8 @@ func hasPrefixFold(s, prefix string) bool {
 	return len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix)
 }
 
-// A rule reports the length of the text at index i that it replaces, or 0, and
-// what it replaces it with.
+// A rule tries to match text at byte offset i. It returns the length of the
+// match and its replacement, or 0 if there is no match.
 type rule func(text string, i int) (n int, with string)
 
 // rewrite applies r to text in one pass; replacements are not looked at again.
@@ -99,7 +99,7 @@ func rewrite(text string, r rule) string {
 }
 
 // rewriteWithin is rewrite, but fails rather than build over limit bytes.
-// It measures first, so that it allocates once or not at all.
+// It measures the result first, so that it allocates once or not at all.
 func rewriteWithin(text string, r rule, limit int) (out string, ok bool) {
 	size, changed := len(text), false
 	eachMatch(text, r, func(_, n int, with string) {

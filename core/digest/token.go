@@ -13,10 +13,11 @@ type tokenShape struct {
 	prefixes []string
 	chars    class
 	minLen   int
-	// accepts judges the body, which is as long as it can be, and the text
-	// after it. What it rejects, it must also reject from a later start.
+	// accepts, if not nil, is a further test of the longest possible body and
+	// the text after the body. find skips a rejected body, so accepts must
+	// also reject every token that starts inside that body.
 	accepts func(s *tokenShape, body, after string) bool
-	exact   bool // the body has minLen characters, no more
+	exact   bool // The body has exactly minLen characters.
 }
 
 // tokenShapes is in order of precedence: sk-ant- comes before sk-.
@@ -24,8 +25,8 @@ var tokenShapes = [...]tokenShape{
 	{kind: "github_token", prefixes: []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_"}, chars: alnum, minLen: 36, accepts: endsWord},
 	{kind: "github_pat", prefixes: []string{"github_pat_"}, chars: alnum | underscore, minLen: 22, accepts: endsWord},
 	{kind: "gitlab_token", prefixes: []string{"glpat-"}, chars: urlSafe, minLen: 20, accepts: endsWord},
-	{kind: "anthropic_api_key", prefixes: []string{"sk-ant-"}, chars: urlSafe, minLen: 20, accepts: isNoSlug},
-	{kind: "openai_api_key", prefixes: []string{"sk-"}, chars: urlSafe, minLen: 20, accepts: isNoSlug},
+	{kind: "anthropic_api_key", prefixes: []string{"sk-ant-"}, chars: urlSafe, minLen: 20, accepts: endsWordUnlessSlug},
+	{kind: "openai_api_key", prefixes: []string{"sk-"}, chars: urlSafe, minLen: 20, accepts: endsWordUnlessSlug},
 	{kind: "stripe_key", prefixes: []string{"sk_live_", "sk_test_", "rk_live_", "rk_test_"}, chars: alnum, minLen: 16, accepts: endsWord},
 	{kind: "npm_token", prefixes: []string{"npm_"}, chars: alnum, minLen: 30, accepts: endsWord},
 	{kind: "pypi_token", prefixes: []string{"pypi-"}, chars: urlSafe, minLen: 32},
@@ -50,11 +51,12 @@ func (s *tokenShape) find(text string) hit {
 		case s.exact:
 			return hit{}, 0
 		}
-		// A later start inside the body would fail too, unless its prefix reaches past it.
+		// A token that starts inside this body would fail too, unless its prefix reaches past the body's end.
 		return hit{}, len(text) - len(after) - len(prefix)
 	})
 }
 
+// cutBody splits text after the longest body that the shape allows.
 func (s *tokenShape) cutBody(text string) (body, after string) {
 	window := text
 	if s.exact {
@@ -64,28 +66,28 @@ func (s *tokenShape) cutBody(text string) (body, after string) {
 	return text[:n], text[n:]
 }
 
-// canStartAfter reports whether a token after before starts at a word boundary.
+// canStartAfter reports whether the text before ends at a word boundary, where a token may start.
 func canStartAfter(before string) bool {
 	prev, _ := utf8.DecodeLastRuneInString(before)
 	return !endsInWord(before) || isUnspaced(prev)
 }
 
-// isUnspaced reports whether r is of a script that joins other words, and so
-// tokens, without a space.
+// isUnspaced reports whether r belongs to a script, such as Chinese, in which
+// a token may touch the words around it with no space.
 func isUnspaced(r rune) bool {
 	return r >= utf8.RuneSelf && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
 }
 
 // endsWord reports whether a token can end at a word boundary: after the body,
-// or at a hyphen in it that leaves enough.
+// or at a hyphen far enough into the body for the token to have its minimum length.
 func endsWord(s *tokenShape, body, after string) bool {
 	next, _ := utf8.DecodeRuneInString(after)
 	return !isWordChar(next) || isUnspaced(next) || strings.Contains(body[s.minLen-1:], "-")
 }
 
-// isNoSlug spares names such as sk-learn-pipeline-notes: lower-case words
-// joined by hyphens, each too short to be a key.
-func isNoSlug(s *tokenShape, body, after string) bool {
+// endsWordUnlessSlug is endsWord, except that it rejects a slug such as sk-learn-pipeline-notes:
+// lower-case words joined by hyphens, each too short to be a key.
+func endsWordUnlessSlug(s *tokenShape, body, after string) bool {
 	for word := range strings.SplitSeq(body, "-") {
 		if len(word) >= s.minLen || span(word, lower) < len(word) {
 			return endsWord(s, body, after)
@@ -94,6 +96,7 @@ func isNoSlug(s *tokenShape, body, after string) bool {
 	return false
 }
 
+// hasSecondPart reports whether a dot and a second body follow, as in a SendGrid key.
 func hasSecondPart(s *tokenShape, _, after string) bool {
 	after, ok := strings.CutPrefix(after, ".")
 	if !ok {

@@ -1,4 +1,4 @@
-// Package stats summarises repeated measurements. No function takes an empty slice.
+// Package stats summarises repeated measurements. Median and P95 panic on an empty slice.
 package stats
 
 import (
@@ -18,7 +18,7 @@ func P95[T ~int64](values []T) T {
 	return sorted[(len(sorted)*95+99)/100-1]
 }
 
-// Milliseconds returns d to a tenth of a millisecond.
+// Milliseconds returns d in milliseconds, rounded to one decimal.
 func Milliseconds(d time.Duration) float64 {
 	return float64(d.Round(100*time.Microsecond).Microseconds()) / 1000
 }

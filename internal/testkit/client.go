@@ -23,8 +23,8 @@ type Reply struct {
 	Closes bool // The server will close the connection.
 }
 
-// A Conn is a client that sends all of a request before it reads, as many do. So it sees
-// a reset where net/http's client would still have caught the answer.
+// A Conn is a client that sends all of a request before it reads, as many clients do. So a Conn sees
+// a connection reset in cases where net/http's client would still have read the response.
 type Conn struct {
 	net.Conn
 	reader *bufio.Reader
@@ -32,7 +32,7 @@ type Conn struct {
 
 var qemuPorts sync.Map
 
-// MarkAsQEMU has clients of url connect one at a time until the test ends, as QEMU's forwarded port needs.
+// MarkAsQEMU makes Dial open connections to url one at a time until the test ends, which a port forwarded by QEMU requires.
 func MarkAsQEMU(t testing.TB, url string) {
 	qemuPorts.Store(url, true)
 	t.Cleanup(func() { qemuPorts.Delete(url) })
@@ -55,7 +55,8 @@ func Dial(url string) (*Conn, error) {
 	return &Conn{conn, bufio.NewReader(conn)}, conn.SetDeadline(time.Now().Add(giveUp))
 }
 
-// Open is Dial for a test, which sends the start of a request too.
+// Open dials url and sends start, the first part of a request. It fails the test on an error,
+// and closes the connection when the test ends.
 func Open(t testing.TB, url, start string) *Conn {
 	t.Helper()
 	c, err := Dial(url)
@@ -97,7 +98,7 @@ func (c *Conn) Exchange(text string) (Reply, error) {
 	return c.Receive()
 }
 
-// Want is Exchange for a test, which fails unless the response has that status.
+// Want sends text, reads one response, and fails the test unless the response has the given status.
 func (c *Conn) Want(t testing.TB, status int, text string) Reply {
 	t.Helper()
 	reply, err := c.Exchange(text)
@@ -107,7 +108,7 @@ func (c *Conn) Want(t testing.TB, status int, text string) Reply {
 	return reply
 }
 
-// WantClosed fails the test unless the server closes the connection with nothing more to say.
+// WantClosed fails the test unless the server closes the connection without sending more data.
 func (c *Conn) WantClosed(t testing.TB) {
 	t.Helper()
 	if _, err := c.reader.ReadByte(); err != io.EOF {
@@ -125,7 +126,7 @@ func Do(url, request string) (Reply, error) {
 	return c.Exchange(request)
 }
 
-// Want is Do for a test, which fails unless the response has that status.
+// Want makes one request on a connection of its own, and fails the test unless the response has the given status.
 func Want(t testing.TB, url string, status int, request string) Reply {
 	t.Helper()
 	c := Open(t, url, "")
@@ -141,7 +142,7 @@ func Head(method, path string, headers ...string) string {
 // Get returns a GET request.
 func Get(path string) string { return Head("GET", path) }
 
-// Announce returns the head of a POST with a body of that size.
+// Announce returns the head of a POST whose Content-Length is size.
 func Announce(path string, size int, headers ...string) string {
 	return Head("POST", path, append(headers, fmt.Sprint("Content-Length: ", size))...)
 }

@@ -1,4 +1,4 @@
-// Package testkit is what the tests of several packages share: texts, hostile requests and a strict client.
+// Package testkit holds the helpers that the tests of several packages share: texts, hostile requests and a strict client.
 package testkit
 
 import (
@@ -19,7 +19,7 @@ func Require(t testing.TB, tools ...tool.Tool) {
 	}
 }
 
-// Unavailable skips the test for lack of something, or fails it under REQUIRE_TOOLS=1.
+// Unavailable skips a test that this machine cannot run, or fails the test under REQUIRE_TOOLS=1.
 func Unavailable(t testing.TB, reason string) {
 	t.Helper()
 	if os.Getenv("REQUIRE_TOOLS") == "1" {
@@ -28,7 +28,7 @@ func Unavailable(t testing.TB, reason string) {
 	t.Skip(reason)
 }
 
-// Eventually polls until done. Its deadline only ends a test that has failed.
+// Eventually polls until done returns true. The deadline is generous, so that only a broken test reaches it, and not a slow machine.
 func Eventually(t testing.TB, what string, done func() bool) {
 	t.Helper()
 	for deadline := time.Now().Add(90 * time.Second); !done(); time.Sleep(20 * time.Millisecond) {

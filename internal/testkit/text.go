@@ -54,7 +54,7 @@ func Document(language string, words int) string {
 	return text.String()
 }
 
-// JSON returns the encoding of a value that has one.
+// JSON returns the JSON encoding of value. It panics if the value cannot be encoded.
 func JSON[T any](value T) string {
 	text, err := json.Marshal(value)
 	if err != nil {
@@ -81,5 +81,5 @@ const (
 	Authorization = "Authorization: Bearer " + Token
 )
 
-// TokenHash is the value of TOKEN_SHA256 that asks for Token.
+// TokenHash is the value of TOKEN_SHA256 that makes a server require Token.
 var TokenHash = fmt.Sprintf("%x", sha256.Sum256([]byte(Token)))

@@ -7,10 +7,10 @@ import (
 	"github.com/unikernel-fabric/summarizer/agent/capacity"
 )
 
-// A Worst is a request of the largest size, made to cost the most in one way.
+// A Worst is a request of the largest size, built to take the most memory or time in one part of the agent.
 type Worst struct {
 	Name, Path string
-	Status     int // when it comes alone
+	Status     int // the status that the request gets from an idle server
 	Body       func() string
 }
 
@@ -21,7 +21,7 @@ const (
 	session    = `{"source":"s","session":{"key":"k",`
 )
 
-// WorstRequests lists the ways.
+// WorstRequests lists the worst known requests for each operation and format.
 var WorstRequests = []Worst{
 	{"distinct words", "/summarize", 200, fill(`{"text":"`, func(i int) string { return distinct(i) + strings.Repeat("!", i%21/20) + " " }, `"}`)},
 	{"tiny sentences", "/summarize", 200, fill(`{"text":"`, shout, `"}`)},
@@ -82,12 +82,13 @@ var WorstRequests = []Worst{
 	{"digest: growing alias", "/digest", 422, fill(`{"aliases":{"a":"`+strings.Repeat("b", 2000)+`"},`+session[1:]+`"recap":"`, repeat("a "), `"}}`)},
 }
 
-// inFormat starts a request in that format. Its budget has the text ranked, and then much of it returned.
+// inFormat returns the start of a request for a text in the given format. The word budget is
+// small enough that the text must be ranked, and large enough that much of the text is returned.
 func inFormat(format string) string {
 	return `{"format":"` + format + `","max_words":200000,"explain":true,"text":"` + tenWords + `\n\n`
 }
 
-// thousand asks about as many documents as a request may have, which share its body and are made of those pieces.
+// thousand builds an /ask request with 1,000 documents, the most allowed. Each document fills an equal share of the body with pieces.
 func thousand(format string, piece func(i int) string) func() string {
 	return func() string {
 		const count = 1000
@@ -103,12 +104,13 @@ func thousand(format string, piece func(i int) string) func() string {
 	}
 }
 
-// shortest returns the ith of some sentences that are as short as a format allows them to be on average.
+// shortest returns the ith of a series of distinct sentences. They are just long enough that a full body
+// of them stays within the limits of the format readers, and so is not refused.
 func shortest(i int) string {
 	return "Go " + distinct(6*i) + " " + distinct(6*i+1) + " " + distinct(6*i+2) + " " + shout(6*i+3) + "    "
 }
 
-// longestQuery returns as many words as a query may have, which all start alike.
+// longestQuery returns a query of nearly the greatest allowed length, whose words all share a prefix.
 func longestQuery() string {
 	var query strings.Builder
 	for i := 0; query.Len() < 1990; i++ {
@@ -117,14 +119,14 @@ func longestQuery() string {
 	return query.String()
 }
 
-// shout returns the ith of some tiny sentences.
+// shout returns the ith of a series of distinct one-word sentences.
 func shout(i int) string { return strings.ToUpper(distinct(i)) + "! " }
 
 func distinct(i int) string { return strconv.FormatInt(int64(i), 36) }
 
 func repeat(piece string) func(int) string { return func(int) string { return piece } }
 
-// fill puts as many pieces between head and tail as a body has room for.
+// fill builds the largest allowed body from head, as many pieces as fit, and tail.
 func fill(head string, piece func(i int) string, tail string) func() string {
 	return func() string {
 		var body strings.Builder

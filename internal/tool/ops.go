@@ -18,8 +18,8 @@ const OldestOps = "0.1.43"
 
 var opsVersionLine = regexp.MustCompile(`Ops version: v?(\d+\.\d+\.\d+)`)
 
-// CheckOps returns the version of ops, or "" if ops states none, which a build from source may not.
-// The error is for a version before [OldestOps].
+// CheckOps returns the version of ops, or "" if ops prints no version, as may happen with a build from source.
+// It returns an error only for a version before [OldestOps].
 func CheckOps(ctx context.Context) (version string, tooOld error) {
 	match := opsVersionLine.FindSubmatch(askOpsVersion(ctx))
 	if match == nil {
@@ -63,7 +63,7 @@ func OpsHome() (string, error) {
 	return os.UserHomeDir()
 }
 
-// NanosKernel returns the path under its home where ops keeps the kernel of a Nanos release, once it has downloaded it.
+// NanosKernel returns the path at which ops keeps the downloaded kernel of a Nanos release. home is the result of [OpsHome].
 func NanosKernel[Arch ~string](home, version string, arch Arch) string {
 	if arch == "arm64" {
 		version += "-arm"

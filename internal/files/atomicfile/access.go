@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// An access is what a file has besides its data, which decides who can read the file and by what names.
+// An access is the metadata that a replacement must preserve: who can read the file, and how many names the file has.
 type access struct {
 	mode         fs.FileMode
 	owner, group int
@@ -35,7 +35,7 @@ func accessOf(file *os.File) (access, error) {
 
 func attributesOf(fd int) (map[string]string, error) {
 	names, err := readSized(func(buffer []byte) (int, error) { return unix.Flistxattr(fd, buffer) })
-	if errors.Is(err, errors.ErrUnsupported) { // The file system has none.
+	if errors.Is(err, errors.ErrUnsupported) { // The file system has no extended attributes.
 		return nil, nil
 	} else if err != nil {
 		return nil, err
@@ -49,7 +49,7 @@ func attributesOf(fd int) (map[string]string, error) {
 	return attributes, nil
 }
 
-// readSized runs a system call that gives the size of its answer when it has no buffer.
+// readSized makes a system call twice: with no buffer to learn the size of the result, and then to read the result.
 func readSized(call func(buffer []byte) (int, error)) (string, error) {
 	size, err := call(nil)
 	if err != nil || size == 0 {
@@ -64,7 +64,7 @@ func (a access) equal(b access) bool {
 	return a.mode == b.mode && a.owner == b.owner && a.group == b.group && a.links == b.links && maps.Equal(a.attributes, b.attributes)
 }
 
-// giveTo gives a new file this access. The mode is last, because a change of owner clears the set-group bit.
+// giveTo applies the access to a new file. The mode is set last, because a change of owner clears the set-group bit.
 func (a access) giveTo(file *os.File) error {
 	fd := int(file.Fd())
 	now, err := accessOf(file)

@@ -1,4 +1,4 @@
-// Package atomicfile replaces files so that a reader, or a failure, never meets half of one.
+// Package atomicfile replaces files in one step, so that no reader sees a partly written file and no failure leaves one.
 // [Stage] and [Write] are for files that the program makes, and [Replace] and [Edit] are for people's own files.
 package atomicfile
 
@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 )
 
-// A Staged file is written in full beside its path, and has yet to replace it.
+// A Staged file is a complete temporary file that waits to be renamed to its path.
 type Staged struct{ temp, path string }
 
-// Stage writes data beside path, making its folder if need be.
+// Stage writes data to a temporary file in the folder of path, and creates the folder if it is missing.
 func Stage(path string, data []byte) (Staged, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return Staged{}, err
@@ -29,10 +29,10 @@ func Stage(path string, data []byte) (Staged, error) {
 	return staged, nil
 }
 
-// Commit puts the file in place.
+// Commit renames the temporary file to its path.
 func (s Staged) Commit() error { return os.Rename(s.temp, s.path) }
 
-// Discard removes the file, unless it has been committed.
+// Discard removes the temporary file. After Commit it does nothing.
 func (s Staged) Discard() { os.Remove(s.temp) }
 
 // Write stages and commits one file.

@@ -43,18 +43,18 @@ func Read(root *os.Root, name string) (*Original, error) {
 	if old.access, err = accessOf(file); err != nil {
 		return nil, err
 	}
-	// In this order, a write is either still to come or is in the data.
+	// The check for writers comes before the read, so a write in progress either sets busy or is in the data.
 	old.busy = isOpenForWriting(file)
 	old.Data, err = io.ReadAll(file)
 	return old, err
 }
 
-// Replace writes data to the file with that name in one step. The file takes the place of old, with old's mode, owner,
+// Replace writes data to the file called name in one step. The file takes the place of old, with old's mode, owner,
 // group, ACL and extended attributes. If old has another name, old is moved, so that one file exists at every moment.
-// With no old file, the new file gets the usual mode.
+// With no old file, the new file gets mode 0666 less the umask.
 //
 // Replace changes nothing, and names the cause, if old has changed since it was read, is read-only, has other hard links,
-// or cannot be matched. A signal that would end the program is held until the temporary file is gone.
+// or has metadata that the new file cannot be given. A signal that would end the program is held until the temporary file is gone.
 func Replace(root *os.Root, old *Original, name string, data []byte) error {
 	if err := old.checkReplaceable(); err != nil {
 		return err
@@ -68,7 +68,7 @@ func Replace(root *os.Root, old *Original, name string, data []byte) error {
 	if old == nil {
 		return root.Rename(temp, name)
 	}
-	if now, err := Read(root, old.name); err != nil || !old.is(now) {
+	if now, err := Read(root, old.name); err != nil || !old.matches(now) {
 		return ErrChanged
 	}
 	if old.name == name {
@@ -110,14 +110,14 @@ func writeLike(root *os.Root, old *Original, name string, data []byte) error {
 	return cmp.Or(err, file.Sync(), file.Close())
 }
 
-// is reports whether a file that has just been read is the original, unchanged.
-func (old *Original) is(now *Original) bool {
+// matches reports whether a file that has just been read is the original, unchanged.
+func (old *Original) matches(now *Original) bool {
 	return os.SameFile(now.info, old.info) && now.access.equal(old.access) && bytes.Equal(now.Data, old.Data)
 }
 
 // swapIn puts temp in the place of name, which is in the same folder. An editor may save between the last check and
-// this step. So the two files are exchanged, and are exchanged again if the file that came out is not the original,
-// or is about to be written.
+// this step, and a rename would lose that save. So the two files are exchanged, and are exchanged back if the
+// displaced file differs from the original or is open for writing.
 func swapIn(root *os.Root, old *Original, temp, name string) error {
 	folder, err := root.Open(path.Dir(name))
 	if err != nil {
@@ -131,13 +131,13 @@ func swapIn(root *os.Root, old *Original, temp, name string) error {
 	case err != nil:
 		return fmt.Errorf("cannot replace it: %w", err)
 	}
-	if out, err := Read(root, temp); err != nil || !old.is(out) || out.busy {
+	if out, err := Read(root, temp); err != nil || !old.matches(out) || out.busy {
 		return cmp.Or(swap(), ErrChanged)
 	}
 	return nil
 }
 
-// Edit replaces the file at path with what change makes of the file's data, as [Replace] does.
+// Edit replaces the file at path with the result of calling change on the file's data, as [Replace] does.
 // If path is a symbolic link, the link stays and its target is replaced.
 func Edit(path string, change func(data []byte) ([]byte, error)) error {
 	path, err := filepath.EvalSymlinks(path)

@@ -20,7 +20,7 @@ func holdSignals() (release func()) {
 		select {
 		case s := <-held:
 			syscall.Kill(os.Getpid(), s.(syscall.Signal))
-			time.Sleep(time.Second) // The signal may reach another thread, and no new file may be begun meanwhile.
+			time.Sleep(time.Second) // Another thread may get the signal. Wait for it to end the program, so that no new file is begun.
 		default:
 		}
 	}

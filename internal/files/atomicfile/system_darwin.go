@@ -11,5 +11,5 @@ func exchange(folder int, a, b string) error {
 	return unix.RenameatxNp(folder, a, folder, b, unix.RENAME_SWAP)
 }
 
-// isOpenForWriting is false, since macOS has no call that tells.
+// isOpenForWriting always returns false, because macOS has no system call that reports a file's writers.
 func isOpenForWriting(*os.File) bool { return false }

@@ -33,7 +33,7 @@ type SchemaCache struct {
 }
 
 // NewSchemaCache returns a cache that gives every record the schemas in the file dbPath.
-// If dbPath is "", each record gets those of the nearest DB.md above it.
+// If dbPath is "", each record gets the schemas of the nearest DB.md above it.
 func NewSchemaCache(dbPath string, stdin io.Reader) (*SchemaCache, error) {
 	if dbPath == "" {
 		return &SchemaCache{byPath: map[string]*compose.Schemas{"": {}}}, nil

@@ -18,7 +18,7 @@ import (
 // SchemasFile is the name of the file that declares a store's types.
 const SchemasFile = "DB.md"
 
-// layers are the folders that hold a store's records, if it has either.
+// layers are the folders that db.md keeps records in. If a store has either folder, no file outside them is a record.
 var layers = []string{"records", "sources"}
 
 // NeedsSummary reports whether the file at path is a record, rather than one of the files
@@ -51,7 +51,7 @@ func isLayered(dir string) bool {
 	})
 }
 
-// Walk yields the records below dir as [folder.Files] does, and an error for each that cannot be read.
+// Walk yields the records below dir as [folder.Files] does, and an error for each record or folder that cannot be read.
 func Walk(dir string) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
 		isOutsideLayers := func(path string) bool {
@@ -68,7 +68,7 @@ func Walk(dir string) iter.Seq2[string, error] {
 	}
 }
 
-// checkRegular refuses what cannot be read as a file; a named pipe would block.
+// checkRegular returns an error unless path is a regular file. Reading a named pipe would block.
 func checkRegular(path string) error {
 	info, err := os.Stat(path)
 	if err == nil && !info.Mode().IsRegular() {
@@ -78,8 +78,8 @@ func checkRegular(path string) error {
 }
 
 // NearestSchemas returns the path of the DB.md in dir or in the nearest folder
-// above it, or "" if there is none. The path is relative if dir is and the
-// file is not above the working directory.
+// above it, or "" if there is none. The path is relative if dir is relative
+// and the file is not above the working directory.
 func NearestSchemas(dir string) (string, error) {
 	for {
 		path := filepath.Join(dir, SchemasFile)

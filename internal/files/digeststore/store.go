@@ -14,8 +14,8 @@ import (
 	"github.com/unikernel-fabric/summarizer/internal/files/atomicfile"
 )
 
-// A Store is a folder of pages. Neither a key nor a symbolic link can lead it
-// outside that folder.
+// A Store is a folder of pages. Neither a key nor a symbolic link can make
+// the store read or write outside that folder.
 type Store struct {
 	root *os.Root
 }
@@ -35,8 +35,9 @@ func Open(dir string) (*Store, error) {
 // Close releases the folder.
 func (s *Store) Close() error { return s.root.Close() }
 
-// Put makes d the session's one page, and reports whether it had to write. The page takes the place of the session's
-// earlier page under either state, as [atomicfile.Replace] does. A failed write leaves the earlier page.
+// Put stores d as the session's only page. written is false if the page was already up to date.
+// The page replaces the session's earlier page under either state, as [atomicfile.Replace] does.
+// A failed write leaves the earlier page.
 func (s *Store) Put(d digest.Digest) (written bool, err error) {
 	unlock, err := s.lock()
 	if err != nil {
@@ -86,14 +87,14 @@ func (s *Store) write(d digest.Digest, otherKey string) (written bool, err error
 	return true, atomicfile.Replace(s.root, old, d.Key, []byte(d.Text))
 }
 
-// isPage is false for a symbolic link, which is replaced and never followed.
+// isPage reports whether key names a regular file. A symbolic link is not a page: it is replaced and never followed.
 func (s *Store) isPage(key string) bool {
 	info, err := s.root.Lstat(key)
 	return err == nil && info.Mode().IsRegular()
 }
 
-// removeUnlessSame compares files and not names, since one state's folder may
-// be a link to the other's.
+// removeUnlessSame removes the page at key, unless key and keep name the same
+// file, as they do when one state's folder is a link to the other state's.
 func (s *Store) removeUnlessSame(key, keep string) error {
 	old, err := s.root.Lstat(key)
 	if errors.Is(err, fs.ErrNotExist) {

@@ -21,13 +21,13 @@ type Job struct {
 	List func(path string) iter.Seq2[string, error]
 	// Read returns a file's contents, and the name that its passages get.
 	Read func(path string) (data []byte, name string, err error)
-	// Format is blank to go by each file's name and contents.
+	// Format is the format of every file. If it is empty, the format is detected from each file's name and contents.
 	Format summarize.Format
-	// Done is called after each file, in order, with the error that names the file if it could not be searched.
+	// Done is called after each file, in order. err is nil, or names the file and says why it could not be searched.
 	Done func(err error)
 }
 
-// A Tally counts the files of a search.
+// A Tally counts the files of a search. PassedOver counts the files in folders that are not documents.
 type Tally struct{ Searched, Failed, PassedOver int }
 
 // Run adds the job's files to a search. It stops early if ctx is done.

@@ -67,7 +67,8 @@ func FilesIn(fsys fs.FS, dir string, skip func(path string) bool) iter.Seq2[stri
 	}
 }
 
-// isFile counts a broken link as a file, so that the attempt to read it reports the error.
+// isFile reports whether entry is a regular file or a link to a regular file.
+// A broken link counts too, so that the attempt to read the link reports the error.
 func isFile(fsys fs.FS, path string, entry fs.DirEntry) bool {
 	if entry.Type()&fs.ModeSymlink == 0 {
 		return entry.Type().IsRegular()

@@ -1,4 +1,4 @@
-// Package roots opens files inside some folders, and nowhere else.
+// Package roots opens files only inside a given set of folders, the roots.
 //
 // os.Root does the confining, so neither "..", nor a symbolic link, nor a rename
 // while a file is being opened can lead outside.
@@ -90,7 +90,8 @@ func (all Roots) OpenFile(path string) (*os.File, error) {
 	return nil, err
 }
 
-// relative returns the path relative to the folder. ok is false if the path leads outside, without regard to links.
+// relative returns the path relative to the folder. ok is false if the path leads outside the folder.
+// The check is lexical: os.Root deals with symbolic links when the file is opened.
 func (r root) relative(path string) (inside string, ok bool) {
 	if !filepath.IsAbs(path) {
 		return path, filepath.IsLocal(path)

@@ -20,7 +20,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/internal/files/transcript"
 )
 
-// A Session is the request for one digest. If it gave no aliases, it has those of the user's home folder.
+// A Session is the request for one digest. A request that names no aliases is given the aliases of the user's home folder.
 type Session struct {
 	Request digest.Request
 	Where   string // "FILE" or "FILE:LINE", for messages
@@ -32,7 +32,7 @@ type Reader struct {
 	Stdin  io.Reader // the file "-"
 	Source string    // the source of each transcript's session
 
-	// Transcripts counts those that gave a session, and PassedOver the files in folders that held no conversation.
+	// Transcripts counts the transcripts that held a session. PassedOver counts the files in folders that held no conversation.
 	Transcripts, PassedOver int
 
 	usedKeys map[string]bool
@@ -71,8 +71,8 @@ func (r *Reader) Sessions(path string) iter.Seq2[Session, error] {
 	}
 }
 
-// readFile emits the sessions of one file. A file that was only found in a folder may hold
-// neither a transcript nor requests, and is then passed over.
+// readFile emits the sessions of one file. inFolder says that the user named the file's folder
+// and not the file. Such a file is passed over if it holds neither a conversation nor requests.
 func (r *Reader) readFile(path string, inFolder bool, emit func(Session, error) bool) {
 	in, err := docfile.Open(path, r.Stdin)
 	if err != nil {

@@ -14,7 +14,8 @@ import (
 	"github.com/unikernel-fabric/summarizer/internal/files/docfile"
 )
 
-// keepBytes is how much of a request is kept: enough, after its CRLF is removed, for the decoder to see that it is too long.
+// keepBytes is how much of a request is kept in memory. It is one byte over the limit plus a line ending,
+// so that the decoder still refuses a request that was cut for being too long.
 const keepBytes = agent.MaxBodyBytes + len("\r\n") + 1
 
 // A rawRequest is the text of one request, and the line on which it starts.
@@ -27,7 +28,7 @@ type rawRequest struct {
 var arrayStart = regexp.MustCompile(`^\s*\[\s*(\{|\]\s*$)`)
 
 // splitRequests yields the requests in r, which holds an array of requests, a single request, or a request
-// on each line. A line with only { opens an indented request. In a file of lines, a broken request spoils no other.
+// on each line. A line with only { opens an indented request. In JSON Lines, a broken request does not affect the others.
 func splitRequests(r io.Reader) iter.Seq2[rawRequest, error] {
 	return func(yield func(rawRequest, error) bool) {
 		lines := lineReader{Reader: bufio.NewReaderSize(r, keepBytes)}

@@ -63,7 +63,7 @@ func FuzzSplitRequests(f *testing.F) {
 			if err != nil && json.Valid([]byte(input)) {
 				t.Fatalf("got the error %v for valid JSON", err)
 			} else if err != nil {
-				return // It is an array that is broken.
+				return // The input is a broken array.
 			}
 			first, _, _ := strings.Cut(string(request.body), "\n")
 			if !strings.Contains(lines[request.line-1], first) {
@@ -73,7 +73,7 @@ func FuzzSplitRequests(f *testing.F) {
 		}
 		var items []json.RawMessage
 		if arrayStart.MatchString(input) && json.Unmarshal([]byte(input), &items) == nil {
-			input = "" // The requests of an array hold all of it but its own brackets and commas.
+			input = "" // The requests must hold the whole array, except its own brackets and commas.
 			for _, item := range items {
 				input += string(item) + "\n"
 			}

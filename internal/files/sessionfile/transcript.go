@@ -25,7 +25,7 @@ const (
 	transcriptFile
 )
 
-// kindOf goes by the first line of head that has a request's keys or a transcript's. The last line
+// kindOf classifies a file by the first line of head that has the keys of a request or of a transcript. The last line
 // may be cut short, which gjson tolerates.
 func kindOf(head []byte) fileKind {
 	if gjson.GetBytes(head, "session").IsObject() || gjson.GetBytes(head, "0.session").IsObject() {

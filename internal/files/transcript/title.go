@@ -8,18 +8,18 @@ import (
 
 const (
 	maxTitleChars = 100
-	// These bound the memory for matching titles to messages, however long the transcript is.
+	// These limits bound the memory for matching titles to messages, however long the transcript is.
 	maxWaitingTitles = 256
 	recentMessages   = 1024
 )
 
 // titles finds the session's own title. A file also has the titles of other sessions,
-// so one counts only if the message that it was made for is in the file, before it or after.
+// so a title counts only if the message that it was made for is in the same file, before or after the title.
 type titles struct {
 	own     string
-	waiting map[string]string // by the ID of the message
-	recent  [recentMessages]string
-	next    int // where in recent the next message goes
+	waiting map[string]string      // the titles whose message has not been seen yet, by the message's ID
+	recent  [recentMessages]string // a ring buffer of the latest messages' IDs
+	next    int                    // the index in recent for the next ID
 }
 
 func (t *titles) addTitle(messageID, title string) {
@@ -43,7 +43,7 @@ func (t *titles) addMessage(id string) {
 	t.recent[t.next], t.next = id, (t.next+1)%recentMessages
 }
 
-// asTitle returns the first line of a text, or its first words if that is long.
+// asTitle returns the first line of a text, or the line's first words if the line is long.
 // It never cuts a run of ASCII, since part of a token or of a home path would get past the digest's checks.
 func asTitle(text string) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")

@@ -1,5 +1,5 @@
 // Package transcript reads the JSON Lines transcript that Claude Code keeps of a session,
-// and makes the request for its digest. It is for the host only.
+// and makes the request for its digest. It runs on the host and is not linked into the guest.
 package transcript
 
 import (
@@ -15,15 +15,15 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/digest"
 )
 
-// MaxLineBytes is the longest line that is read, and so bounds memory. It holds a message with several pictures.
+// MaxLineBytes is the longest line that is read, and so bounds memory. It leaves room for a message with several pictures.
 const MaxLineBytes = 16 << 20
 
 // ErrNoConversation is the error for a file with no request or reply, such as the record of a side chain.
 var ErrNoConversation = errors.New("it holds no conversation with the user")
 
-// A Transcript is what a file says.
+// A Transcript is the session and the verdict that were read from one file.
 type Transcript struct {
-	// Session has the ID in the file for its Key, which may be empty.
+	// Session.Key is the session's ID, or "" if the file gives none.
 	Session digest.Session
 	Verdict digest.Verdict
 	// LongLines is how many lines were passed over for being longer than MaxLineBytes.
@@ -31,7 +31,7 @@ type Transcript struct {
 }
 
 // Read reads a transcript, one line at a time. It passes over a line that it cannot understand, such as
-// one of an unknown kind or one that is still being written.
+// an entry of an unknown type or a line that is still being written.
 func Read(r io.Reader) (Transcript, error) {
 	var c conversation
 	longLines := 0
@@ -66,7 +66,7 @@ func Read(r io.Reader) (Transcript, error) {
 	return Transcript{c.session, c.verdict(), longLines}, nil
 }
 
-// readLine appends the next line to buffer, but keeps little more of it than MaxLineBytes.
+// readLine appends the next line to buffer. Once buffer is over MaxLineBytes, the rest of the line is read and dropped.
 func readLine(r *bufio.Reader, buffer []byte) ([]byte, error) {
 	for {
 		part, err := r.ReadSlice('\n')
@@ -79,15 +79,15 @@ func readLine(r *bufio.Reader, buffer []byte) ([]byte, error) {
 	}
 }
 
-// A conversation is what is known after the entries so far.
+// A conversation accumulates the state of a session as its entries are read.
 type conversation struct {
 	session     digest.Session
 	titles      titles
 	customTitle string
 	replyID     string // One reply may take several entries, which share its ID.
-	// unfinished says what has happened since the last reply, if that is not how the session ends.
+	// unfinished is the reason why the session is open if something followed the last reply. It is "" if the reply came last.
 	unfinished string
-	// A slash command counts as a request only if the assistant answers it. Most, such as /exit, are for the program.
+	// A slash command counts as a request only if the assistant answers it. Most, such as /exit, are handled by Claude Code itself.
 	command, commandAt string
 }
 
@@ -154,7 +154,7 @@ func (c *conversation) addRequest(words, at string) {
 func (c *conversation) addAssistant(e *entry) {
 	s, message := &c.session, &e.Message
 	if strings.HasPrefix(message.Model, "<") {
-		// That is no model's name, so the program wrote this.
+		// A model such as <synthetic> marks a message that Claude Code wrote itself.
 		if strings.Contains(strings.ToLower(message.Content.text()), "error") {
 			c.unfinished = "the last turn ended in an error"
 		}
@@ -184,7 +184,7 @@ func (c *conversation) verdict() digest.Verdict {
 	return readVerdict(c.session.LastAssistantText)
 }
 
-// projectOf returns the last part of a folder's path, unless that is a user's name.
+// projectOf returns the last part of a folder's path, or "" for a home folder, whose last part is a user's name.
 func projectOf(cwd string) string {
 	parts := strings.FieldsFunc(cwd, func(r rune) bool { return r == '/' || r == '\\' })
 	last := len(parts) - 1

@@ -157,7 +157,7 @@ func (s heapSampler) Read([]byte) (int, error) {
 	return 0, io.EOF
 }
 
-// BenchmarkRead compares the live heap at the end of 200 MB with that after the first 2 MB.
+// BenchmarkRead compares the live heap at the end of 200 MB with the live heap after the first 2 MB.
 func BenchmarkRead(b *testing.B) {
 	megabyte := strings.Repeat(session+"\n", 1e6/len(session))
 	var early, late uint64
