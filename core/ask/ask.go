@@ -1,7 +1,7 @@
 // Package ask finds the passages of some documents that answer a question.
 //
-// It needs no model and keeps no index: each sentence, table row and piece of code is scored by the question's words in it
-// and in what it stands under. It finds those words and their forms, but not synonyms. The same input gives
+// It needs no model and keeps no index. Each sentence, table row and piece of code is scored by the question's words
+// in it and in its headings and lead-ins. Other forms of those words are found, but synonyms are not. The same input gives
 // the same bytes on every machine. docs/ask.md explains the method.
 package ask
 
@@ -10,10 +10,9 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/budget"
-	"github.com/unikernel-fabric/summarizer/core/internal/match"
+	"github.com/unikernel-fabric/summarizer/core/internal/option"
 	"github.com/unikernel-fabric/summarizer/core/internal/read"
 	"github.com/unikernel-fabric/summarizer/core/summarize"
 )
@@ -21,7 +20,7 @@ import (
 // DefaultMaxWords is the budget when none is given.
 const DefaultMaxWords = 150
 
-// MaxDocuments is the most that [Ask] takes. A [Search] takes any number.
+// MaxDocuments is the most documents that [Ask] takes. A [Search] takes any number.
 const MaxDocuments = 1000
 
 // A Document is a text to search.
@@ -35,7 +34,7 @@ type Document struct {
 // Options say how long the answer may be, and whose rules apply. Every budget that is not zero holds
 // for the texts of all the passages together. With none, the budget is [DefaultMaxWords].
 type Options struct {
-	MaxWords    int // Anything below [summarize.MinMaxWords] means that.
+	MaxWords    int // A budget below [summarize.MinMaxWords] is raised to it.
 	MaxChars    int // in code points: 20 or more
 	MaxPassages int
 
@@ -47,11 +46,11 @@ type Options struct {
 
 // A Result is the answer to a question.
 type Result struct {
-	// Found is false if the best passages hold too little of the question. It is a hint, so they are returned all the same.
+	// Found is false if the best passages hold too little of the question. It is only a hint, so the passages are still returned.
 	Found bool
 	// Passages has the best first. It is empty if nothing matches.
 	Passages []Passage
-	// Missing has the question's words, small ones aside, that are in no document.
+	// Missing has the question's words, stop words aside, that are in no document.
 	Missing []string
 	// WordCount is the number of words in the passages' texts.
 	WordCount int
@@ -66,7 +65,7 @@ type Passage struct {
 	Text string
 	// Document is the document's name.
 	Document string
-	// Headings are those above the passage, outermost first.
+	// Headings are the headings above the passage, outermost first.
 	Headings []string
 	// Start and End enclose the passage's source in the document's text, in code points.
 	Start, End int
@@ -74,7 +73,7 @@ type Passage struct {
 	Line int
 	// Page is counted from 1. It is 0 unless the document's format is pages.
 	Page int
-	// Time is that of the cue, as the document writes it. It is empty unless the document's format is subtitles.
+	// Time is the start of the passage's cue, as the document writes it. It is empty unless the document's format is subtitles.
 	Time string
 	// Score is from 0 to 1, and on one scale for all documents and questions.
 	Score float64
@@ -82,7 +81,7 @@ type Passage struct {
 
 // Ask returns the passages of the documents that best answer a question. A document with no name is named by its index.
 //
-// A document that cannot be read is named in the warning, unless none can be read: then its error is returned.
+// A document that cannot be read is named in the warning, unless no document can be read. Then the last document's error is returned.
 // Other errors are [summarize.ErrLanguageTag], [summarize.ErrFormat] or a [*summarize.OptionError].
 //
 // It is safe for concurrent use, and the result keeps no reference to the documents.
@@ -119,6 +118,7 @@ func Ask(query string, documents []Document, opts Options) (Result, error) {
 	return result, nil
 }
 
+// unreadWarning names the first few documents that could not be read, and counts the rest.
 func unreadWarning(unread []error) (warning string) {
 	const maxNamed = 10
 	for _, err := range unread[:min(len(unread), maxNamed)] {
@@ -135,24 +135,18 @@ func (o Options) check(query string) error {
 	switch {
 	case strings.TrimSpace(query) == "":
 		return &summarize.OptionError{Field: "query", Want: "some words, and not blank"}
-	case !utf8.ValidString(query):
-		return &summarize.OptionError{Field: "query", Want: "valid UTF-8"}
-	case utf8.RuneCountInString(query) > match.MaxQueryChars:
-		return &summarize.OptionError{Field: "query", Want: "at most 2,000 characters"}
-	case o.MaxChars != 0 && o.MaxChars < budget.MinChars:
-		return &summarize.OptionError{Field: "max_chars", Want: "at least 20"}
 	case o.MaxPassages < 0:
 		return &summarize.OptionError{Field: "max_passages", Want: "at least 1"}
+	}
+	if field, want := option.Check(query, o.MaxChars); field != "" {
+		return &summarize.OptionError{Field: field, Want: want}
 	}
 	return read.CheckLanguage(o.Language)
 }
 
 // limit returns the most that the passages may take.
 func (o Options) limit() budget.Size {
-	limit := budget.Size{Words: budget.Unlimited, Chars: budget.Unlimited, Sentences: budget.Unlimited}
-	if o.MaxChars > 0 {
-		limit.Chars = min(o.MaxChars, budget.Unlimited) + len("\n") // The last unit is charged for a break that it does not get.
-	}
+	limit := budget.OfChars(o.MaxChars)
 	switch {
 	case o.MaxWords != 0:
 		limit.Words = min(max(o.MaxWords, summarize.MinMaxWords), budget.Unlimited)

@@ -304,3 +304,24 @@ func TestCellStaysUnderItsHeader(t *testing.T) {
 		}
 	}
 }
+
+func TestHindiVowelsTellWordsApart(t *testing.T) {
+	if got := mustAsk(t, "किताब", ask.Options{Language: "hi"}, ask.Document{Text: "कुतुब मीनार दिल्ली में है।"}); got.Found {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestSignatureDoesNotFollowAMatch(t *testing.T) {
+	mail := "From: ada@example.com\nSubject: Visit\n\nThe plumber comes on Friday.\n\n-- \nAda Byron\nHarbour Office"
+	got := mustAsk(t, "plumber", ask.Options{}, ask.Document{Text: mail, Format: summarize.Email}).Passages
+	if len(got) != 1 || got[0].Text != "The plumber comes on Friday." {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestParentItemIsNamedByItsFirstSentence(t *testing.T) {
+	got := mustAsk(t, "seal", ask.Options{}, markdown("- Winter care. It takes an hour.\n  - Take out the seal.")).Passages
+	if len(got) != 1 || got[0].Text != "Winter care.\nTake out the seal." {
+		t.Errorf("got %+v", got)
+	}
+}

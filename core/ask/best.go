@@ -11,15 +11,18 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// maxUnits bounds the matches that an answer is made from, and so its memory. It is some 20,000 words.
+// maxUnits bounds the matches that an answer is made from, and so the answer's memory. That many units are some 20,000 words.
 const maxUnits = 1000
 
-// An answer often goes on after the sentence that has the question's words. So each unit
-// that follows one of the best few gets a share of the score of the unit before it.
+// An answer often goes on after the sentence that has the question's words. So the best few units are leaders,
+// and each unit that follows a leader gets at least a share of the score of the unit before it.
 const (
 	leaders       = 10
 	followerShare = 0.85
-	itemShare     = 0.95 // It is in the list or the code that the leader introduces.
+	itemShare     = 0.95 // the share for a follower in the list or the code that the leader introduces
+)
+
+const (
 	// minShare is the least share of the best score that makes a unit worth showing.
 	minShare = 0.4
 	// minCoverage is the share of a question that one of its best units must hold for the answer to count as found.
@@ -54,15 +57,15 @@ func bestUnits(sources []*source, limit budget.Size) []unitRef {
 	return best
 }
 
-// highest returns the n units with the highest scores, best first, less those that are far behind the best.
-// Labels are not answers, and are left out unless they are asked for.
+// highest returns the n units with the highest scores, best first, without any that are under minShare of the best score.
+// A label is not an answer, so labels are left out unless withLabels is set.
 func highest(sources []*source, n int, withLabels bool) []unitRef {
 	var floor float32
 	for _, s := range sources {
 		floor = max(floor, minShare*s.top)
 	}
 	best := make([]unitRef, 0, 2*n)
-	trim := func() {
+	trim := func() { // keeps the best n, and raises the floor to the last of them
 		slices.SortFunc(best, bestFirst)
 		if len(best) >= n {
 			best, floor = best[:n], best[n-1].score()
@@ -83,7 +86,8 @@ func highest(sources []*source, n int, withLabels bool) []unitRef {
 	return best
 }
 
-// isLabel reports whether a unit only names something: it is a heading, a speaker's name, or a line such as a link that has only the question's words.
+// isLabel reports whether a unit only names something. A label is a heading, a speaker's name,
+// or a short line that has nothing but the question's words, such as a link in a table of contents.
 func isLabel(ref unitRef) bool {
 	const maxBytes = 60
 	switch block, text := ref.block(), ref.text(); {
@@ -95,7 +99,8 @@ func isLabel(ref unitRef) bool {
 	return false
 }
 
-// raiseFollowers raises the scores of the units after a leader, up to the next heading. A row says nothing about the next, nor does a line of a menu.
+// raiseFollowers raises the scores of the units after a leader, up to the next heading or the start of an aside, such as a signature.
+// A table row or a line of a menu has no followers, since it says nothing about the next row or line.
 func raiseFollowers(leader unitRef) {
 	const maxFollowers = 30
 	score, units := leader.score(), leader.source.Units

@@ -9,7 +9,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// wholeParagraphBytes is the longest paragraph that comes whole when one of its sentences is chosen. It is some 25 words.
+// wholeParagraphBytes is the longest paragraph that comes whole when one of its sentences is chosen: some 25 words.
 const wholeParagraphBytes = 150
 
 // A choice is the units that an answer is made of.
@@ -17,8 +17,8 @@ type choice struct {
 	limit, used budget.Size
 	// scores has each chosen unit, with the score of the match that it was chosen for.
 	scores map[unitRef]float32
-	texts  map[string]bool // of the matches, so that one that several documents repeat is shown once
-	cut    *cut
+	texts  map[string]bool // the chosen units' texts, so that a sentence that several documents repeat is shown once
+	cut    *cut            // nil unless the best match did not fit
 }
 
 // A cut is the part that is kept of a best match that did not fit.
@@ -35,24 +35,25 @@ func choose(best []unitRef, limit budget.Size, query *match.Query) *choice {
 			continue
 		}
 		context := append(leadInsOf(ref), introducedBy(ref)...)
-		switch {
-		case c.take(ref, slices.Concat(context, paragraphOf(ref))) || c.take(ref, context):
-		case rank > 0 || c.take(ref, nil):
-		default:
+		isTaken := c.take(ref, slices.Concat(context, paragraphOf(ref))) || c.take(ref, context)
+		// The best match is shown even if it must go without its context, or be cut.
+		if !isTaken && rank == 0 && !c.take(ref, nil) {
 			c.takePart(ref, query)
-			return c
+			break
 		}
 	}
 	return c
 }
 
-// isRepeat reports whether a sentence has been chosen elsewhere. A short line such as "Default: 10" may be said of different things.
+// isRepeat reports whether the same text has already been chosen. A short line such as "Default: 10" is
+// never a repeat, since it may be said of different things.
 func (c *choice) isRepeat(ref unitRef) bool {
 	const minBytes = 40
 	return len(ref.text()) >= minBytes && c.texts[ref.text()]
 }
 
-// isStray reports whether a unit was raised only for following a match that was not chosen. Alone, it has nothing to do with the question.
+// isStray reports whether a unit has none of the question's words, and follows a sentence that was not chosen.
+// Such a unit owes its score to that sentence, and says nothing about the question without it.
 func (c *choice) isStray(ref unitRef) bool {
 	if ref.unit == 0 || ref.source.Units[ref.unit].TermCount() > 0 {
 		return false
@@ -62,7 +63,7 @@ func (c *choice) isStray(ref unitRef) bool {
 	return !isChosen && previous.block().Role == outline.Paragraph && !isLabel(previous)
 }
 
-// take chooses a unit and those that go with it, if they all fit.
+// take chooses a unit along with some others, and reports whether they all fitted. If not, it chooses none.
 func (c *choice) take(ref unitRef, others []unitRef) bool {
 	used := c.used.Plus(sizeOf(ref))
 	for i, other := range others {
@@ -100,20 +101,13 @@ func leadInsOf(ref unitRef) (leadIns []unitRef) {
 	const maxHeaderRows = 3
 	doc := ref.source
 	for id := ref.block().LeadIn; id != outline.None; id = doc.Blocks[id].LeadIn {
-		span := doc.SpanOf(id)
-		first, last := doc.UnitAt(span.Start), doc.UnitAt(span.End-1)
-		switch {
-		case doc.Blocks[id].Role == outline.Paragraph && ref.block().Role == outline.Item && !outline.EndsInColon(span.Of(doc.Text)):
-			continue // The list follows that paragraph, but can be read without it.
-		case doc.Blocks[id].Role == outline.TableHeader:
-			last = min(last, first+maxHeaderRows-1)
-		case doc.Blocks[id].Role == outline.Item && !outline.EndsInColon(span.Of(doc.Text)):
-			last = first // An item that has a list under it is named by its first sentence.
+		switch role := doc.Blocks[id].Role; {
+		case role == outline.Paragraph && ref.block().Role == outline.Item && !outline.EndsInColon(doc.TextOf(id)):
+			// The list follows this paragraph, but can be read without it.
+		case role == outline.TableHeader:
+			leadIns = append(leadIns, doc.unitsOf(id, maxHeaderRows)...)
 		default:
-			first = last
-		}
-		for unit := first; unit <= last; unit++ {
-			leadIns = append(leadIns, ref.at(unit))
+			leadIns = append(leadIns, ref.at(doc.UnitAt(doc.LeadInOffset(id))))
 		}
 	}
 	return leadIns
@@ -133,14 +127,22 @@ func introducedBy(ref unitRef) (introduced []unitRef) {
 	return introduced
 }
 
-// paragraphOf returns the sentences of a unit's paragraph or item, if that is short, and what the last of them introduces.
-func paragraphOf(ref unitRef) (sentences []unitRef) {
+// paragraphOf returns the sentences of a unit's paragraph or item, and whatever the last sentence introduces.
+// It returns nothing for a paragraph of over wholeParagraphBytes.
+func paragraphOf(ref unitRef) []unitRef {
 	span := ref.source.SpanOf(ref.id())
 	if !ref.block().Role.IsProse() || span.End-span.Start > wholeParagraphBytes {
 		return nil
 	}
-	for unit := ref.source.UnitAt(span.Start); unit <= ref.source.UnitAt(span.End-1); unit++ {
-		sentences = append(sentences, ref.at(unit))
-	}
+	sentences := ref.source.unitsOf(ref.id(), wholeParagraphBytes)
 	return append(sentences, introducedBy(sentences[len(sentences)-1])...)
+}
+
+// unitsOf returns the first units of a block, up to limit of them.
+func (s *source) unitsOf(id outline.BlockID, limit int) (units []unitRef) {
+	span := s.SpanOf(id)
+	for unit, last := s.UnitAt(span.Start), s.UnitAt(span.End-1); unit <= last && len(units) < limit; unit++ {
+		units = append(units, unitRef{s, unit})
+	}
+	return units
 }

@@ -17,7 +17,7 @@ import (
 // scoreSteps rounds a score to three decimals.
 const scoreSteps = 1000
 
-// passages joins the chosen units into passages, and returns those best first.
+// passages joins the chosen units into passages, and returns the passages best first.
 func (c *choice) passages() []Passage {
 	units := slices.SortedFunc(maps.Keys(c.scores), inTextOrder)
 	var passages []Passage
@@ -35,8 +35,8 @@ func (c *choice) passages() []Passage {
 	return passages
 }
 
-// continues reports whether a unit is in the same passage as the chosen unit before it. It is if nothing stands
-// between the two, or if they are in the same table, list or turn.
+// continues reports whether a unit is in the same passage as the chosen unit before it.
+// Two units of one section share a passage if they are adjacent, or are in the same table, list or speaker's turn.
 func continues(previous, next unitRef) bool {
 	if previous.source != next.source || previous.block().Heading != next.block().Heading {
 		return false
@@ -53,6 +53,7 @@ func rootOf(ref unitRef) outline.BlockID {
 	return id
 }
 
+// passageOf returns the passage that some units of one document make. A choice with a cut has no other unit.
 func (c *choice) passageOf(units []unitRef, locator *read.Locator) Passage {
 	first, doc := units[0], units[0].source
 	span := outline.Span{Start: doc.UnitSpan(first.unit).Start, End: doc.UnitSpan(units[len(units)-1].unit).End}
@@ -121,7 +122,7 @@ func (c *cut) write(text *strings.Builder) {
 	}
 }
 
-// headingsOf returns the headings above a unit, outermost first. A long one is cut, since no budget covers them.
+// headingsOf returns the headings above a unit, outermost first. A long heading is cut, since headings do not count towards the budget.
 func headingsOf(ref unitRef) (headings []string) {
 	const maxBytes = 200
 	doc := ref.source

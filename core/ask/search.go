@@ -11,11 +11,11 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// A search keeps the documents that match until they come to maxKeptBytes of text, which is more than a request can have.
-// It then forgets those that match least, down to keptBytes, but never the best minKept.
+// A search keeps the documents that match until they come to maxKeptBytes, which is more than one request can have.
+// It then forgets the worst matches until it is down to trimmedBytes, but always keeps minKept documents.
 const (
 	maxKeptBytes = 5 << 19
-	keptBytes    = 1 << 20
+	trimmedBytes = 1 << 20
 	minKept      = 3
 )
 
@@ -23,12 +23,12 @@ const (
 type Search struct {
 	query      *match.Query
 	opts       Options
-	batchBytes int
+	batchBytes int // the total size of the documents, if [Ask] has them all at hand; or else 0
 
-	counts    match.Counts
+	counts    match.Counts // of all the documents, kept or not
 	kept      []*source
 	keptBytes int
-	added     int
+	added     int // how many documents have been added
 }
 
 // A source is a document that has been read, and the query's terms in it.
@@ -36,11 +36,11 @@ type source struct {
 	match.Document
 	read  read.Document
 	name  string
-	order int
+	order int     // how many documents were added before it
 	top   float32 // its best unit's score
 }
 
-// sources has the memory of documents that are no longer needed.
+// sources pools the memory of documents that are no longer needed.
 var sources sync.Pool
 
 func (s *source) release() {
@@ -62,7 +62,7 @@ func NewSearch(query string, opts Options) (*Search, error) {
 	return &Search{query: match.NewQuery(query), opts: opts}, nil
 }
 
-// Scan reads a document and finds the question's words in it. That is nearly all the work, so it may be called from many goroutines at once.
+// Scan reads a document and finds the question's words in it. Scanning is nearly all of a search's work, so Scan is safe for concurrent use.
 func (s *Search) Scan(document Document) (Scanned, error) {
 	scanned, ok := sources.Get().(*source)
 	if !ok {
@@ -77,7 +77,7 @@ func (s *Search) Scan(document Document) (Scanned, error) {
 	return Scanned{scanned}, nil
 }
 
-// Add adds a document to the search. Of two passages with the same score, the one that was added first comes first.
+// Add adds a document to the search. Of two passages with the same score, the passage of the earlier document comes first.
 func (s *Search) Add(scanned Scanned) {
 	added := scanned.source
 	if added == nil {
@@ -96,14 +96,14 @@ func (s *Search) Add(scanned Scanned) {
 	}
 }
 
-// size counts even an empty document for something, since it takes memory.
+// size returns the bytes that a document counts for towards maxKeptBytes. Even an empty document takes some memory.
 func (s *source) size() int { return 1000 + s.SourceBytes() }
 
-// forgetWeakest judges the documents by the words' rarity so far, which is close to what it will be at the end.
+// forgetWeakest drops the documents that match least. It scores them with the terms' weights so far, which are close to the final weights.
 func (s *Search) forgetWeakest() {
 	s.score()
 	slices.SortFunc(s.kept, func(a, b *source) int { return cmp.Or(cmp.Compare(b.top, a.top), a.order-b.order) })
-	for len(s.kept) > minKept && s.keptBytes > keptBytes {
+	for len(s.kept) > minKept && s.keptBytes > trimmedBytes {
 		last := len(s.kept) - 1
 		s.keptBytes -= s.kept[last].size()
 		s.kept[last].release()
@@ -111,6 +111,7 @@ func (s *Search) forgetWeakest() {
 	}
 }
 
+// score scores the units of all the kept documents, and returns the weights that it used.
 func (s *Search) score() *match.Weights {
 	weights := s.query.Weigh(&s.counts)
 	for _, kept := range s.kept {

@@ -9,15 +9,15 @@ import (
 
 const (
 	ellipsis = budget.Ellipsis
-	// minCutChars is the least of a sentence that is worth showing after its speaker's name.
+	// minCutChars is the shortest part of a sentence that is worth showing after its speaker's name.
 	minCutChars = 8
 )
 
 // A cut is the part that is kept of the one sentence that did not fit.
 type cut struct {
 	made       bool
-	sentence   int // where that starts
-	start, end int
+	sentence   int  // the offset of the whole sentence
+	start, end int  // the offsets of the part
 	unlabelled bool // There was no room for its speaker's name.
 }
 

@@ -1,7 +1,6 @@
 package summarize
 
 import (
-	"slices"
 	"sync"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/budget"
@@ -18,8 +17,8 @@ const (
 	// maxPooledBytes is the longest text whose workspace is kept, so that one huge request does not pin its memory.
 	maxPooledBytes = 5 << 18
 
-	// Ranking takes 32 bytes a sentence, so only minRanked are ranked, and one more for each
-	// bytesPerRanked of text. No prose has more; any others just fill the budget, in order.
+	// Ranking takes 32 bytes a sentence, so at most minRanked sentences are ranked, plus one for each bytesPerRanked
+	// of text. Real prose never has more. Any later sentences only fill what is left of the budget, in order.
 	minRanked      = 2048
 	bytesPerRanked = 28
 )
@@ -31,13 +30,12 @@ type document struct {
 
 	countsAll   bool // Asides, tables and code count as part of the text.
 	countsChars bool // The budget limits characters. Otherwise counting them would only cost time.
-	hasSpeakers bool
 
-	words       int         // of the text
-	distinct    budget.Size // of its sentences, less repeats
-	unranked    int         // the offset from which sentences were not offered to the ranker
-	isShortened bool
-	query       *match.Query // nil unless there is a query, and the text has some of it
+	words       int          // in the blocks that are counted
+	distinct    budget.Size  // of the sentences in those blocks, without repeats
+	unranked    int          // the offset from which sentences are not candidates
+	isShortened bool         // The summary is a choice of sentences, and not the whole text.
+	query       *match.Query // nil unless there is a query and the text has some of its words
 	cut         cut
 }
 
@@ -51,6 +49,7 @@ type workspace struct {
 	search     search
 }
 
+// documents pools workspaces, along with the memory of their outlines.
 var documents sync.Pool
 
 func readDocument(text string, opts read.Options) (*document, error) {
@@ -60,7 +59,6 @@ func readDocument(text string, opts read.Options) (*document, error) {
 	}
 	var err error
 	d.Document, err = read.Read(text, opts, d.Document)
-	d.hasSpeakers = slices.ContainsFunc(d.Blocks, func(b outline.Block) bool { return b.Role == outline.Speaker })
 	return d, err
 }
 
@@ -72,12 +70,12 @@ func (d *document) release() {
 	}
 }
 
-// counts reports whether a block is part of the text whose words are counted, and which comes back whole if it fits.
-func (d *document) counts(b *outline.Block) bool {
+// isCounted reports whether a block counts towards the text's words, and so is returned if the text fits.
+func (d *document) isCounted(b *outline.Block) bool {
 	return d.countsAll || b.IsOwnProse()
 }
 
-// findDistinct keeps the distinct sentences, and returns the budget, which may depend on the text's length.
+// findDistinct keeps the distinct sentences and returns the budget. A budget given as a ratio depends on the words counted here.
 func (d *document) findDistinct(opts Options) (limit budget.Size, err error) {
 	d.countsChars, d.countsAll = opts.MaxChars > 0, d.Format == read.Text || !d.hasEnoughProse()
 	sentences := d.countSentences()
@@ -90,7 +88,7 @@ func (d *document) findDistinct(opts Options) (limit budget.Size, err error) {
 	}
 	limit = opts.limit(d.words)
 	if d.words <= limit.Words && d.distinct.Words > limit.Words {
-		// The text fits, and must not stop fitting because spaces were put between its sentences.
+		// Splitting "Monday.The" into two sentences adds a word, which must not push a text that fits over the budget.
 		d.rejoinWords()
 		d.keepDistinct(sentences)
 	}
@@ -113,14 +111,14 @@ func (d *document) countSentences() (n int) {
 		return d.Starts.Len()
 	}
 	for s := range d.Sentences() {
-		if d.counts(&d.Blocks[s.Block]) {
+		if d.isCounted(&d.Blocks[s.Block]) {
 			n++
 		}
 	}
 	return n
 }
 
-// rejoinWords removes each boundary inside a word. The sentences then have as many words as the text.
+// rejoinWords removes each sentence boundary that has no whitespace. The sentences then have as many words as the text.
 func (d *document) rejoinWords() {
 	var previous outline.Span
 	for s := range d.Sentences() {
@@ -131,7 +129,8 @@ func (d *document) rejoinWords() {
 	}
 }
 
-// keepDistinct keeps the first of each repeated sentence, makes candidates of these, and counts words. The text has so many sentences.
+// keepDistinct counts the text's words, keeps each sentence that is not a repeat, and makes candidates of the kept sentences.
+// sentences is the result of countSentences.
 func (d *document) keepDistinct(sentences int) {
 	ranked := min(sentences, d.maxRanked())
 	d.candidates, d.relevance = flat.Empty(d.candidates, ranked), d.relevance[:0]
@@ -145,7 +144,7 @@ func (d *document) keepDistinct(sentences int) {
 	isAnswer := false // An answer such as "No." is not a repeat, since it answers another question.
 	for s := range d.Sentences() {
 		block := &d.Blocks[s.Block]
-		if !d.counts(block) {
+		if !d.isCounted(block) {
 			continue
 		}
 		size, tidy := d.measure(s)
@@ -163,7 +162,7 @@ func (d *document) keepDistinct(sentences int) {
 		d.kept.Add(s.Start)
 		d.distinct = d.distinct.Plus(size).Plus(d.labelSize(labels.next(d, s.Block)))
 		if len(d.candidates) < ranked {
-			d.candidates = append(d.candidates, rank.NewCandidate(s, size, d.labelSize(d.labelOf(s.Block))))
+			d.candidates = append(d.candidates, d.newCandidate(s, size))
 		} else {
 			d.unranked = min(d.unranked, s.Start)
 		}
@@ -171,23 +170,23 @@ func (d *document) keepDistinct(sentences int) {
 	if !addsUp {
 		d.words = 0
 		for i := range d.Blocks {
-			if d.counts(&d.Blocks[i]) {
+			if d.isCounted(&d.Blocks[i]) {
 				d.words += word.Count(d.TextOf(outline.BlockID(i)))
 			}
 		}
 	}
 }
 
-// introducesList reports whether a list stands right under a sentence. Such a sentence is kept even if it is
-// a repeat, like a changelog's "Fixed:". Without it, the list would seem to go on from the list before.
+// introducesList reports whether a list stands right under a sentence. Such a sentence is kept even if it is a repeat,
+// like "Fixed:" in a changelog. Otherwise its list would seem to continue the list before.
 func (d *document) introducesList(s outline.Sentence) bool {
 	next := s.Block + 1
 	return int(next) < len(d.Blocks) && d.Blocks[next].Role == outline.Item && d.Blocks[s.Block].Role != outline.Item &&
 		d.Introduction(next) == s.Block && d.EndsBlock(s)
 }
 
-// dropHangingLeadIns is for a text that fits. Its code and tables are left out, so a sentence that
-// introduces one of them would seem to introduce the next sentence.
+// dropHangingLeadIns removes the sentences that introduce code or a table from a text that fits.
+// The code and tables are left out, so such a sentence would seem to introduce the next sentence.
 func (d *document) dropHangingLeadIns() {
 	var previous outline.Sentence
 	isHanging := false
@@ -207,6 +206,11 @@ func (d *document) dropHangingLeadIns() {
 // maxRanked returns how many sentences the ranker may be offered.
 func (d *document) maxRanked() int { return minRanked + len(d.Text)/bytesPerRanked }
 
+func (d *document) newCandidate(s outline.Sentence, size budget.Size) rank.Candidate {
+	return rank.NewCandidate(s, size, d.labelSize(d.labelOf(s.Block)))
+}
+
+// offered returns the text as the ranker sees it.
 func (d *document) offered() rank.Text {
 	return rank.Text{Outline: &d.Outline, Rules: d.Language, IsVerbatim: d.Format == read.Text, Candidates: d.candidates, Relevance: d.relevance}
 }
@@ -230,17 +234,17 @@ func (d *document) shorten(limit budget.Size) {
 		}
 	}
 	choice := d.ranker.Choose(d.offered(), limit, d.kept)
-	used := choice.Used.Plus(d.fill(limit.Minus(choice.Used)))
+	used := choice.Used.Plus(d.fillUnranked(limit.Minus(choice.Used)))
 	if choice.MustCut && used == choice.Used {
 		d.keepCut(choice.CutStart, limit.Minus(used))
 	}
 }
 
-// fill keeps those unranked sentences that fit in the room, and returns what they take.
-func (d *document) fill(room budget.Size) (used budget.Size) {
+// fillUnranked keeps the unranked sentences that fit in the room, and returns their size.
+func (d *document) fillUnranked(room budget.Size) (used budget.Size) {
 	for start := range d.kept.From(d.unranked) {
 		s := d.SentenceAt(start)
-		if size, _ := d.measure(s); used.Plus(size).Within(room) && d.Blocks[s.Block].Role.IsProse() && !d.hasSpeakers {
+		if size, _ := d.measure(s); used.Plus(size).Within(room) && d.Blocks[s.Block].Role.IsProse() && !d.HasSpeakers {
 			used = used.Plus(size)
 		} else {
 			d.kept.Remove(start)

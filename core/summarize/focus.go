@@ -1,170 +1,153 @@
 package summarize
 
 import (
-	"math"
+	"cmp"
+	"slices"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/budget"
 	"github.com/unikernel-fabric/summarizer/core/internal/flat"
 	"github.com/unikernel-fabric/summarizer/core/internal/match"
 	"github.com/unikernel-fabric/summarizer/core/internal/outline"
-	"github.com/unikernel-fabric/summarizer/core/internal/word"
 	"github.com/unikernel-fabric/summarizer/core/summarize/internal/rank"
 )
 
-// With a query, only the passages that bear on it are ranked: minPassageWords, or more for a large budget.
 const (
-	minPassageWords     = 1500
-	passageWordsPerWord = 4
+	// With a query, only the most relevant sentences are ranked. They come to minRelevantWords,
+	// or to relevantPerBudget times the budget if that is more.
+	minRelevantWords  = 1500
+	relevantPerBudget = 4
+
+	// passageDecay is the share of a unit's passage score that carries over to the next unit on either side.
+	passageDecay = 0.9
+	// passageBonus is the most that its passage adds to a unit's score, so that a lone match off the subject does not win.
+	passageBonus = 0.3
 )
 
-// passageReach is the distance in words at which a match counts for about a third towards a passage.
-const passageReach = 200
-
-// passageBonus is the most that being in the best passage adds to a sentence's match.
-const passageBonus = 0.3
-
-// A search is how the units of a document match a query.
+// A search holds the scores of a document's units for a query.
 type search struct {
 	match.Document
-	passage []float32 // for each unit, how well those around it match, from 0 to 1
-	top     float32   // the best match
+	passage  []float32 // for each unit, how well the units around it match, from 0 to 1
+	order    []int32   // the indexes of the units, most relevant first
+	relevant flat.Set  // the offsets of the sentences to rank
 }
 
-// focus offers the ranker only the sentences that bear most on the query. Those may be asides, tables or code.
-// If the text has nothing of the query, it changes nothing and returns false.
+// focus makes the sentences that are most relevant to the query the only candidates. They may be in asides, tables or code.
+// If the text has none of the query's words, focus changes nothing and returns false.
 func (d *document) focus(question string, limit budget.Size) (found bool) {
-	q, s := match.NewQuery(question), &d.search
-	s.Document = q.Scan(&d.Document, s.Document)
-	weights := q.Weigh(&s.Counts)
+	query, s := match.NewQuery(question), &d.search
+	s.Document = query.Scan(&d.Document, s.Document)
+	weights := query.Weigh(&s.Counts)
 	s.Score(weights)
-	if s.scorePassages(weights, d.wordsPerByte()); s.top == 0 {
+	s.scorePassages(weights)
+	best, found := s.normalise()
+	if !found {
 		return false
 	}
-	d.query = q
-	if d.distinct.Within(limit) && !d.bestIsLeftOut() {
-		d.offerRelevant(weights, 0, budget.Unlimited) // The text comes back whole, with its scores.
-		return true
+	d.query = query
+	// A text that fits comes back whole, unless that would leave out the table, code or aside that matches best.
+	if block := &d.Blocks[best.Block]; !d.distinct.Within(limit) || !d.isCounted(block) && block.Role != outline.Heading {
+		d.isShortened, d.unranked = true, len(d.Text)
 	}
-	d.isShortened, d.unranked = true, len(d.Text)
-	lowest, words := s.lowestGrade(d.maxRanked(), max(minPassageWords, passageWordsPerWord*d.wordsIn(limit)), d.wordsPerByte())
-	d.offerRelevant(weights, lowest, words)
+	d.offerRelevant(d.findRelevant(limit))
 	return true
 }
 
-// bestIsLeftOut reports whether the best match is no part of the text that would come back whole.
-func (d *document) bestIsLeftOut() bool {
-	for i := range d.search.Units {
-		if block := &d.Blocks[d.search.Units[i].Block]; d.search.matchOf(i) == 1 {
-			return !d.counts(block) && block.Role != outline.Heading
-		}
-	}
-	return false
-}
-
-// offerRelevant makes candidates of the sentences above a grade, and of so many words of those at that grade.
-func (d *document) offerRelevant(weights *match.Weights, lowest, words int) {
-	s := &d.search
-	most := min(d.maxRanked(), d.Starts.Len())
-	d.candidates, d.relevance = flat.Empty(d.candidates, most), flat.Empty(d.relevance, most)
-	unit, afterGap := 0, false
-	for sentence := range d.Sentences() {
-		if unit+1 < len(s.Units) && int(s.Units[unit+1].Start) <= sentence.Start {
-			unit++
-		}
-		block, grade := &d.Blocks[sentence.Block], s.grade(unit)
-		if block.Role == outline.Speaker {
-			continue
-		}
-		// A text may have more tiny sentences than can be ranked. Some room is then kept for the best match.
-		const keptRoom = 64
-		hasRoom := len(d.candidates) < d.maxRanked()-keptRoom || grade == grades-1 && len(d.candidates) < most
-		isRepeat := d.counts(block) && !d.kept.Has(sentence.Start)
-		if !hasRoom || isRepeat || grade < lowest || grade == lowest && words <= 0 {
-			afterGap = true
-			continue
-		}
-		size, _ := d.measure(sentence)
-		if grade == lowest {
-			words -= size.Words
-		}
-		d.candidates = append(d.candidates, rank.NewCandidate(sentence, size, d.labelSize(d.labelOf(sentence.Block))))
-		d.relevance = append(d.relevance, rank.Relevance{Match: s.matchOf(unit), Passage: s.passage[unit], Covered: weights.Own(&s.Units[unit]), AfterGap: afterGap})
-		afterGap = false
-	}
-}
-
-// wordsIn returns about how many of this text's words the budget has room for.
-func (d *document) wordsIn(limit budget.Size) int {
-	share := min(1, float64(limit.Chars)/float64(d.distinct.Chars+1), float64(limit.Sentences)/float64(d.distinct.Sentences))
-	return min(limit.Words, int(share*float64(d.words)))
-}
-
-// wordsPerByte gives an estimate of a unit's words from its length, which spares counting them.
-func (d *document) wordsPerByte() float32 {
-	sample := word.Clip(d.Text[len(word.Clip(d.Text, len(d.Text)/2)):], 2000)
-	return float32(word.Count(sample)+1) / float32(len(sample)+1)
-}
-
-func (s *search) wordsOf(i int, wordsPerByte float32) float32 {
-	span := s.UnitSpan(i)
-	return float32(float32(span.End-span.Start)*wordsPerByte) + 1
-}
-
-// scorePassages spreads each unit's own weight over those before and after it, fading with the words between.
-func (s *search) scorePassages(weights *match.Weights, wordsPerByte float32) {
-	// Without a floor, the figures would fade to those so small that a processor is slow with them.
-	const floor = 1e-6
-	kept := func(i int) float32 { return passageReach / (passageReach + s.wordsOf(i, wordsPerByte)) }
-	s.passage = flat.Zeroed(s.passage, len(s.Units))
-	var fromBefore, fromAfter, best float32
+// normalise adds each unit's passageBonus, scales the scores so that the best unit has 1, and returns the best unit.
+// A speaker's name is never an answer by itself, so it gets 0.
+func (s *search) normalise() (best match.Unit, found bool) {
 	for i := range s.Units {
-		fromBefore = float32(fromBefore*kept(i)) + weights.Own(&s.Units[i]) + floor
+		unit := &s.Units[i]
+		unit.Score *= 1 + float32(passageBonus*s.passage[i])
+		if s.Blocks[unit.Block].Role == outline.Speaker {
+			unit.Score = 0
+		} else if unit.Score > best.Score {
+			best, found = *unit, true
+		}
+	}
+	for i := 0; found && i < len(s.Units); i++ {
+		s.Units[i].Score /= best.Score
+	}
+	return best, found
+}
+
+// scorePassages spreads the weight of each unit's terms over the units before and after it, fading with distance.
+func (s *search) scorePassages(weights *match.Weights) {
+	// Without a floor, the sums would fade to subnormal numbers, with which a processor is slow.
+	const floor = 1e-6
+	s.passage = flat.Zeroed(s.passage, len(s.Units))
+	var fromBefore, fromAfter, top float32
+	for i := range s.Units {
+		fromBefore = float32(fromBefore*passageDecay) + weights.OfUnit(&s.Units[i]) + floor
 		s.passage[i] = fromBefore
 	}
 	for i := len(s.Units) - 1; i >= 0; i-- {
-		fromAfter = float32(fromAfter * kept(i))
+		fromAfter = float32(fromAfter * passageDecay)
 		s.passage[i] += fromAfter
-		fromAfter += weights.Own(&s.Units[i]) + floor
-		best = max(best, s.passage[i])
+		fromAfter += weights.OfUnit(&s.Units[i]) + floor
+		top = max(top, s.passage[i])
 	}
-	s.top = 0
 	for i := range s.passage {
-		s.passage[i] /= best
-		s.top = max(s.top, s.rawMatch(i))
+		s.passage[i] /= top
 	}
 }
 
-func (s *search) rawMatch(i int) float32 {
-	if s.Blocks[s.Units[i].Block].Role == outline.Speaker {
-		return 0
-	}
-	return s.Units[i].Score * (1 + float32(passageBonus*s.passage[i]))
-}
-
-// matchOf returns how well the ith unit matches, next to the best one.
-func (s *search) matchOf(i int) float32 { return s.rawMatch(i) / s.top }
-
-// Sorting all the units would take memory, so they are counted by grade instead.
-const grades = 1024
-
-func (s *search) grade(i int) int {
-	if s.matchOf(i) == 1 {
-		return grades - 1
-	}
-	// The root keeps apart the many low figures.
-	return int(max(float32(math.Sqrt(float64(s.passage[i]))), s.matchOf(i)) * (grades - 2))
-}
-
-// lowestGrade returns the grade at which the best units come to so many, or to so many words, and the words that are left for that grade.
-func (s *search) lowestGrade(units, words int, wordsPerByte float32) (lowest, wordsLeft int) {
-	var sizes [grades]struct{ units, words int }
+// byRelevance returns the indexes of the units, with the best matches and the units of the best passages first.
+func (s *search) byRelevance() []int32 {
+	s.order = flat.Empty(s.order, len(s.Units))
 	for i := range s.Units {
-		size := &sizes[s.grade(i)]
-		size.units++
-		size.words += int(s.wordsOf(i, wordsPerByte))
+		s.order = append(s.order, int32(i))
 	}
-	for lowest = grades - 1; lowest > 0 && sizes[lowest].units <= units && sizes[lowest].words <= words; lowest-- {
-		units, words = units-sizes[lowest].units, words-sizes[lowest].words
+	// Squaring lets only a strong match outrank the units of a good passage.
+	relevance := func(i int32) float32 { return max(s.passage[i], s.Units[i].Score*s.Units[i].Score) }
+	slices.SortFunc(s.order, func(a, b int32) int {
+		if first, second := relevance(a), relevance(b); first != second {
+			return cmp.Compare(second, first)
+		}
+		return cmp.Or(cmp.Compare(s.Units[b].Score, s.Units[a].Score), int(a-b))
+	})
+	return s.order
+}
+
+// findRelevant fills search.relevant with enough sentences to choose a summary from, and returns their number.
+func (d *document) findRelevant(limit budget.Size) int {
+	s := &d.search
+	s.relevant.Reset(len(d.Text))
+	var total budget.Size
+	for _, unit := range s.byRelevance() {
+		span := s.UnitSpan(int(unit))
+		for start := range d.Starts.From(span.Start) {
+			if start >= span.End {
+				break
+			}
+			if total.Sentences == d.maxRanked() || total.Words >= minRelevantWords && total.Share(relevantPerBudget).Reaches(limit) {
+				return total.Sentences
+			}
+			sentence := d.SentenceAt(start)
+			block := &d.Blocks[sentence.Block]
+			if isRepeat := d.isCounted(block) && !d.kept.Has(start); !isRepeat && block.Role != outline.Speaker {
+				size, _ := d.measure(sentence)
+				total = total.Plus(size)
+				s.relevant.Add(start)
+			}
+		}
 	}
-	return lowest, words
+	return total.Sentences
+}
+
+// offerRelevant replaces the candidates with the n sentences in search.relevant.
+func (d *document) offerRelevant(n int) {
+	s := &d.search
+	d.candidates, d.relevance = flat.Empty(d.candidates, n), flat.Empty(d.relevance, n)
+	afterGap := false
+	for sentence := range d.Sentences() {
+		if !s.relevant.Has(sentence.Start) {
+			afterGap = afterGap || d.Blocks[sentence.Block].Role != outline.Speaker
+			continue
+		}
+		size, _ := d.measure(sentence)
+		unit := s.UnitAt(sentence.Start)
+		d.candidates = append(d.candidates, d.newCandidate(sentence, size))
+		d.relevance = append(d.relevance, rank.Relevance{Match: s.Units[unit].Score, Passage: s.passage[unit], AfterGap: afterGap})
+		afterGap = false
+	}
 }

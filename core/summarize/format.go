@@ -8,7 +8,7 @@ type Format string
 
 // The formats. The empty one is Text.
 const (
-	Auto       Format = "auto" // Text, unless there is a clear sign of another. It never chooses Markdown.
+	Auto       Format = "auto" // Text, unless there is a clear sign of another format. Auto never chooses Markdown.
 	Text       Format = "text" // Sentences are verbatim, but for collapsed whitespace.
 	Markdown   Format = "markdown"
 	HTML       Format = "html"

@@ -10,25 +10,25 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// A summary is one line, so it needs a little help to keep apart what the document's layout did:
-// a label before a sentence says who speaks it, and a mark after a heading or an item says where that ends.
+// A summary is one line, so it loses the document's layout. Two additions make up for that. A label before a sentence
+// says who speaks it, and a closing mark shows where a heading or a list item ends.
 
-// labelOf returns the block that is shown before a sentence of the given one, or None. That is its speaker's name.
-// In a text with speakers, a sentence that has none gets its main section's heading, since it would seem to be the last speaker's.
+// labelOf returns the block whose text is shown before the sentences of the given block, or None. The label is the speaker's name.
+// In a text with speakers, a block with no speaker gets its main section's heading. Otherwise it would seem to be the last speaker's.
 func (d *document) labelOf(id outline.BlockID) outline.BlockID {
-	if !d.hasSpeakers {
+	if !d.HasSpeakers {
 		return outline.None
 	}
 	if speaker := d.SpeakerOf(id); speaker != outline.None {
 		return speaker
 	}
-	if section := d.MainSection(d.Blocks[id].Heading); section != outline.None && d.counts(&d.Blocks[section]) {
+	if section := d.MainSection(d.Blocks[id].Heading); section != outline.None && d.isCounted(&d.Blocks[section]) {
 		return section
 	}
 	return outline.None
 }
 
-// labelText returns a label as it is shown, but for its whitespace: its own text, and any mark that closes it.
+// labelText returns a label's text, with its whitespace not yet collapsed, and its closing mark.
 func (d *document) labelText(label outline.BlockID) (text, mark string) {
 	return d.TextOf(label), d.closingMark(outline.Sentence{Span: d.SpanOf(label), Block: label})
 }
@@ -50,7 +50,7 @@ type labelWalk struct{ shown string }
 
 // next returns the label to show before the next sentence, which is in the given block, or None.
 func (w *labelWalk) next(d *document, id outline.BlockID) outline.BlockID {
-	if !d.hasSpeakers {
+	if !d.HasSpeakers {
 		return outline.None
 	}
 	label := d.labelOf(id)
@@ -64,8 +64,8 @@ func (w *labelWalk) next(d *document, id outline.BlockID) outline.BlockID {
 	return outline.None
 }
 
-// closingMark returns the mark that keeps a sentence from running into the next, if it ends its block and has none of its own.
-// That is a colon for a heading, and a full stop for an item or a line of a page. Plain text stays verbatim.
+// closingMark returns the mark to add to a sentence that ends its block and has no end mark, or "". A heading gets a colon.
+// Any other block of Markdown or HTML gets a full stop. Plain text stays verbatim, and gets no marks.
 func (d *document) closingMark(s outline.Sentence) string {
 	role, text := d.Blocks[s.Block].Role, s.Of(d.Text)
 	isLaidOut := d.Format == read.Markdown || d.Format == read.HTML

@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/budget"
-	"github.com/unikernel-fabric/summarizer/core/internal/match"
+	"github.com/unikernel-fabric/summarizer/core/internal/option"
 	"github.com/unikernel-fabric/summarizer/core/internal/read"
 )
 
@@ -48,7 +47,7 @@ type Options struct {
 	// Decoder may be nil. Then the encoded parts of a mail must be in UTF-8 or a Western charset.
 	Decoder Decoder
 
-	// Scores has the scores of [Result.Scored] worked out, which takes about as long again as choosing.
+	// Scores asks for the scores that [Result.Scored] yields. Computing them takes about as long as choosing the sentences.
 	Scores bool
 }
 
@@ -56,7 +55,7 @@ type Options struct {
 type OptionError struct {
 	// Field is the option's name in a request, such as "max_chars".
 	Field string
-	// Want is what it must be.
+	// Want says what the option's value must be.
 	Want string
 }
 
@@ -69,28 +68,22 @@ func GivenBudget[T int | float64](budget T) T { return cmp.Or(budget, -1) }
 // Check returns the error that [Summarize] would return for these options, whatever the text.
 func (o Options) Check() error {
 	switch {
-	case o.MaxChars != 0 && o.MaxChars < budget.MinChars:
-		return &OptionError{"max_chars", "at least 20"}
 	case o.MaxSentences < 0:
 		return &OptionError{"max_sentences", "at least 1"}
 	case o.Ratio < 0 || o.Ratio > 1 || math.IsNaN(o.Ratio):
 		return &OptionError{"ratio", "over 0 and at most 1"}
-	case !utf8.ValidString(o.Query):
-		return &OptionError{"query", "valid UTF-8"}
-	case utf8.RuneCountInString(o.Query) > match.MaxQueryChars:
-		return &OptionError{"query", "at most 2,000 characters"}
 	case o.Format != "" && !slices.Contains(Formats(), o.Format):
 		return ErrFormat
+	}
+	if field, want := option.Check(o.Query, o.MaxChars); field != "" {
+		return &OptionError{field, want}
 	}
 	return read.CheckLanguage(o.Language)
 }
 
 // limit returns the most that the summary of a text with so many words may take.
 func (o Options) limit(textWords int) budget.Size {
-	limit := budget.Size{Words: budget.Unlimited, Chars: budget.Unlimited, Sentences: budget.Unlimited}
-	if o.MaxChars > 0 {
-		limit.Chars = min(o.MaxChars, budget.Unlimited) + len(" ") // The last sentence is charged for a space that it does not get.
-	}
+	limit := budget.OfChars(o.MaxChars)
 	if o.MaxSentences > 0 {
 		limit.Sentences = min(o.MaxSentences, budget.Unlimited)
 	}

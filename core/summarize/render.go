@@ -20,12 +20,12 @@ type builder struct {
 	scores  rank.Scores
 	locator read.Locator
 	labels  labelWalk
-	end     int // of the last sentence, in code points of the input
+	end     int // where the previous sentence ends, in code points of the input
 	summary strings.Builder
 	spans   []byte
 }
 
-// render returns the kept sentences.
+// render returns the kept sentences as a result. It measures them first, so that it allocates each buffer once.
 func (d *document) render(scores rank.Scores) Result {
 	size, count, last := 0, 0, 0
 	var labels labelWalk
@@ -43,7 +43,7 @@ func (d *document) render(scores rank.Scores) Result {
 	}
 	b := builder{doc: d, scores: scores, locator: d.Locator()}
 	b.summary.Grow(size)
-	// A varint takes one byte, and at most one more for each 64 that it counts. A score may take two.
+	// A sentence has four varints. Each takes one byte, plus at most one byte for each 64 in its value. A score takes up to two.
 	spanBytes := 4*count + len(d.candidates) + 2*d.SourceBytes()/64
 	if d.Format == read.Email {
 		spanBytes += 4 * count // The source of each sentence may be a whole encoded part.
@@ -55,7 +55,7 @@ func (d *document) render(scores rank.Scores) Result {
 	return Result{Summary: b.summary.String(), WordCount: word.Count(b.summary.String()), spans: b.spans}
 }
 
-// add appends a sentence, after its label if that has changed.
+// add appends a sentence, after its label if the label has changed.
 func (b *builder) add(s outline.Sentence, isLast bool) {
 	d, score := b.doc, b.scores.Of(s.Start)
 	var before, after string
@@ -67,7 +67,8 @@ func (b *builder) add(s outline.Sentence, isLast bool) {
 		if d.cut.start > s.Start && !strings.HasPrefix(d.Text[d.cut.start:], ellipsis) {
 			before = ellipsis
 		}
-		if after = ""; d.cut.end < s.End && !strings.HasSuffix(d.Text[:d.cut.end], ellipsis) {
+		after = ""
+		if d.cut.end < s.End && !strings.HasSuffix(d.Text[:d.cut.end], ellipsis) {
 			after = ellipsis
 		}
 		s.Start, s.End = d.cut.start, d.cut.end
@@ -91,8 +92,8 @@ func (b *builder) add(s outline.Sentence, isLast bool) {
 	b.end = source.End
 }
 
-// writeLabel writes a sentence's label if that is due. It returns where the sentence's source starts,
-// which is at the label if nothing stands between the two.
+// writeLabel writes a sentence's label if the label has changed. It returns the offset at which the sentence's source starts.
+// The source includes the label if the label comes right before the sentence.
 func (b *builder) writeLabel(s outline.Sentence) (start int) {
 	d := b.doc
 	label := b.labels.next(d, s.Block)

@@ -9,13 +9,13 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// spareSlots keeps a sentenceSet sparse, and so quick, while that is cheap.
+// spareSlots bounds the extra slots that a sentenceSet takes to stay sparse, and so quick.
 const spareSlots = 1 << 15
 
 // A sentenceSet finds the sentences of one text that repeat an earlier one, whatever their whitespace.
 // It is an open-addressed table, since a map of half a million sentences would not fit in the guest.
 type sentenceSet struct {
-	slots []uint32 // Each holds a sentence's start plus one, or zero if it is free.
+	slots []uint32 // A slot holds a sentence's offset plus one, or zero if the slot is free.
 	seed  maphash.Seed
 }
 
@@ -25,14 +25,14 @@ func (set *sentenceSet) reset(n int) {
 	set.seed = maphash.MakeSeed()
 }
 
-// add reports whether s is new. If s is tidy, its only whitespace is single spaces.
+// add adds the sentence s, and reports whether it is new. tidy says that the only whitespace in s is single spaces.
 func (set *sentenceSet) add(o *outline.Outline, s outline.Span, tidy bool) (isNew bool) {
 	text := o.Text
 	sentence := text[s.Start:s.End]
 	// The high half of this product spreads the hash over the slots, faster than a remainder would.
 	slot, _ := bits.Mul64(hashCollapsed(set.seed, sentence, tidy), uint64(len(set.slots)))
 	for set.slots[slot] != 0 {
-		// Most sentences in the way differ in their first byte, which saves finding their end.
+		// Most colliding sentences differ in their first byte, which saves finding their end.
 		start := int(set.slots[slot] - 1)
 		if text[start] == sentence[0] && equalCollapsed(text[start:o.SentenceEnd(start)], sentence) {
 			return false
@@ -46,7 +46,7 @@ func (set *sentenceSet) add(o *outline.Outline, s outline.Span, tidy bool) (isNe
 	return true
 }
 
-// hashCollapsed returns the hash that s would have with its whitespace collapsed. If s is tidy, it already is.
+// hashCollapsed returns the hash that s would have with its whitespace collapsed. tidy says that there is nothing to collapse.
 func hashCollapsed(seed maphash.Seed, s string, tidy bool) uint64 {
 	if tidy {
 		return maphash.String(seed, s)

@@ -22,9 +22,11 @@ type Result struct {
 	// is only part of a sentence, that the query shares nothing with the text, or that [Auto] left much of the text out.
 	Warning string
 
-	// spans has four varints for each sentence, as there may be half a million: its bytes in
-	// Summary, then in the input the code points since the last sentence and those of its own, then its score.
-	// The second is signed, since two sentences of an encoded mail can share some of their source.
+	// spans has four varints for each sentence, because there may be half a million sentences:
+	//   - the sentence's length in Summary, in bytes
+	//   - the gap in the input since the previous sentence, in code points; this is negative if both come from one encoded part of a mail
+	//   - its length in the input, in code points
+	//   - its score, in scoreSteps
 	spans []byte
 }
 
@@ -47,8 +49,8 @@ func (r Result) Sentences() iter.Seq[Sentence] {
 	}
 }
 
-// Scored is like Sentences, and also yields each one's score, which is 0 unless [Options.Scores] was set.
-// A score is from 0 to 1: the sentence's worth next to the text's best, or with a query how well it matches.
+// Scored is like Sentences, and also yields each sentence's score, which is 0 unless [Options.Scores] was set.
+// A score is from 0 to 1, and the text's best sentence has 1. With a query, the best sentence is the best match.
 func (r Result) Scored() iter.Seq2[Sentence, float64] {
 	return func(yield func(Sentence, float64) bool) {
 		summary, spans, end := r.Summary, r.spans, 0
@@ -59,7 +61,7 @@ func (r Result) Scored() iter.Seq2[Sentence, float64] {
 			length, spans = cutVarint(spans)
 			score, spans = cutVarint(spans)
 			end += gap + length
-			size = min(size, len(summary)) // Summary is the caller's to change
+			size = min(size, len(summary)) // The caller may have shortened Summary.
 			if !yield(Sentence{Text: summary[:size], Start: end - length, End: end}, float64(score)/scoreSteps) {
 				return
 			}

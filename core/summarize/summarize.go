@@ -32,11 +32,12 @@ var (
 // Languages returns the tags of the supported languages, sorted.
 func Languages() []string { return lang.Supported() }
 
-// Summarize returns whole sentences of text, in their order, within the budget. None comes twice, unless it introduces a second list or answers another question.
-// A text that fits comes back whole, less repeats and the lead-ins of its code and tables. If no sentence fits, the best one is cut at a
-// word and ends in "…". Code, table rows and rules are taken only from a text that has nothing else.
+// Summarize returns whole sentences of text, in their order, within the budget. No sentence comes twice,
+// unless it introduces a second list or answers a second question. A text that fits comes back whole, without its repeats
+// or the sentences that introduce its code and tables. If no sentence fits, the best sentence is cut at a word and ends in "…".
+// Code, table rows and horizontal rules are taken only from a text that has nothing else.
 //
-// With a query it returns the sentences that bear on that, and may cut one of the best matches to its part that matters.
+// With a query it returns the sentences that are relevant to the query, and may cut a long match down to the part around the query's words.
 //
 // It returns [ErrTooShort] if text has fewer than ten words, [ErrInvalidText] if it is not UTF-8,
 // and [ErrLanguageTag], [ErrFormat] or an [*OptionError] for its options. Words are counted in the text as it is read.
@@ -49,11 +50,12 @@ func Summarize(text string, opts Options) (Result, error) {
 	}
 	result, err := summarizeAs(opts.Format, text, opts)
 	if errors.Is(err, read.ErrTooDense) && opts.Format == Auto {
-		return summarizeAs(Text, text, opts) // Nobody writes a document like that, so the sign was wrong.
+		return summarizeAs(Text, text, opts) // No real document is that dense, so the format was guessed wrongly.
 	}
 	return result, err
 }
 
+// summarizeAs is Summarize for one format, with options that have been checked.
 func summarizeAs(format Format, text string, opts Options) (Result, error) {
 	d, err := readDocument(text, read.Options{Format: read.Format(format), Language: opts.Language, Decoder: opts.Decoder})
 	if err != nil {
@@ -73,7 +75,7 @@ func summarizeAs(format Format, text string, opts Options) (Result, error) {
 	}
 	if d.isShortened || !d.distinct.Within(limit) {
 		d.shorten(limit)
-	} else if !d.countsAll && d.query == nil { // With a query, a lead-in may be the very match.
+	} else if !d.countsAll && d.query == nil { // With a query, a lead-in may be the best match.
 		d.dropHangingLeadIns()
 	}
 	var scores rank.Scores
@@ -92,14 +94,15 @@ func summarizeAs(format Format, text string, opts Options) (Result, error) {
 	return result, nil
 }
 
-// guessWarning tells the caller if reading a text as mail or as a transcript, which nobody asked for, has left much of it out.
+// guessWarning returns a warning if [Auto] chose mail or a transcript, and that format left out over a third of the words.
 func (d *document) guessWarning() string {
 	if d.Format != read.Email && d.Format != read.Transcript {
 		return ""
 	}
 	leftOut := 0
 	for i, block := range d.Blocks {
-		if !d.counts(&block) && block.Role != outline.Heading && (block.Role.IsProse() || block.Standing != outline.Aside) { // A mail's headers are no loss.
+		isMailHeader := !block.Role.IsProse() && block.Standing == outline.Aside
+		if !d.isCounted(&block) && block.Role != outline.Heading && !isMailHeader {
 			leftOut += word.Count(d.TextOf(outline.BlockID(i)))
 		}
 	}

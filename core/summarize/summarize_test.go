@@ -182,6 +182,22 @@ func TestReadsWell(t *testing.T) {
 			16, []string{"Fast little server for Go.", "The request handler reads the request body and the request header."},
 		},
 		{
+			"keeps a definition that opens the text",
+			"Dredging is a way to deepen water. The harbour bridge repairs will close the harbour bridge road. The harbour bridge road opens after the repairs.",
+			8, []string{"Dredging is a way to deepen water."},
+		},
+		{
+			"does not take the tail of a broken sentence",
+			"Many residents had been hoping all through the long winter for some good news from the town hall.\n\n" +
+				"and the bridge repairs will close the bridge road.\n\nRepairs to the bridge start in May.",
+			10, []string{"Repairs to the bridge start in May."},
+		},
+		{
+			"does not take a measure for a pointer to elsewhere",
+			"The river rose above 4 metres at the river bridge. Nobody expects very much before the spring anyway.",
+			10, []string{"The river rose above 4 metres at the river bridge."},
+		},
+		{
 			"gives a list item its lead-in",
 			"Nobody expects very much before the spring anyway.\n\nNever do these:\n\n- Drive a heavy lorry over the harbour bridge.\n- Fish from the harbour bridge at night.",
 			11, []string{"Never do these:", "- Fish from the harbour bridge at night."},

@@ -11,11 +11,8 @@ import (
 // Ellipsis stands for what has been cut from a sentence.
 const Ellipsis = "…"
 
-// MinChars is the smallest budget in characters: room for a few words between two ellipses.
-const MinChars = 20
-
-// Cut returns the most of a sentence that fits in the room along with its ellipses. That part has the
-// given span in its middle, or else starts the sentence.
+// Cut returns the longest part of a sentence that fits in the room, along with an ellipsis at each cut end.
+// The part is centred on the span around. If that span is zero, the part starts the sentence.
 func Cut(sentence string, room Size, around outline.Span) outline.Span {
 	start := startAround(sentence, room, around.Start, around.End)
 	return outline.Span{Start: start, End: start + len(partFrom(sentence, start, room))}
@@ -24,7 +21,7 @@ func Cut(sentence string, room Size, around outline.Span) outline.Span {
 // Width returns about how many bytes of a sentence fit in the room.
 func Width(sentence string, room Size) int { return len(partFrom(sentence, 0, room)) }
 
-// startAround returns where to start in a sentence, so that a match is in the middle of what fits.
+// startAround returns the offset to cut a sentence from, so that a match is in the middle of the part that fits.
 func startAround(sentence string, room Size, matchStart, matchEnd int) int {
 	width := Width(sentence, room)
 	from := min((matchStart+matchEnd-width)/2, len(sentence)-width, matchStart)
@@ -32,7 +29,7 @@ func startAround(sentence string, room Size, matchStart, matchEnd int) int {
 		return 0
 	}
 	from = wordStart(sentence, max(from, 0))
-	// The width is only a guess for this part of the sentence, whose words may be longer or shorter.
+	// The width was measured at the start of the sentence. The words here may be shorter, so move on until the match fits.
 	const maxSteps = 32
 	for range maxSteps {
 		next := from + len(word.Prefix(sentence[from:], 1))
@@ -45,7 +42,7 @@ func startAround(sentence string, room Size, matchStart, matchEnd int) int {
 	return wordStart(sentence, matchStart)
 }
 
-// wordStart returns the start of the word that is at that offset, or of the one before if whitespace is.
+// wordStart returns the start of the word at offset i. If there is whitespace at i, it returns the start of the word before.
 func wordStart(sentence string, i int) int {
 	i = len(word.TrimRight(word.Clip(sentence, i+1)))
 	for i > 0 {
@@ -61,8 +58,8 @@ func wordStart(sentence string, i int) int {
 	return i
 }
 
-// partFrom returns the most of sentence[from:] that fits in the room, along with its ellipses.
-// It ends with a word, unless not even one fits.
+// partFrom returns the longest prefix of sentence[from:] that fits in the room, along with its ellipses.
+// The prefix ends at the end of a word, unless not even one word fits.
 func partFrom(sentence string, from int, room Size) string {
 	rest := sentence[from:]
 	part := word.Prefix(rest, room.Words)
@@ -79,7 +76,7 @@ func partFrom(sentence string, from int, room Size) string {
 			part = word.TrimRight(rest[:wordStart(rest, len(fitting))])
 		}
 	}
-	// "to the…" reads better than "to the,…", unless the comma is all that the last word has.
+	// "to the…" reads better than "to the,…". A comma that stands alone between spaces is kept.
 	if trimmed := strings.TrimRight(part, ",;:，、；："); trimmed != "" && trimmed == word.TrimRight(trimmed) {
 		return trimmed
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// A Size is how much some text takes, or may take, in each of the units that a budget can have.
+// A Size is the length of some text, or a limit on that length, in each unit that a budget can have.
 // Each sentence's Chars include the space that follows it.
 type Size struct{ Words, Chars, Sentences int }
 
@@ -16,6 +16,15 @@ const Unlimited = math.MaxInt / 2
 
 // TypicalWordChars turns a rule that is stated in words into one for characters.
 const TypicalWordChars = 6
+
+// OfChars returns a limit of maxChars characters, and no limit on the other units. Zero means no limit at all.
+func OfChars(maxChars int) Size {
+	limit := Size{Unlimited, Unlimited, Unlimited}
+	if maxChars > 0 {
+		limit.Chars = min(maxChars, Unlimited) + len(" ") // The last sentence is charged for a space that it does not get.
+	}
+	return limit
+}
 
 // Plus returns the sum of two sizes.
 func (s Size) Plus(other Size) Size {
@@ -27,12 +36,12 @@ func (s Size) Minus(other Size) Size {
 	return Size{s.Words - other.Words, s.Chars - other.Chars, s.Sentences - other.Sentences}
 }
 
-// Within reports whether s is over the limit in no unit.
+// Within reports whether s is at or under the limit in every unit.
 func (s Size) Within(limit Size) bool {
 	return s.Words <= limit.Words && s.Chars <= limit.Chars && s.Sentences <= limit.Sentences
 }
 
-// Reaches reports whether s is at the mark in any unit.
+// Reaches reports whether s is at or over the mark in any unit.
 func (s Size) Reaches(mark Size) bool {
 	return s.Words >= mark.Words || s.Chars >= mark.Chars || s.Sentences >= mark.Sentences
 }

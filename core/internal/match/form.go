@@ -7,16 +7,17 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// Two words are taken for forms of one if they start alike for most of their length: "repairs" and "repaired".
-// That needs no rules for each language, and finds more answers across languages than Snowball's stemmers do.
+// Two words count as forms of the same word if they share a long enough prefix, as "repairs" and "repaired" do.
+// This takes the place of a stemmer. It needs no rules for each language, and finds more answers across languages
+// than Snowball's stemmers do.
 const (
-	// headLetters is the least that two forms share.
+	// headLetters is the shortest prefix that two forms can share.
 	headLetters = 3
-	// minLikeness is the least share of their letters that they have in that common start.
+	// minLikeness is the least likeness of two forms. minDoubtfulLikeness applies where different words often look alike.
 	minLikeness, minDoubtfulLikeness = 0.66, 0.75
-	// sameLikeness is the share from which a form counts as much as the word itself: "passage" and "passages".
+	// sameLikeness is the likeness from which a form counts as much as the word itself: "passage" and "passages".
 	sameLikeness = 0.9
-	// maxLetters is as much of a word as is compared.
+	// maxLetters is how many letters of a word are compared.
 	maxLetters = 16
 )
 
@@ -28,23 +29,23 @@ type spelling struct {
 
 // spell returns the spelling of up to limit letters of a token.
 func spell(token string, limit int) (s spelling) {
-	const devanagari, devanagariEnd, nukta = 0x900, 0x97F, 0x93C
+	const devanagariFirst, devanagariLast, nukta = 0x900, 0x97F, 0x93C
 	for _, r := range token {
 		if s.length == limit {
 			break
 		}
-		if 'ﬀ' <= r && r <= 'ﬆ' { // A ligature, which text from a PDF often has, is its letters.
+		if 'ﬀ' <= r && r <= 'ﬆ' { // Text from a PDF often has ligatures.
 			for _, letter := range [...]string{"ff", "fi", "fl", "ffi", "ffl", "st", "st"}[r-'ﬀ'] {
 				s.add(uint16(letter), limit)
 			}
 			continue
 		}
 		letter := word.Of(r).Base()
-		if devanagari <= r && r <= devanagariEnd && r != nukta && letter == 0 {
-			letter = uint16(r) // Its vowels are marks, but tell words apart as letters do.
+		if devanagariFirst <= r && r <= devanagariLast && r != nukta && letter == 0 {
+			letter = uint16(r) // Hindi's vowels are combining marks, but they tell words apart as letters do.
 		}
 		if letter == 'y' && s.length > 0 && countConsonants(s.letters[s.length-1]) > 0 {
-			letter = 'i' // It becomes one before an ending: "city" and "cities".
+			letter = 'i' // A y becomes an i before an ending: "city" and "cities".
 		}
 		s.add(letter, limit)
 	}
@@ -58,12 +59,12 @@ func (s *spelling) add(letter uint16, limit int) {
 	}
 }
 
-// head returns the first letters as one number, which all forms of a word have in common.
+// head packs the first headLetters letters into a number. All the forms of a word have the same head.
 func (s *spelling) head() uint64 {
 	return uint64(s.letters[0])<<32 | uint64(s.letters[1])<<16 | uint64(s.letters[2])
 }
 
-// likeness returns the share of two words' letters that are in their common start, or 0 if that is too little.
+// likeness returns the share of two words' letters that are in their common prefix, or 0 if they are not forms of the same word.
 func (s *spelling) likeness(other *spelling) float32 {
 	shared := 0
 	for shared < min(s.length, other.length) && s.letters[shared] == other.letters[shared] {
@@ -96,8 +97,8 @@ func countConsonants(letters ...uint16) (n int) {
 	return n
 }
 
-// withoutClitics takes words such as Arabic's "and" and "the" off the front of a token. A word's own first
-// letter may look like one, but then the query's word loses it too.
+// withoutClitics takes words such as Arabic's "and" and "the" off the front of a token. It may also take a first letter
+// that only looks like a clitic. That does no harm, since the query's word loses the same letter.
 func withoutClitics(token string, clitics []string) string {
 	const maxClitics = 4
 	for range maxClitics {

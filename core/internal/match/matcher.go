@@ -8,36 +8,39 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// maxAlike bounds the words that a token is compared with, whatever the query. Any more match only exactly.
-const maxAlike = 8
-
-const recentBits = 11
+const (
+	// maxAlike bounds how many query words with the same head a token is compared with. Any further words match only exactly.
+	maxAlike = 8
+	// cacheBits gives a matcher's cache 2,048 slots.
+	cacheBits = 11
+)
 
 // A hit is the terms that a token matches.
 type hit struct {
 	terms termSet
-	exact termSet // those of them that it has in the same form as the query
+	exact termSet // the terms that it matches in the query's own form
 }
 
 // A matcher finds a query's terms in the tokens of one language. It serves one document at a time.
 type matcher struct {
 	query *Query
 	rules *lang.Language
-	small termSet // the terms that are small words in this language
-	names termSet // the terms that would be small, but for their capital
+	stop  termSet // the terms that are stop words in this language
+	names termSet // the terms that would be stop words, but for their capital: "May"
 
-	exact     map[word.Key][]int // indexes in the query's words; two adjacent words are also here written as one
-	alike     map[uint64][]int   // the same, by the head of their spelling
-	spellings []spelling
+	// These maps lead to indexes in query.words.
+	exact     map[word.Key][]int // by the key of a word, or of two or three adjacent words written as one
+	alike     map[uint64][]int   // by the head of a word's spelling
+	spellings []spelling         // one for each of query.words
 
-	// recent has the outcome for tokens that were met lately, since most of a text is words that it has used before.
-	recent [1 << recentBits]struct {
+	// cache has the hits of recent tokens, since most of a text's words have occurred before.
+	cache [1 << cacheBits]struct {
 		key word.Key
 		hit hit
 	}
 }
 
-// takeMatcher returns a matcher for a language, which the caller gives back.
+// takeMatcher returns an idle or a new matcher for a language. The caller returns it with giveBack.
 func (q *Query) takeMatcher(rules *lang.Language) *matcher {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
@@ -61,11 +64,11 @@ func newMatcher(q *Query, rules *lang.Language) *matcher {
 	for i := range q.words {
 		w := &q.words[i]
 		switch {
-		case w.isSmall(rules) && w.isExtra:
-			w.found.Store(true) // It is not looked for, and nobody would miss it.
+		case w.isStop(rules) && w.isExtra:
+			w.found.Store(true) // The word is not looked for, so it must not be reported as missing.
 			continue
-		case w.isSmall(rules):
-			m.small |= 1 << w.term
+		case w.isStop(rules):
+			m.stop |= 1 << w.term
 		case rules.Role(w.key).Is(lang.Stop):
 			m.names |= 1 << w.term
 		case w.hasForms():
@@ -88,16 +91,16 @@ func newMatcher(q *Query, rules *lang.Language) *matcher {
 	return m
 }
 
-// match returns the terms of the scanner's token. previous is the token before, and where that ends.
+// match returns the terms of the scanner's token. previous and previousEnd are the key and the end offset of the token before.
 func (m *matcher) match(s *word.Scanner, text string, previous word.Key, previousEnd int) hit {
 	const mixer = 0xD6E8FEB86659FD93 // any large odd number with mixed bits
 	t := tokenAt(s, text)
-	// Capitals inside a word part it, so they are part of what is remembered.
+	// A key ignores case, but maxRetryLimit has parts and maxretrylimit has none, so the two need different keys in the cache.
 	key := t.key
 	if s.HasInnerCapital {
 		key = ^key
 	}
-	slot := &m.recent[key*mixer>>(64-recentBits)]
+	slot := &m.cache[key*mixer>>(64-cacheBits)]
 	if slot.key != key {
 		slot.key, slot.hit = key, m.compareParts(t, s.HasInnerCapital)
 	}
@@ -105,6 +108,7 @@ func (m *matcher) match(s *word.Scanner, text string, previous word.Key, previou
 	if h.terms&m.names != 0 && !t.class.Is(word.Upper) {
 		h.terms, h.exact = h.terms&^m.names, h.exact&^m.names
 	}
+	// "Wi-Fi" in the text also matches "wifi" in the query.
 	if previousEnd > 0 && s.Start == previousEnd+1 && (text[previousEnd] == '-' || text[previousEnd] == '_') {
 		joined := m.exactly(previous.AppendText(t.text))
 		h.terms, h.exact = h.terms|joined, h.exact|joined
@@ -112,6 +116,7 @@ func (m *matcher) match(s *word.Scanner, text string, previous word.Key, previou
 	return h
 }
 
+// compareParts is like compare, but also tries each part of a name such as maxRetryLimit.
 func (m *matcher) compareParts(t token, hasParts bool) hit {
 	h := m.compare(t)
 	if hasParts {
@@ -138,6 +143,7 @@ func (m *matcher) note(i int) termSet {
 	return 1 << w.term
 }
 
+// compare returns the terms of the query's words that a token equals or is a form of.
 func (m *matcher) compare(t token) (h hit) {
 	h.exact = m.exactly(t.key)
 	h.terms = h.exact
@@ -165,18 +171,18 @@ func (m *matcher) compare(t token) (h hit) {
 	return h
 }
 
-// Densest returns the stretch of a sentence, of at most width bytes, that holds the most of the query's telling words.
-// It is empty, and at the start, if the sentence holds none.
+// Densest returns the span of a sentence, of at most width bytes, that holds the most terms other than stop words.
+// If the sentence holds no such term, the span is empty and at offset 0.
 func (q *Query) Densest(rules *lang.Language, sentence string, width int) (densest outline.Span) {
 	const maxWidth = 400
 	m := q.takeMatcher(rules)
 	defer q.giveBack(m)
-	var last [maxTerms]int // where each term was last seen
+	var last [maxTerms]int // the offset at which each term was last seen
 	var seen termSet
 	best := 0
 	previous, previousEnd := word.Key(0), 0
 	for s := word.NewScanner(sentence); s.Scan(); previous, previousEnd = s.Key, s.End {
-		terms := m.match(&s, sentence, previous, previousEnd).terms &^ m.small
+		terms := m.match(&s, sentence, previous, previousEnd).terms &^ m.stop
 		if terms == 0 {
 			continue
 		}

@@ -16,13 +16,13 @@ import (
 type Unit struct {
 	Start uint32
 	Block outline.BlockID
-	// Score is from 0 to 1, once the document has been scored. It is 0 unless the unit or what it stands under has a telling word.
+	// Score is set by [Document.Score], from 0 to 1. It is 0 unless the unit, its heading or a lead-in has a keyword.
 	Score float32
 
-	terms    termSet
-	exact    termSet // those that it has in the query's own form
-	repeated termSet // those that it has more than once
-	paired   termSet // those that follow the same word as they do in the query
+	terms    termSet // the query's terms that the unit holds
+	exact    termSet // the terms that it holds in the query's own form
+	repeated termSet // the terms that it holds more than once
+	paired   termSet // the terms that follow the same word in the unit as in the query
 }
 
 // TermCount returns how many of the query's terms the unit holds.
@@ -34,28 +34,29 @@ type Document struct {
 	Units  []Unit
 	Counts Counts
 
-	blockTerms []termSet
+	blockTerms []termSet // the terms in each block
 }
 
-// Counts are what the weights of a query's terms are worked out from. Those of several documents add up.
+// Counts are the statistics that BM25 weighs terms by. The counts of several documents add up.
 type Counts struct {
 	units, bytes int
-	// These have a number of units for each term.
-	holding, holdingPair [maxTerms]int
-	holdingAsSmall       [maxTerms]int // in documents in whose language it is a small word
+	// For each term, the number of units that hold it:
+	holding       [maxTerms]int // in any way
+	holdingPair   [maxTerms]int // after the same word as in the query
+	holdingAsStop [maxTerms]int // in a document whose language has it as a stop word
 
-	small        termSet // the terms that are small words in the language of any document
-	asksQuantity bool    // In one of those languages, the query asks for a number or a date.
+	stop         termSet // the terms that are stop words in any document's language
+	asksQuantity bool    // In some document's language, the query asks for a number or a date.
 }
 
 // Add adds the counts of another document.
 func (c *Counts) Add(other *Counts) {
 	c.units, c.bytes = c.units+other.units, c.bytes+other.bytes
-	c.small, c.asksQuantity = c.small|other.small, c.asksQuantity || other.asksQuantity
+	c.stop, c.asksQuantity = c.stop|other.stop, c.asksQuantity || other.asksQuantity
 	for term := range maxTerms {
 		c.holding[term] += other.holding[term]
 		c.holdingPair[term] += other.holdingPair[term]
-		c.holdingAsSmall[term] += other.holdingAsSmall[term]
+		c.holdingAsStop[term] += other.holdingAsStop[term]
 	}
 }
 
@@ -66,7 +67,7 @@ func (c *Counts) HasAny() bool { return c.holding != [maxTerms]int{} }
 func (q *Query) Scan(doc *read.Document, earlier Document) Document {
 	m := q.takeMatcher(doc.Language)
 	defer q.giveBack(m)
-	// A text with more tiny sentences than any real one has several of them in a unit.
+	// To bound memory, a text with more sentences than any real text has gets several sentences in each unit.
 	units, minBytes := doc.Starts.Len(), 0
 	if units > doc.MaxParts {
 		units, minBytes = doc.MaxParts+1, len(doc.Text)/doc.MaxParts+1
@@ -99,16 +100,15 @@ func (m *matcher) scan(unit *Unit, sentence string) {
 		}
 		unit.repeated |= unit.terms & h.terms
 		unit.terms, unit.exact = unit.terms|h.terms, unit.exact|h.exact
-		var next termSet
+		unit.paired |= h.terms & expected
+		expected = 0
 		for term := range h.terms.all() {
-			next |= m.query.followers[term]
+			expected |= m.query.followers[term]
 		}
-		// One token that is several of the query's words, as maxRetryLimit is, has them side by side.
-		unit.paired |= h.terms & (expected | next&h.exact&(h.exact-1))
-		expected = next
 	}
 }
 
+// count fills in the document's Counts from its units.
 func (d *Document) count(m *matcher) {
 	c := &d.Counts
 	c.units, c.bytes = len(d.Units), len(d.Text)
@@ -120,10 +120,10 @@ func (d *Document) count(m *matcher) {
 			c.holdingPair[term]++
 		}
 	}
-	for term := range m.small.all() {
-		c.holdingAsSmall[term] = c.holding[term]
+	for term := range m.stop.all() {
+		c.holdingAsStop[term] = c.holding[term]
 	}
-	c.small = m.small
+	c.stop = m.stop
 	c.asksQuantity = slices.ContainsFunc(m.query.words, func(w queryWord) bool { return m.rules.Role(w.key).Is(lang.Quantity) })
 }
 

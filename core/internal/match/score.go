@@ -8,41 +8,42 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/split"
 )
 
-// What a term adds to its frequency in a unit, by where it is found. Once in a unit of the mean length is 1.
+// These are what a term adds to its frequency in a unit, by where the term is found.
+// One exact occurrence in a unit of average length adds 1.
 const (
-	otherForm  = 0.7 // in place of 1
-	again      = 0.5
-	inTitle    = 1
-	inHeader   = 0.6 // or in the speaker's name
-	inHeading  = 0.8
-	furtherUp  = 0.4
-	inLeadIn   = 0.3
-	inPrevious = 0.2
-	inNext     = 0.1
+	otherForm      = 0.7 // an occurrence in another form than the query's
+	repetition     = 0.5 // all further occurrences together
+	inTitle        = 1
+	inHeader       = 0.6 // in the table's header, or in the speaker's name
+	inHeading      = 0.8
+	inOuterHeading = 0.4 // in a heading further up
+	inLeadIn       = 0.3
+	inPrevious     = 0.2
+	inNext         = 0.1
 )
 
-// These are BM25's k1 and b.
+// These are the parameters of BM25.
 const (
-	saturation = 0.7
-	lengthLoss = 0.5
+	k1 = 0.7 // how slowly a term's frequency saturates
+	b  = 0.5 // how much a unit's length counts against it
 )
 
-// maxOnce is the most that one occurrence counts in a short unit, so that a caption or a label does not beat a sentence.
-const maxOnce = 1.2
+// maxOccurrence is the most that one occurrence adds in a short unit, so that a caption or a label does not beat a sentence.
+const maxOccurrence = 1.2
 
-// What a unit's score is multiplied by.
+// A unit's score is multiplied by 1 plus its bonuses, and by each factor that applies.
 const (
-	openingBonus   = 0.1  // It is the first under its heading; the second gets half of this, and so on.
-	quantityBonus  = 0.15 // It has a number, and the query asks for one.
+	openingBonus   = 0.1  // for the first unit under a heading; the second gets half as much, and so on
+	quantityBonus  = 0.15 // for a number, if the query asks for a quantity
 	abstractFactor = 1.15
 	asideFactor    = 0.7
 	minorFactor    = 0.85
 	signpostFactor = 0.5 // A heading or a question names the subject, but the answer comes after it.
 )
 
-// A context is the terms in what a block stands under.
+// A context has the terms of the blocks that a block stands under.
 type context struct {
-	title, header, heading, furtherUp, leadIn termSet
+	title, header, heading, outerHeadings, leadIn termSet
 }
 
 func (d *Document) contextOf(id outline.BlockID) (c context) {
@@ -53,7 +54,7 @@ func (d *Document) contextOf(id outline.BlockID) (c context) {
 	if block.Heading != outline.None {
 		c.heading = d.blockTerms[block.Heading]
 		for up := d.Blocks[block.Heading].Heading; up != outline.None; up = d.Blocks[up].Heading {
-			c.furtherUp |= d.blockTerms[up]
+			c.outerHeadings |= d.blockTerms[up]
 		}
 	}
 	for above := block.LeadIn; above != outline.None; above = d.Blocks[above].LeadIn {
@@ -66,7 +67,7 @@ func (d *Document) contextOf(id outline.BlockID) (c context) {
 	return c
 }
 
-// neighbours returns the terms of the units before and after the ith, unless those are other rows or are in another section.
+// neighbours returns the terms of the units before and after the ith. A table row, a heading or a unit of another section is no neighbour.
 func (d *Document) neighbours(i int) (previous, next termSet) {
 	block := &d.Blocks[d.Units[i].Block]
 	termsOf := func(j int) termSet {
@@ -78,15 +79,12 @@ func (d *Document) neighbours(i int) (previous, next termSet) {
 		}
 		return d.Units[j].terms
 	}
-	if i > 1 && d.Blocks[d.Units[i-1].Block].Role == outline.Speaker {
-		return termsOf(i - 2), termsOf(i + 1) // What another has just said is still the sentence before.
-	}
 	return termsOf(i - 1), termsOf(i + 1)
 }
 
 // Score gives each unit its score, and returns the highest.
 func (d *Document) Score(w *Weights) (top float32) {
-	// A score of 1 would take every term many times over, in the unit and in all that it stands under.
+	// Dividing by the highest possible score puts all documents and questions on one scale.
 	most := (1 + w.pairs) * (1 + openingBonus + quantityBonus) * abstractFactor
 	id, c, position := outline.None, context{}, 0
 	for i := range d.Units {
@@ -95,8 +93,8 @@ func (d *Document) Score(w *Weights) (top float32) {
 			id, c = unit.Block, d.contextOf(unit.Block)
 		}
 		unit.Score = 0
-		if (unit.terms|c.heading|c.header|c.leadIn)&w.telling != 0 {
-			unit.Score = d.matchOf(i, &c, w) * d.factorOf(i, position, w) / most
+		if (unit.terms|c.heading|c.header|c.leadIn)&w.keywords != 0 {
+			unit.Score = d.bm25(i, &c, w) * d.factorOf(i, position, w) / most
 			top = max(top, unit.Score)
 		}
 		if block := &d.Blocks[id]; block.Role == outline.Heading {
@@ -108,8 +106,8 @@ func (d *Document) Score(w *Weights) (top float32) {
 	return top
 }
 
-// matchOf returns the BM25F score of the ith unit.
-func (d *Document) matchOf(i int, c *context, w *Weights) float32 {
+// bm25 returns the BM25F score of the ith unit, plus a bonus for terms that stand side by side as they do in the query.
+func (d *Document) bm25(i int, c *context, w *Weights) float32 {
 	var frequency [maxTerms]float32
 	var all termSet
 	add := func(terms termSet, amount float32) {
@@ -119,26 +117,26 @@ func (d *Document) matchOf(i int, c *context, w *Weights) float32 {
 		}
 	}
 	unit, span := &d.Units[i], d.UnitSpan(i)
-	once := min(maxOnce, 1/(1-lengthLoss+lengthLoss*float32(span.End-span.Start)/w.meanBytes))
+	once := min(maxOccurrence, 1/(1-b+b*float32(span.End-span.Start)/w.meanBytes))
 	add(unit.exact, once)
 	add(unit.terms&^unit.exact, float32(otherForm*once))
-	add(unit.repeated, float32(again*once))
+	add(unit.repeated, float32(repetition*once))
 	add(c.title, inTitle)
 	add(c.header, inHeader)
 	add(c.heading, inHeading)
-	add(c.furtherUp, furtherUp)
+	add(c.outerHeadings, inOuterHeading)
 	add(c.leadIn, inLeadIn)
 	previous, next := d.neighbours(i)
 	add(previous, inPrevious)
 	add(next, inNext)
-	score := w.ofPairs(unit.paired &^ c.title) // A title's words are side by side all over its document.
+	score := w.ofPairs(unit.paired &^ c.title) // A title's words stand side by side all over its document.
 	for term := range all.all() {
-		score += w.term[term] * frequency[term] / (frequency[term] + saturation)
+		score += w.term[term] * frequency[term] / (frequency[term] + k1)
 	}
 	return score
 }
 
-// factorOf returns what the ith unit's score is multiplied by, given how many come before it under its heading.
+// factorOf returns what the ith unit's score is multiplied by, given how many units come before it under its heading.
 func (d *Document) factorOf(i, position int, w *Weights) float32 {
 	block, text := &d.Blocks[d.Units[i].Block], d.UnitSpan(i).Of(d.Text)
 	factor := 1 + openingBonus/float32(1+position)
@@ -153,18 +151,18 @@ func (d *Document) factorOf(i, position int, w *Weights) float32 {
 	case outline.Minor:
 		factor *= minorFactor
 	}
-	isBareRow := block.Role == outline.TableRows && d.Units[i].terms&w.telling == 0 // Its header is that of every other row too.
-	if isBareRow || block.Role == outline.Heading || block.Role == outline.Speaker || block.Role.IsProse() && split.Asks(text) {
+	matchesOnlyByContext := block.Role == outline.TableRows && d.Units[i].terms&w.keywords == 0 // Every other row has the same header.
+	if matchesOnlyByContext || block.Role == outline.Heading || block.Role == outline.Speaker || block.Role.IsProse() && split.Asks(text) {
 		factor *= signpostFactor
 	}
 	return factor
 }
 
-// Coverage returns the share of the query that the ith unit holds, along with its neighbours and all that it stands under.
-// The first share weighs the terms by their rarity, and the second counts them alike.
+// Coverage returns the share of the query's keywords that the ith unit holds, counting its neighbours and its context.
+// weighed counts each keyword by its rarity, and counted counts all keywords alike.
 func (d *Document) Coverage(i int, w *Weights) (weighed, counted float32) {
 	c := d.contextOf(d.Units[i].Block)
 	previous, next := d.neighbours(i)
-	terms := (d.Units[i].terms | previous | next | c.title | c.header | c.heading | c.furtherUp | c.leadIn) & w.telling
-	return w.of(terms) / w.of(w.telling), float32(bits.OnesCount32(uint32(terms))) / float32(bits.OnesCount32(uint32(w.telling)))
+	terms := (d.Units[i].terms | previous | next | c.title | c.header | c.heading | c.outerHeadings | c.leadIn) & w.keywords
+	return w.of(terms) / w.of(w.keywords), float32(bits.OnesCount32(uint32(terms))) / float32(bits.OnesCount32(uint32(w.keywords)))
 }

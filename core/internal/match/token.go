@@ -15,7 +15,7 @@ type token struct {
 	class word.Char // of its first character
 }
 
-// tokenAt returns a scanner's token. It takes in the marks of "C++" and "C#", which make those other words than "C".
+// tokenAt returns a scanner's token. The token includes the marks of "C++" and "C#", so that neither matches "C".
 func tokenAt(s *word.Scanner, text string) token {
 	t := token{text[s.Start:s.End], s.Key, s.Class}
 	if rest := text[s.End:]; s.Letters == 1 && rest != "" && (rest[0] == '#' || strings.HasPrefix(rest, "++")) && !s.Class.Is(word.Digit|word.Han) {
@@ -25,7 +25,7 @@ func tokenAt(s *word.Scanner, text string) token {
 	return t
 }
 
-// parts yields the words of a name such as maxRetryLimit or HTTPServer. Any other token is its own only part.
+// parts yields the words of a name such as maxRetryLimit or HTTPServer. Any other token is yielded whole.
 func (t token) parts() iter.Seq[token] {
 	return func(yield func(token) bool) {
 		for rest := t.text; rest != ""; {
@@ -43,6 +43,7 @@ func (t token) parts() iter.Seq[token] {
 	}
 }
 
+// firstPartLength returns the length in bytes of the first word of a name in camel case.
 func firstPartLength(name string) int {
 	isUpper := func(i int) bool { return 'A' <= name[i] && name[i] <= 'Z' }
 	isLower := func(i int) bool { return i < len(name) && 'a' <= name[i] && name[i] <= 'z' }
@@ -55,7 +56,7 @@ func firstPartLength(name string) int {
 	return len(name)
 }
 
-// hasForms reports whether a token can be another form of a word. Numbers and single characters cannot.
+// hasForms reports whether a token can be inflected. A number, a single character or a name such as C++ cannot.
 func (t token) hasForms() bool {
 	return len(t.text) > 1 && !t.class.Is(word.Digit|word.Han) && !strings.ContainsAny(t.text, "+#")
 }

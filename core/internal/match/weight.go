@@ -2,38 +2,36 @@ package match
 
 import "github.com/unikernel-fabric/summarizer/core/internal/flat"
 
-// What a term weighs, next to a telling word of the same rarity.
+// These are weights next to that of a keyword of the same rarity. A keyword is a term that is not a stop word.
 const (
-	smallWeight   = 0.1
-	pairWeight    = 0.2
-	hanPairWeight = 1 // Most Chinese and Japanese words are two characters.
+	stopWeight = 0.1
+	pairWeight = 0.2 // of two keywords side by side; a keyword beside a stop word gets half as much
 )
 
-// Weights say how much each term of a query counts in some documents. Those of all the terms add up to 1.
+// Weights say how much each term of a query counts in some documents. The weights of all the terms add up to 1.
 type Weights struct {
-	term, pair [maxTerms]float32
-	pairs      float32 // the sum of pair
-	// telling has the terms whose presence shows that a sentence bears on the query, as that of "the" does not.
-	telling      termSet
-	isAllSmall   bool    // The query has only small words, so those are taken as telling.
+	term, pair   [maxTerms]float32
+	pairs        float32 // the sum of pair
+	keywords     termSet // the terms whose presence shows that a sentence bears on the query
+	isAllStop    bool    // The query has only stop words, so they all count as keywords.
 	meanBytes    float32 // of a unit
 	asksQuantity bool
 }
 
-// Weigh returns the weights of the query's terms in documents with those counts. A rare term weighs more, and a missing one most.
+// Weigh returns the weights of the query's terms in documents with those counts. A rarer term weighs more, by BM25's inverse document frequency.
 func (q *Query) Weigh(c *Counts) *Weights {
 	w := &Weights{meanBytes: float32(c.bytes+1) / float32(c.units+1), asksQuantity: c.asksQuantity}
 	all := termSet(1<<min(len(q.words), maxTerms) - 1)
 	for term := range all.all() {
-		// "War" is a small word in German and not in English, so the documents that have it decide.
-		if !c.small.has(term) || 2*c.holdingAsSmall[term] < c.holding[term] {
-			w.telling |= 1 << term
+		// "War" is a stop word in German but not in English, so most of the units that hold a term decide.
+		if !c.stop.has(term) || 2*c.holdingAsStop[term] < c.holding[term] {
+			w.keywords |= 1 << term
 		}
 	}
-	if w.isAllSmall = w.telling == 0; w.isAllSmall {
-		w.telling = all // In a query such as "the who", the small words are all there is to go by.
+	if w.isAllStop = w.keywords == 0; w.isAllStop {
+		w.keywords = all // In a query such as "the who", the stop words are all there is to go by.
 	}
-	// A few units are added, since a word that is in two sentences of five is not thereby a common one.
+	// A few units are added, so that a word in two sentences of a five-sentence text does not count as common.
 	const assumedUnits = 20
 	rarity := func(holding int) float64 {
 		return flat.Log2(1 + (float64(c.units+assumedUnits-holding)+0.5)/(float64(holding)+0.5))
@@ -41,18 +39,15 @@ func (q *Query) Weigh(c *Counts) *Weights {
 	var terms, pairs [maxTerms]float64
 	var sum float64
 	for term := range all.all() {
-		if terms[term] = rarity(c.holding[term]); !w.telling.has(term) {
-			terms[term] *= smallWeight
+		if terms[term] = rarity(c.holding[term]); !w.keywords.has(term) {
+			terms[term] *= stopWeight
 		}
 		sum += float64(terms[term])
 		for second := range q.followers[term].all() {
 			weight := float64(pairWeight)
-			switch both := termSet(1<<term | 1<<second); {
-			case both&w.telling == 0:
-				weight *= smallWeight
-			case both&q.han == both:
-				weight = hanPairWeight
-			case both&w.telling != both:
+			if !w.keywords.has(term) && !w.keywords.has(second) {
+				weight *= stopWeight
+			} else if !w.keywords.has(term) || !w.keywords.has(second) {
 				weight /= 2
 			}
 			if c.holdingPair[second] > 0 {
@@ -83,9 +78,9 @@ func (w *Weights) ofPairs(terms termSet) (sum float32) {
 	return sum
 }
 
-// Own returns the weight of the terms that a unit itself holds, or 0 if none of them is telling.
-func (w *Weights) Own(unit *Unit) float32 {
-	if unit.terms&w.telling == 0 {
+// OfUnit returns the weight of the terms that a unit itself holds, or 0 if it holds no keyword.
+func (w *Weights) OfUnit(unit *Unit) float32 {
+	if unit.terms&w.keywords == 0 {
 		return 0
 	}
 	return w.of(unit.terms) + w.ofPairs(unit.paired)

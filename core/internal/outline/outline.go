@@ -182,6 +182,16 @@ func (o *Outline) Introduction(id BlockID) BlockID {
 	return above
 }
 
+// LeadInOffset returns an offset in the sentence of a lead-in that introduces the blocks under it. That is the last sentence,
+// unless the lead-in is a list item that does not end in a colon. Such an item names its subject in its first sentence.
+func (o *Outline) LeadInOffset(leadIn BlockID) int {
+	span := o.SpanOf(leadIn)
+	if o.Blocks[leadIn].Role == Item && !EndsInColon(span.Of(o.Text)) {
+		return span.Start
+	}
+	return span.End - 1
+}
+
 // EndsInColon reports whether text ends as a lead-in does.
 func EndsInColon(text string) bool {
 	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")

@@ -7,51 +7,53 @@ import (
 )
 
 const (
-	// coverFactor is what is left of a term's weight each time a chosen sentence holds it.
+	// coverFactor multiplies a term's weight each time a chosen sentence holds the term.
 	coverFactor = 0.6
-	// maxCovers stops that before weights vanish, which in a long summary would leave nothing to choose by.
+	// maxCovers bounds how often that happens. Otherwise every weight would vanish in a long summary.
 	maxCovers = 10
-	// Every choice may lower every score, as in repetitive text. To stay linear, scores are brought up
-	// to date minRescores times, and rescoresEach more for each candidate. After that they stand.
+	// In repetitive text, every choice lowers every score. To keep the time linear, scores are recomputed
+	// at most minRescores times, plus rescoresEach for each candidate. After that the old scores are used.
 	minRescores  = 512
 	rescoresEach = 2
-	// minSlack is the words that may go unused rather than be filled with scraps.
-	minSlack = 15
+	// minSlackWords is how much of the budget may go unused rather than be filled with weak sentences.
+	minSlackWords = 15
 )
 
-// A selection is the state of one choice.
+// A selection is a summary in the making.
 type selection struct {
-	*ranking
-	limit, used budget.Size
-	rescores    int // how many are left
+	ranking
+	limit, used  budget.Size
+	rescoresLeft int
+	// abstractOverflows is set once a sentence of the author's own summary has been passed over for lack of room.
+	abstractOverflows bool
 }
 
-func (r *ranking) newSelection(limit budget.Size) selection {
-	return selection{ranking: r, limit: limit, rescores: minRescores + rescoresEach*len(r.Candidates)}
+func newSelection(r ranking, limit budget.Size) selection {
+	return selection{ranking: r, limit: limit, rescoresLeft: minRescores + rescoresEach*len(r.Candidates)}
 }
 
 // fill chooses candidates for the rest of the budget.
-// Each tier is drawn on only while the better ones have left the summary thin.
+// A worse tier is used only while the better tiers have left the summary too short.
 func (s *selection) fill() {
 	nearly := func(limit, slack int) int { return max(limit/2, limit-max(slack, limit/10)) }
 	full := s.limit
-	full.Words -= minProse - 1 // No prose fits in less.
-	nearlyFull := budget.Size{Words: nearly(s.limit.Words, minSlack), Chars: nearly(s.limit.Chars, minSlack*budget.TypicalWordChars), Sentences: s.limit.Sentences}
+	full.Words -= minProseWords - 1 // No sentence of the best tier fits in fewer words.
+	nearlyFull := budget.Size{Words: nearly(s.limit.Words, minSlackWords), Chars: nearly(s.limit.Chars, minSlackWords*budget.TypicalWordChars), Sentences: s.limit.Sentences}
 
-	s.take(prose, full)
-	s.take(weak, nearlyFull)
-	s.take(fragment, s.limit.Share(3))
-	s.take(aside, s.limit.Share(10))
+	s.fillFrom(prose, full)
+	s.fillFrom(weak, nearlyFull)
+	s.fillFrom(fragment, s.limit.Share(3))
+	s.fillFrom(aside, s.limit.Share(10))
 	if s.used.Sentences == 0 {
-		if last := s.Candidates[s.best()].tier; last == heading || last == markup {
-			s.take(last, s.limit) // The text has nothing better.
+		if bestTier := s.Candidates[s.best()].tier; bestTier == heading || bestTier == markup {
+			s.fillFrom(bestTier, s.limit)
 		}
 	}
 }
 
-// take chooses the best candidate of a tier that fits, again and again, until there is enough.
-// A choice lowers other scores, so only the candidate at the head of the queue needs a fresh one.
-func (s *selection) take(t tier, enough budget.Size) {
+// fillFrom keeps choosing the best candidate of a tier that fits, until the summary is long enough.
+// A choice can only lower other scores, so only the candidate at the head of the queue needs a fresh score.
+func (s *selection) fillFrom(t tier, enough budget.Size) {
 	if s.used.Reaches(enough) {
 		return
 	}
@@ -59,20 +61,18 @@ func (s *selection) take(t tier, enough budget.Size) {
 	for len(s.queue) > 0 && !s.used.Reaches(enough) {
 		i := s.queue[0].candidate()
 		c := &s.Candidates[i]
-		eligible := c.tier == t && s.fits(c)
-		if eligible && s.rescore(i) {
+		eligible := c.tier == t && s.fits(c) && !s.dilutesAbstract(c)
+		if eligible && s.rescoreHead() {
 			continue
 		}
 		s.queue.pop()
 		switch {
-		case !eligible && c.tier == prose && s.Blocks[c.block].Standing == outline.Abstract && !s.hasQuery():
-			// The author's summary has more to say than fits, so a scrap from elsewhere would only dilute it.
-			enough = s.limit.Minus(s.limit.Share(4))
 		case !eligible:
-		case t < fragment && s.repeats(i):
+			s.abstractOverflows = s.abstractOverflows || c.tier == prose && s.Blocks[c.block].Standing == outline.Abstract && !s.hasQuery()
+		case t < fragment && (s.isNearRepeat(i) || s.lacksAntecedent(i)):
 			c.tier++
-		case s.pickWithContext(i, t):
-			s.support(i+1, t)
+		case (t == heading || !c.is(endsInColon)) && s.pickWithLeadIns(i, t):
+			s.requeueFollower(i+1, t)
 		case t < fragment:
 			c.tier++
 		}
@@ -83,7 +83,7 @@ func (s *selection) enqueue(t tier) {
 	s.queue = flat.Empty(s.queue, len(s.Candidates))
 	for i := range s.Candidates {
 		if c := &s.Candidates[i]; c.tier == t && s.fits(c) {
-			s.queue = append(s.queue, newEntry(s.value(i), i))
+			s.queue = append(s.queue, newEntry(s.score(i), i))
 		}
 	}
 	s.queue.init()
@@ -91,25 +91,32 @@ func (s *selection) enqueue(t tier) {
 
 func (s *selection) fits(c *Candidate) bool { return s.used.Plus(c.size()).Within(s.limit) }
 
-// rescore updates the head of the queue, which is the ith candidate, and reports whether its score had fallen.
-func (s *selection) rescore(i int) bool {
-	if s.rescores == 0 {
+// dilutesAbstract reports whether a candidate would only pad a summary that is drawn from the author's own, and is three quarters full.
+func (s *selection) dilutesAbstract(c *Candidate) bool {
+	return s.abstractOverflows && s.Blocks[c.block].Standing != outline.Abstract && s.used.Reaches(s.limit.Minus(s.limit.Share(4)))
+}
+
+// rescoreHead recomputes the score of the candidate at the head of the queue, and reports whether the score had fallen.
+func (s *selection) rescoreHead() bool {
+	if s.rescoresLeft == 0 {
 		return false
 	}
-	fresh := newEntry(s.value(i), i)
+	i := s.queue[0].candidate()
+	fresh := newEntry(s.score(i), i)
 	if fresh >= s.queue[0] {
 		return false
 	}
-	s.rescores--
+	s.rescoresLeft--
 	s.queue[0] = fresh
 	s.queue.sink(0)
 	return true
 }
 
+// pick adds the ith candidate to the summary, and lowers the weights of its terms.
 func (s *selection) pick(i int) {
 	c := &s.Candidates[i]
 	c.tier, s.used = chosen, s.used.Plus(c.size())
-	s.crowd(i)
+	s.countPick(i)
 	for _, id := range s.terms(i) {
 		if t := &s.index.terms[id]; t.covers < maxCovers {
 			t.covers++
@@ -118,49 +125,14 @@ func (s *selection) pick(i int) {
 	}
 }
 
-// support lifts the penalty on the ith candidate if it leans on the one just chosen.
-func (s *selection) support(i int, t tier) {
-	if i == len(s.Candidates) || !s.Candidates[i].traits.has(leans) || s.Candidates[i].traits.has(afterGap) {
-		return
-	}
-	c := &s.Candidates[i]
-	c.factor /= leaningFactor
-	if c.tier == weak && t == prose && !c.traits.has(short|points) {
-		c.tier = prose // It was put off only for want of that sentence.
-	}
-	if c.tier == t {
-		s.queue.push(newEntry(s.value(i), i))
-	}
-}
-
-// repeats reports whether the summary already has over three fifths of the ith candidate's words and pairs.
-func (s *selection) repeats(i int) bool {
+// isNearRepeat reports whether the summary already has over three fifths of the ith candidate's terms, stop words aside.
+func (s *selection) isNearRepeat(i int) bool {
 	all, covered := 0, 0
 	for _, id := range s.terms(i) {
-		if t := &s.index.terms[id]; t.kind != stopWord && id != 0 {
+		if t := &s.index.terms[id]; !t.isStop && id != 0 {
 			all++
 			covered += int(min(t.covers, 1))
 		}
 	}
 	return 5*covered > 3*all
-}
-
-// best returns the candidate with the highest score in the best tier.
-// As it would stand alone, it prefers one that does not lean on another.
-func (r *ranking) best() int {
-	standing := func(c *Candidate) tier {
-		if c.traits.has(leans) {
-			return max(c.tier, weak)
-		}
-		return c.tier
-	}
-	best, top := 0, r.value(0)
-	for i := range r.Candidates {
-		if a, b := standing(&r.Candidates[i]), standing(&r.Candidates[best]); a <= b {
-			if score := r.value(i); a < b || score > top {
-				best, top = i, score
-			}
-		}
-	}
-	return best
 }

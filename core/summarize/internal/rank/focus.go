@@ -6,74 +6,59 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/budget"
 )
 
-// Relevance says how well a sentence answers a query. Each figure is from 0 to 1.
+// Relevance says how well a sentence answers a query.
 type Relevance struct {
-	// Match is how well the sentence itself matches, next to the best match.
+	// Match is the sentence's own score, from 0 to 1. The best match in the text has 1.
 	Match float32
-	// Passage is how well the sentences around it do, next to the best passage.
+	// Passage is the score of the sentences around it, from 0 to 1. The best passage in the text has 1.
 	Passage float32
-	// Covered is the share of the query that the sentence holds.
-	Covered float32
-	// AfterGap is set if the sentence before it in the text is no candidate.
+	// AfterGap is set if the text's previous sentence is not a candidate.
 	AfterGap bool
 }
 
 const (
-	// maxAnswers is how many sentences may be chosen for their match alone. The best always is.
+	// maxAnswers is how many sentences may be chosen for their match alone.
 	maxAnswers = 3
-	// Another is, if it matches nearly as well and holds a fair part of the query.
-	minRivalMatch   = 0.6
-	minRivalCovered = 0.25
-	// minCutWords is the least of such a rival that is worth showing.
+	// minAnswerMatch is the least Match of such a sentence.
+	minAnswerMatch = 0.6
+	// minCutWords is the shortest part of a second or third answer that is worth showing.
 	minCutWords = 8
-	// matchBonus is the most that its own match adds to a sentence that is chosen as central.
+	// matchBonus is the most that a sentence's own match adds to its score when the rest of the budget is filled.
 	matchBonus = 0.5
 )
 
-func (r *ranking) hasQuery() bool { return len(r.Relevance) > 0 }
-
-// byRelevanceAlone reports whether the passages are as long as a book. What is central then matters
-// little, and the guest has no memory to index them on top of the search.
-func (r *ranking) byRelevanceAlone() bool { return r.hasQuery() && r.words >= bookWords }
-
-// chooseForQuery serves both kinds of query. A narrow question has an answer, so the best matches come first.
-// A broad one wants what is central in the right passages, and so that fills the rest.
-func (r *ranking) chooseForQuery(limit budget.Size) Choice {
-	r.score()
-	for i, relevance := range r.Relevance {
-		r.Candidates[i].factor *= float32(math.Sqrt(float64(relevance.Passage))) * (1 + float32(matchBonus*relevance.Match))
+// chooseForQuery serves both kinds of query. A narrow question has an answer, so the best matches are chosen first.
+// A broad question wants what is central in the right passages, so the rest of the budget is filled as for any summary.
+func (r *Ranker) chooseForQuery(text Text, limit budget.Size) Choice {
+	s := newSelection(r.rank(text), limit)
+	for i, relevance := range s.Relevance {
+		s.Candidates[i].factor *= float32(math.Sqrt(float64(relevance.Passage))) * (1 + float32(matchBonus*relevance.Match))
 	}
-	s := r.newSelection(limit)
-	for n := range min(maxAnswers, len(r.Candidates)) {
-		i := r.bestMatch()
-		if i < 0 {
+	for n := range maxAnswers {
+		i, found := s.bestMatch()
+		if !found || n > 0 && s.Relevance[i].Match < minAnswerMatch {
 			break
 		}
-		c, isRival := &r.Candidates[i], n > 0
-		if isRival && (r.Relevance[i].Match < minRivalMatch || r.Relevance[i].Covered < minRivalCovered) {
-			break
-		}
-		if !s.fits(c) {
-			if isRival && !budget.SentenceOf(minCutWords).Within(limit.Minus(s.used)) {
+		if c := &s.Candidates[i]; !s.fits(c) {
+			if n > 0 && !budget.SentenceOf(minCutWords).Within(limit.Minus(s.used)) {
 				break
 			}
 			return Choice{Used: s.used, MustCut: true, CutStart: int(c.start)}
 		}
 		if !s.pickWithLeadIns(i, weak) {
-			s.pick(i) // An answer is better without its lead-in than not at all.
+			s.pick(i) // An answer without its lead-in is better than no answer.
 		}
 	}
 	s.fill()
 	return Choice{Used: s.used}
 }
 
-// bestMatch returns the candidate that matches best of those that are not yet chosen, or -1.
-func (r *ranking) bestMatch() int {
-	best := -1
-	for i, relevance := range r.Relevance {
-		if r.Candidates[i].tier != chosen && (best < 0 || relevance.Match > r.Relevance[best].Match) {
-			best = i
+// bestMatch returns the index of the best match that has not been chosen yet.
+func (s *selection) bestMatch() (best int, found bool) {
+	for i, relevance := range s.Relevance {
+		if s.Candidates[i].tier != chosen && (!found || relevance.Match > s.Relevance[best].Match) {
+			best, found = i, true
 		}
 	}
-	return best
+	return best, found
 }

@@ -10,75 +10,72 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// A termID is a term's place in order of first appearance. The zero ID stands for no term.
+// A termID is a term's index in order of first appearance. ID 0 stands for every term that the index had no room for.
 type termID uint16
 
 const (
-	// maxTerms bounds the index at 2 MiB. Words first met after it is full weigh nothing.
+	// maxTerms bounds the terms' memory at 2 MiB. A word that is first met after that weighs nothing.
 	maxTerms = math.MaxUint16
-	// maxTermsForPairs leaves the rest for single words. It takes some 50,000 words to get there.
+	// maxTermsForPairs is where new pairs stop being added, to leave room for single words. It takes some 50,000 words to get there.
 	maxTermsForPairs = 40_000
-	// slotMultiplier spreads keys over the table: any large odd number with mixed bits.
-	slotMultiplier = 0xD6E8FEB86659FD93
+	// hashMultiplier spreads keys over the hash table. Any large odd number with mixed bits would do.
+	hashMultiplier = 0xD6E8FEB86659FD93
+
+	// stopWeight is what a stop word weighs, next to another term of the same frequency.
+	stopWeight = 0.12
+	// pairWeight is the same for a pair with no stop word, whose two words have already been counted.
+	pairWeight = 0.6
+	// rareLoss is the share of its weight that a term loses if only one sentence holds it. If n sentences do, it loses an nth as much.
+	rareLoss = 0.75
 )
 
-// A termKind says what a term is made of.
-type termKind uint8
-
-const (
-	contentWord termKind = iota
-	stopWord
-	contentPair // two content words
-	mixedPair   // a content word and a stop word
-)
-
-// A term is a word, or two adjacent words.
+// A term is a word, or two adjacent words that are not both stop words.
 type term struct {
-	key         word.Key
-	weight      float32 // its frequency, until weigh turns that into its weight
-	sentences   uint32  // how many hold it
-	first, last uint32  // the earliest and latest of them, counted from 1
-	role        lang.Role
-	kind        termKind
-	covers      uint8 // how many chosen sentences hold it
+	key           word.Key
+	weight        float32 // the term's frequency, until index.weigh turns that into a weight
+	sentences     uint32  // how many sentences hold the term
+	first, last   uint32  // the numbers of the first and last of those sentences, from 1
+	role          lang.Role
+	isStop        bool  // a single stop word
+	isContentPair bool  // a pair with no stop word
+	covers        uint8 // how many chosen sentences hold the term
 }
 
 // An index lists the distinct terms of each sentence.
 type index struct {
-	terms    []term
-	postings []termID // each sentence's terms, end to end
-	limit    int      // of postings; the array may be larger, from an earlier text
+	terms       []term
+	postings    []termID // each sentence's terms, end to end
+	maxPostings int      // for this text; the capacity of postings may be more, from an earlier text
 
-	// slots is an open-addressed table of terms. Its random seed defeats texts made to collide,
-	// and cannot change a result, since IDs do not depend on where they are stored.
+	// slots is an open-addressed hash table of terms. Its random seed defeats texts that are made to collide.
+	// The seed cannot change a result, since a term's ID does not depend on its slot.
 	slots []termID
 	seed  uint64
 }
 
-// reset empties the index and sizes it, once and for all, for a text of so many words and bytes.
-func (x *index) reset(words, bytes int) {
-	// A token brings at most two terms. A word may be several tokens, but in prose hardly ever is.
-	x.limit = min(2*words+bytes/8, 2*bytes/3) + 1024
-	terms := min(x.limit, maxTerms) + 1
+// reset empties the index, and allocates all the memory that it may use for the candidates.
+func (x *index) reset(candidates []Candidate) {
+	words, bytes := 0, 0
+	for i := range candidates {
+		c := &candidates[i]
+		words, bytes = words+int(c.words), bytes+int(c.end-c.start)
+	}
+	// A token brings at most two terms. A word may be several tokens, but in prose that is rare.
+	x.maxPostings = min(2*words+bytes/8, 2*bytes/3) + 1024
+	terms := min(x.maxPostings, maxTerms) + 1
 	if terms > maxTerms/2 {
-		terms = maxTerms + 1 // The parts of a long text differ a little in size, and must not each take a new table.
+		terms = maxTerms + 1 // The parts of a book differ a little in size, and must not each allocate a new table.
 	}
 	x.terms = append(flat.Empty(x.terms, terms), term{})
-	x.postings = flat.Empty(x.postings, x.limit)
+	x.postings = flat.Empty(x.postings, x.maxPostings)
 	x.slots = flat.Zeroed(x.slots, 2<<bits.Len(uint(terms-1)))
 	x.seed = rand.Uint64() | 1
 }
 
-// close empties the index, and leaves it no room for any term.
-func (x *index) close() {
-	x.reset(0, 0)
-	x.limit = 0
-}
-
-// intern returns the ID of the term with the given key. It adds the term if it is new
-// and fewer than limit are known; otherwise it returns the zero ID.
+// intern returns the ID of the term with the given key, and adds the term if it is new.
+// It returns 0 for a new term if the index already has limit terms.
 func (x *index) intern(key word.Key, sentence uint32, limit int) termID {
-	hi, lo := bits.Mul64(uint64(key)^x.seed, slotMultiplier)
+	hi, lo := bits.Mul64(uint64(key)^x.seed, hashMultiplier)
 	mask := uint64(len(x.slots) - 1)
 	for i := (hi ^ lo) & mask; ; i = (i + 1) & mask {
 		id := x.slots[i]
@@ -97,7 +94,7 @@ func (x *index) intern(key word.Key, sentence uint32, limit int) termID {
 	}
 }
 
-// post notes that the sentence holds the term, unless that is already noted.
+// post records that a sentence holds a term. A term counts once in a sentence, however often it occurs there.
 func (x *index) post(id termID, sentence uint32, frequency float32) {
 	if t := &x.terms[id]; t.last != sentence {
 		t.last = sentence
@@ -107,51 +104,64 @@ func (x *index) post(id termID, sentence uint32, frequency float32) {
 	}
 }
 
-// add indexes text as the given sentence, counted from 1. Each of its terms gains frequency.
-func (x *index) add(text string, sentence uint32, frequency float32, rules *lang.Language) tally {
-	var (
-		counts       tally
-		previous     word.Key
-		previousStop bool
-	)
+// add indexes the text of the sentence with the given number, from 1. Each of its terms gains that frequency.
+func (x *index) add(text string, sentence uint32, frequency float32, rules *lang.Language) (counts tally) {
+	var previous word.Key
+	previousIsStop := false
 	s := word.NewScanner(text)
 	for s.Scan() {
-		if len(x.postings)+2 > x.limit {
-			counts.note(s.Class, 0)
+		if len(x.postings)+2 > x.maxPostings {
+			counts.add(s.Class, 0)
 			continue
 		}
 		id := x.intern(s.Key, sentence, maxTerms)
 		t := &x.terms[id]
 		if t.sentences == 0 && id != 0 {
 			t.role = rules.Role(s.Key)
-			if t.role.Is(lang.Stop) || s.Letters == 1 && !s.Class.Is(word.Han) {
-				t.kind = stopWord
-			}
+			t.isStop = t.role.Is(lang.Stop) || s.Letters == 1 && !s.Class.Is(word.Han)
 		}
 		x.post(id, sentence, frequency)
-		stop := t.kind == stopWord
-		if counts.isOrdinary(s.Class, t.role) {
-			counts.tokens++
-			counts.previous = t.role
-		} else {
-			counts.note(s.Class, t.role)
-		}
-
-		if counts.tokens > 1 && !(stop && previousStop) {
+		counts.add(s.Class, t.role)
+		if counts.tokens > 1 && !(t.isStop && previousIsStop) {
 			pair := x.intern(previous.Pair(s.Key), sentence, maxTermsForPairs)
-			kind := contentPair
-			if stop || previousStop {
-				kind = mixedPair
-			}
-			x.terms[pair].kind = kind
+			x.terms[pair].isContentPair = !t.isStop && !previousIsStop
 			x.post(pair, sentence, frequency)
 		}
-		previous, previousStop = s.Key, stop
-	}
-	if counts.mayLean && !counts.leans {
-		counts.leans = rules.StartsWithPhrase(text, lang.Leaning)
-		counts.points = counts.points || rules.StartsWithPhrase(text, lang.Promotion) // "For more information, see"
+		previous, previousIsStop = s.Key, t.isStop
 	}
 	counts.symbols, counts.quotes = s.Symbols, s.Quotes
 	return counts
+}
+
+// weigh turns each term's frequency into its weight, in a text of n sentences.
+func (x *index) weigh(n int) {
+	// Most terms are in only a few sentences, so the costly square root is taken once for each such count.
+	var rarities [8]float64
+	for holders := 1; holders < len(rarities); holders++ {
+		rarities[holders] = rarity(holders, n)
+	}
+	perSentence := 1 / float64(n)
+	for i := range x.terms {
+		t := &x.terms[i]
+		weight := float64(t.weight)
+		if t.isStop {
+			weight *= stopWeight
+		} else if t.isContentPair {
+			weight *= pairWeight
+		}
+		if int(t.sentences) < len(rarities) {
+			weight *= rarities[t.sentences]
+		} else {
+			weight *= rarity(int(t.sentences), n)
+		}
+		// A term that runs through the whole text counts up to twice as much as a term that stays in one passage.
+		t.weight = float32(weight * (1 + float64(float64(t.last-t.first)*perSentence)))
+	}
+	x.terms[0].weight = 0
+}
+
+// rarity is a form of inverse document frequency, for a term that some of n sentences hold.
+// It also discounts a term that has too few holders to be a theme.
+func rarity(holders, n int) float64 {
+	return (1 - rareLoss/float64(holders)) * math.Sqrt(flat.Log2(1+float64(n)/float64(holders)))
 }

@@ -2,8 +2,8 @@ package rank
 
 import "math"
 
-// An entry is a candidate and its score when last computed, packed so that the greater entry is the
-// better: by score, whose bits order as it does since it is never negative, then by place in the text.
+// An entry packs a candidate's last computed score above its inverted index. So the greater of two entries has
+// the higher score, or else is earlier in the text. The bits of floats that are not negative sort as the floats do.
 type entry uint64
 
 func newEntry(score float32, candidate int) entry {
@@ -12,7 +12,7 @@ func newEntry(score float32, candidate int) entry {
 
 func (e entry) candidate() int { return int(^uint32(e)) }
 
-// A queue is a binary heap with the best entry first. container/heap would allocate for each one popped.
+// A queue is a binary heap with the best entry first. container/heap would allocate for each entry that is popped.
 type queue []entry
 
 func (q queue) init() {
@@ -39,7 +39,7 @@ func (q *queue) pop() {
 // sink moves the ith entry down to its place.
 func (q queue) sink(i int) {
 	for child := 2*i + 1; child < len(q); i, child = child, 2*child+1 {
-		// Which child is greater cannot be predicted, so it is picked without a branch.
+		// A processor cannot predict which child is greater, so the child is picked without a branch.
 		if child+1 < len(q) {
 			secondIsGreater := (q[child] - q[child+1]) >> 63 // the sign of their difference
 			child += int(secondIsGreater)

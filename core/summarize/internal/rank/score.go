@@ -1,7 +1,6 @@
 package rank
 
 import (
-	"math"
 	"strings"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/flat"
@@ -11,305 +10,261 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// How often a term counts for each sentence that holds it. The usual is once.
+// A sentence usually adds 1 to the frequency of each of its terms. These are the exceptions.
 const (
-	earlyUse = 1.5  // more at the very start, where a text names its subject
-	asideUse = 0.25 // in quoted replies, references and code, which are not what the writer is saying
-	shortUse = 0.15 // in a short sentence: mostly "Yes.", labels and page furniture
+	earlyBonus     = 1.5  // is added at the very start of a text, where the subject is named
+	asideFrequency = 0.25 // in quoted replies, references and code, which are not what the writer is saying
+	shortFrequency = 0.15 // in short sentences, which are mostly "Yes.", labels and menus
 )
 
-// What a term weighs, next to a content word of the same frequency.
+// A sentence's score is multiplied by each of these factors that applies.
 const (
-	stopWeight = 0.12
-	pairWeight = 0.6  // two content words, each already counted
-	loneLoss   = 0.75 // a term in one sentence alone loses this share; in n sentences, an nth of it
-)
-
-// What a sentence's score is multiplied by.
-const (
-	paragraphFactor = 1.15 // it opens a paragraph, or is in a list
-	quoteFactor     = 0.8  // reported speech is detail
+	paragraphFactor = 1.15 // opens a paragraph, or is in a list
+	quoteFactor     = 0.8  // has a quotation, which is usually detail
 	questionFactor  = 0.7
-	leaningFactor   = 0.75 // it refers to the sentence before, until that is chosen
-	decisionFactor  = 1.4  // in a meeting, it says what will be done
-	decidedFactor   = 2.2  // or what was decided
-	purposeFactor   = 1.8  // it says what the text does: "This paper presents"
-	figuresLoss     = 1.5  // per share of its tokens that are numbers or symbols
-	chatterLoss     = 7    // per share that are "I", "you" or "um"
+	promiseFactor   = 1.4 // in a meeting, says what will be done
+	decisionFactor  = 2.2 // in a meeting, says what was decided
+	purposeFactor   = 1.8 // says what the text does: "This paper presents"
+)
 
-	// A short text leads with its news, unless it is talk. A long one ends with its conclusions.
-	leadBonus       = 8
-	leadChatterLoss = 100 // per share of the whole text's tokens that are chatter
-	endBonus        = 0.7
-	longText        = 1000 // the words at which a text is half short, half long
+// These are the strengths of penalties; see penalty.
+const (
+	figuresPenalty = 1.5 // on a sentence, for numbers and symbols
+	chatterPenalty = 7   // on a sentence, for words such as "I", "you" and "um"
+	talkPenalty    = 100 // on leadBonus, for such words in the whole text
+)
+
+// A short text leads with its news, and a long text ends with its conclusions.
+const (
+	leadBonus = 8
+	endBonus  = 0.7
+	// middlingWords is the length at which a text counts as half short and half long.
+	middlingWords = 1000
+	// bonusReach is the distance in words at which a bonus for position has halved.
+	bonusReach = 100
 )
 
 const (
-	// reach is the distance in words at which a bonus for position has halved.
-	reach = 100
-	// overhead is the words that a sentence is charged beyond its own, so that scraps do not win on density.
-	overhead = 8
-	// minProse is the fewest words that make a statement worth reading alone.
-	minProse = 6
+	// overheadWords is added to each sentence's length, so that very short sentences do not win on density.
+	overheadWords = 8
+	// minProseWords is the length of the shortest sentence that is worth reading alone.
+	minProseWords = 6
 )
 
-// A profile sums up the body of a text.
-type profile struct {
-	words               int
-	terminated, lowered int // the words of the sentences with those traits
-	tokens, chatter     int
+// A ranking is a text whose candidates have been indexed and scored.
+type ranking struct {
+	*Ranker
+	Text
+	// isUnindexed is set if a query's passages are as long as a book. The guest has no memory to index those
+	// on top of the search, and with so large a budget it is enough to choose by relevance.
+	isUnindexed bool
 }
 
-// score indexes the candidates, and gives each term its weight and each candidate its tier and factor.
-func (r *ranking) score() {
-	words, bytes := 0, 0
-	for i := range r.Candidates {
-		c := &r.Candidates[i]
-		words, bytes = words+int(c.words), bytes+int(c.end-c.start)
+// bodyTotals are sums over the sentences of a text's own prose.
+type bodyTotals struct {
+	words, tokens, chatter      int
+	terminatedWords, lowerWords int // the words of the sentences that are terminated, and of those that start in lower case
+}
+
+func (b *bodyTotals) add(c *Candidate, counts *tally) {
+	b.words, b.tokens, b.chatter = b.words+int(c.words), b.tokens+counts.tokens, b.chatter+counts.chatter
+	if c.is(terminated) {
+		b.terminatedWords += int(c.words)
 	}
-	if r.byRelevanceAlone() {
-		r.index.close()
+	if c.is(startsLower) {
+		b.lowerWords += int(c.words)
+	}
+}
+
+// rank indexes the candidates, and gives each term its weight and each candidate its tier, traits and factor.
+func (ranker *Ranker) rank(text Text) ranking {
+	r := ranking{ranker, text, text.hasQuery() && text.isBook()}
+	r.picks = flat.Zeroed(r.picks, len(r.Blocks))
+	if r.isUnindexed {
+		r.index.reset(nil)
+		r.index.maxPostings = 0
 	} else {
-		r.index.reset(words, bytes)
+		r.index.reset(r.Candidates)
 	}
-	early := earlyUse
-	if r.hasQuery() {
-		early = 0
-	}
-	var body profile
+	var body bodyTotals
 	for i := range r.Candidates {
 		c := &r.Candidates[i]
-		block := &r.Blocks[c.block]
-		c.tier = tierOf(block)
-		c.traits = r.traitsOfPlace(i)
-		sentence := c.read(r.Outline.Text[c.start:c.end], r.Rules)
-		counts := r.index.add(sentence, uint32(i+1), float32(c.use(block, near(early, body.words))), r.Rules)
-		c.postings = uint32(len(r.index.postings))
-		c.judge(sentence, &counts, body.words == 0 && !c.traits.has(afterGap))
-		if counts.decided && r.IsMeeting {
-			c.factor *= decidedFactor
-		} else if counts.decides && r.IsMeeting {
-			c.factor *= decisionFactor
-		}
-		if c.traits.has(inBody) {
+		sentence := r.Outline.Text[c.start:c.end]
+		r.classify(i, sentence)
+		counts := r.index.add(sentence, uint32(i+1), r.frequency(c, body.words), r.Rules)
+		c.termsEnd = uint32(len(r.index.postings))
+		r.judgeWords(c, sentence, &counts)
+		if c.is(inBody) {
 			body.add(c, &counts)
 		}
 	}
 	r.index.weigh(len(r.Candidates))
-	r.place(&body)
+	r.judgePositions(body)
+	return r
 }
 
-// tierOf returns the best tier that a sentence of a block can have.
-func tierOf(block *outline.Block) tier {
-	switch {
-	case !block.Role.IsProse():
-		return markup
-	case block.Standing >= outline.Minor:
-		return aside
-	case block.Role == outline.Heading:
-		return heading
-	}
-	return prose
-}
-
-// traitsOfPlace returns the traits that the ith candidate has by where it stands.
-func (r *ranking) traitsOfPlace(i int) (t traits) {
+// classify gives the ith candidate the tier and the traits that follow from its block, its length and its last mark.
+func (r *ranking) classify(i int, sentence string) {
 	c := &r.Candidates[i]
 	block := &r.Blocks[c.block]
 	switch {
-	case block.Role == outline.Item:
-		t = inItem
-	case block.Start == c.start:
-		t = opens
+	case !block.Role.IsProse():
+		c.tier = markup
+	case block.Standing >= outline.Minor:
+		c.tier = aside
+	case block.Role == outline.Heading:
+		c.tier = heading
+	default:
+		c.tier = prose
 	}
-	if c.tier == prose {
-		t |= inBody
-	}
-	if r.hasQuery() && r.Relevance[i].AfterGap {
-		t |= afterGap
-	}
-	return t
-}
-
-// read returns what a sentence says, which is less its speaker's name: that is in every line, and is no theme.
-func (c *Candidate) read(sentence string, rules *lang.Language) string {
-	if isCaption(sentence, rules) {
-		c.tier = max(c.tier, fragment)
-	}
-	words := int(c.words) - int(c.labelWords)
-	if c.traits.has(opens) && c.labelWords == 0 {
-		said := split.Unlabelled(sentence)
-		sentence, words = said, words-word.Count(sentence[:len(sentence)-len(said)])
-	}
+	words := c.ownWords()
 	if first, _ := word.First(sentence); first.Is(word.Han) {
-		words /= 2 // a character says about half of what a word does
+		words /= 2 // A character counts as a word, but says about half as much.
 	}
-	if words < minProse {
-		c.traits |= short
-	}
-	return sentence
+	c.traits = 0
+	c.setIf(inBody, c.tier == prose)
+	c.setIf(inItem, block.Role == outline.Item)
+	c.setIf(opensParagraph, block.Role != outline.Item && block.Start == c.start)
+	c.setIf(afterGap, r.hasQuery() && r.Relevance[i].AfterGap)
+	c.setIf(short, words < minProseWords)
+	c.setIf(terminated, split.Terminated(sentence))
+	c.setIf(endsInColon, outline.EndsInColon(sentence))
 }
 
-func (p *profile) add(c *Candidate, counts *tally) {
-	p.words += int(c.words)
-	p.tokens += counts.tokens
-	p.chatter += counts.chatter
-	if c.traits.has(terminated) {
-		p.terminated += int(c.words)
+// frequency returns how much a sentence adds to the frequency of each of its terms.
+func (r *ranking) frequency(c *Candidate, wordsBefore int) float32 {
+	if c.tier >= aside {
+		return asideFrequency
 	}
-	if c.traits.has(lowered) {
-		p.lowered += int(c.words)
+	frequency := 1.0
+	if !r.hasQuery() {
+		frequency += fade(earlyBonus, wordsBefore)
 	}
+	if c.is(short) && c.tier != heading {
+		frequency *= shortFrequency
+	}
+	return float32(frequency)
 }
 
-// use returns how much c adds to the frequency of its terms, given its bonus for coming early.
-func (c *Candidate) use(block *outline.Block, bonus float64) float64 {
-	use := 1 + bonus
-	switch {
-	case tierOf(block) >= aside:
-		return asideUse
-	case c.traits.has(short) && block.Role != outline.Heading:
-		return use * shortUse
-	}
-	return use
-}
+// judgeWords sets a candidate's factor, adds the traits that follow from its words, and lowers its tier to suit.
+func (r *ranking) judgeWords(c *Candidate, sentence string, counts *tally) {
+	isQuestion, hasURL := split.Asks(sentence), counts.symbols > 0 && strings.Contains(sentence, "://")
+	first, _ := word.First(sentence)
+	c.setIf(startsLower, first.Is(word.Lower) && counts.opening[0].Is(lang.Stop))
+	c.setIf(definition, counts.defines)
+	c.setIf(refersBack, counts.opening[0].Is(lang.Leaning) && !counts.namesTheText() || counts.startsWith(lang.Leaning, sentence, r.Rules))
+	c.setIf(pointsAway, counts.roles.Is(lang.Pointing) || hasURL || counts.startsWith(lang.Promotion, sentence, r.Rules))
+	c.setIf(statement, counts.chatter+counts.quotes == 0 && !counts.isTechnical() && !isQuestion && !c.is(endsInColon))
 
-// judge sets what can be told from a sentence alone.
-func (c *Candidate) judge(sentence string, counts *tally, isFirst bool) {
-	factor := damp(figuresLoss, counts.numbers+counts.symbols, counts.tokens) * damp(chatterLoss, counts.chatter, counts.tokens) / float64(c.words+overhead)
-	if counts.leans && !isFirst {
-		c.traits |= leans
-	}
-	if counts.points || counts.symbols > 0 && strings.Contains(sentence, "://") {
-		c.traits |= points
-	}
-	if outline.EndsInColon(sentence) {
-		c.traits |= introduces
-	}
-	if counts.chatter+counts.quotes == 0 && !counts.isTechnical() && !split.Asks(sentence) && !c.traits.has(introduces) {
-		c.traits |= plain
-	}
-	if counts.defines {
-		c.traits |= defines
-	}
-	if counts.aboutText && counts.defines {
-		factor *= purposeFactor
-	}
-	if counts.lowered {
-		c.traits |= lowered
+	factor := penalty(figuresPenalty, counts.numbers+counts.symbols, counts.tokens) * penalty(chatterPenalty, counts.chatter, counts.tokens)
+	if c.is(opensParagraph | inItem) {
+		factor *= paragraphFactor
 	}
 	if counts.quotes > 0 {
 		factor *= quoteFactor
 	}
-	if split.Asks(sentence) {
+	if isQuestion {
 		factor *= questionFactor
 	}
-	if c.traits.has(opens | inItem) {
-		factor *= paragraphFactor
+	if counts.namesTheText() && counts.defines {
+		factor *= purposeFactor
 	}
-	if split.Terminated(sentence) {
-		c.traits |= terminated
+	if r.IsMeeting && counts.roles.Is(lang.Decided) {
+		factor *= decisionFactor
+	} else if r.IsMeeting && counts.roles.Is(lang.Deciding) {
+		factor *= promiseFactor
 	}
-	c.factor, c.tier = float32(factor), max(c.tier, c.tierOfWords(counts))
-}
+	c.factor = float32(factor / float64(c.words+overheadWords))
 
-// tierOfWords returns the best tier that a sentence with those words can have.
-func (c *Candidate) tierOfWords(counts *tally) tier {
 	switch {
 	case counts.tokens == 0:
-		return markup
-	case c.traits.has(introduces):
-		return heading
-	case counts.isTechnical():
-		return fragment
-	case c.traits.has(short | points):
-		return weak
+		c.tier = markup
+	case c.is(endsInColon):
+		c.tier = max(c.tier, heading)
+	case counts.isTechnical() || counts.isCaption(sentence):
+		c.tier = max(c.tier, fragment)
+	case c.is(short | pointsAway):
+		c.tier = max(c.tier, weak)
 	}
-	return prose
 }
 
-// weigh turns the terms' frequencies into weights, in a text of n sentences.
-func (x *index) weigh(n int) {
-	kinds := [...]float64{contentWord: 1, stopWord: stopWeight, contentPair: pairWeight, mixedPair: 1}
-	// Most terms are in few sentences, so the costly part is worked out once for those.
-	var rarities [8]float64
-	for holders := 1; holders < len(rarities); holders++ {
-		rarities[holders] = rarity(holders, n)
-	}
-	perSentence := 1 / float64(n)
-	for i := range x.terms {
-		t := &x.terms[i]
-		weight := float64(t.weight) * kinds[t.kind]
-		if int(t.sentences) < len(rarities) {
-			weight *= rarities[t.sentences]
-		} else {
-			weight *= rarity(int(t.sentences), n)
-		}
-		// A term that runs through the whole text counts up to twice one that stays in a passage.
-		t.weight = float32(weight * (1 + float64(float64(t.last-t.first)*perSentence)))
-	}
-	x.terms[0].weight = 0
-}
-
-// rarity discounts a term that too few of n sentences hold to be a theme, or too many to tell them apart.
-func rarity(holders, n int) float64 {
-	return (1 - loneLoss/float64(holders)) * math.Sqrt(flat.Log2(1+float64(n)/float64(holders)))
-}
-
-// place applies what depends on the text as a whole: position, and its habits of punctuation.
-func (r *ranking) place(body *profile) {
-	brevity := longText / float64(longText+body.words)
-	lead := leadBonus * brevity * brevity * damp(leadChatterLoss, body.chatter, body.tokens)
+// judgePositions applies what depends on the whole text: each sentence's position, and the text's habits of punctuation and capitals.
+func (r *ranking) judgePositions(body bodyTotals) {
+	brevity := middlingWords / float64(middlingWords+body.words)
+	lead := leadBonus * brevity * brevity * penalty(talkPenalty, body.chatter, body.tokens)
 	end := endBonus * (1 - brevity)
 	if r.hasSections() {
 		end = 0 // A heading says where the conclusions are.
 	}
 	if r.hasQuery() {
-		lead = 0 // The candidates are passages from all over the text, so the first is no lead.
+		lead = 0 // The candidates come from all over the text, so the first candidate is not its lead.
 	}
-	// Where most sentences have a full stop, one without is a heading or a stub. In a chat it is not.
-	punctuated := 5*body.terminated > 3*body.words
-	// Where most have a capital, one without is the tail of another.
-	capitalised := 2*body.lowered < body.words
-	before, sections := 0, sectionWalk{heading: outline.None, main: outline.None}
+	// Where most sentences have an end mark, a sentence without one is a heading or is unfinished.
+	// Speech is the exception: a long turn often has no end mark.
+	isPunctuated := 5*body.terminatedWords > 3*body.words
+	isCapitalised := 2*body.lowerWords < body.words
+	wordsBefore, sections := 0, newSectionWalk()
 	for i := range r.Candidates {
 		c := &r.Candidates[i]
-		if punctuated && !c.traits.has(terminated) && (c.labelWords == 0 || c.traits.has(short)) {
+		if isPunctuated && !c.is(terminated) && (c.labelWords == 0 || c.is(short)) {
 			c.tier = max(c.tier, fragment)
 		}
 		switch {
-		case !punctuated && c.traits.has(lowered):
-			c.traits &^= leans // Speech and chat start with "so" and "and" out of habit.
-		case capitalised && c.traits.has(lowered) && before > 0:
-			c.traits |= leans
+		case wordsBefore == 0 && !c.is(afterGap):
+			c.traits &^= refersBack // The text's first sentence has nothing to refer to.
+		case c.is(startsLower) && !isPunctuated:
+			c.traits &^= refersBack // Speech and chat start with "so" and "and" out of habit.
+		case c.is(startsLower) && isCapitalised:
+			c.traits |= refersBack // It is the tail of a sentence that code, a formula or a wrong split has broken.
 		}
-		factor := (1 + near(lead, before)) * sections.factor(r, i)
-		if c.traits.has(leans) {
-			factor *= leaningFactor
+		factor := (1 + fade(lead, wordsBefore)) * sections.next(r, c)
+		if c.is(inBody) {
+			wordsBefore += int(c.words)
 		}
-		if c.traits.has(inBody) {
-			before += int(c.words)
-		}
-		c.factor *= float32(factor * (1 + near(end, body.words-before)))
+		c.factor *= float32(factor * (1 + fade(end, body.words-wordsBefore)))
 	}
 }
 
-// value returns the score of the ith candidate, given what is already chosen.
-func (r *ranking) value(i int) float32 {
-	var sum float32
-	if r.byRelevanceAlone() {
-		sum = float32(r.Candidates[i].words)
+// terms returns the terms of the ith candidate.
+func (r *ranking) terms(i int) []termID {
+	start := uint32(0)
+	if i > 0 {
+		start = r.Candidates[i-1].termsEnd
 	}
+	return r.index.postings[start:r.Candidates[i].termsEnd]
+}
+
+// score returns the score of the ith candidate, given the sentences that have been chosen so far.
+func (r *ranking) score(i int) float32 {
+	if r.isUnindexed {
+		return float32(r.Candidates[i].words) * r.Candidates[i].factor
+	}
+	var sum float32
 	for _, id := range r.terms(i) {
 		sum += r.index.terms[id].weight
 	}
 	return float32(sum*r.Candidates[i].factor) * r.crowding(i)
 }
 
-// near returns what is left of a bonus at a distance of so many words.
-func near(bonus float64, words int) float64 { return bonus * reach / float64(reach+words) }
+// best returns the index of the candidate with the highest score in the best tier that has any.
+func (r *ranking) best() int {
+	best, top := 0, r.score(0)
+	for i := range r.Candidates {
+		if tier, bestTier := r.Candidates[i].tier, r.Candidates[best].tier; tier <= bestTier {
+			if score := r.score(i); tier < bestTier || score > top {
+				best, top = i, score
+			}
+		}
+	}
+	return best
+}
 
-// damp returns a factor that falls from 1 as part takes up more of whole.
-func damp(loss float64, part, whole int) float64 {
-	return 1 / (1 + loss*float64(part)/float64(whole+1))
+// fade returns what is left of a bonus at a distance in words.
+func fade(bonus float64, distance int) float64 {
+	return bonus * bonusReach / float64(bonusReach+distance)
+}
+
+// penalty returns a factor that is 1 if no token is unwanted, and falls towards 1/(1+strength) as more of them are.
+func penalty(strength float64, unwanted, tokens int) float64 {
+	return 1 / (1 + strength*float64(unwanted)/float64(tokens+1))
 }

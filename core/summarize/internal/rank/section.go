@@ -5,89 +5,93 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 )
 
-// What a sentence's score is multiplied by for its place in the outline. Flat prose has none of these.
+// A sentence's score is multiplied by these factors for its place in the outline. None applies to flat prose.
 const (
-	abstractFactor   = 8
-	openingFactor    = 1.15 // It is the first sentence under a heading.
-	conclusionFactor = 2.0
-	depthFactor      = 0.85 // for each level that its heading is below a main section's
-	firstBonus       = 1    // It is added to 1 in the first main section. The second gets half of it, and so on.
-	itemFactor       = 0.9
+	abstractFactor   = 8    // is in the author's own summary
+	openingFactor    = 1.15 // is the first sentence under a heading
+	conclusionFactor = 2.0  // is under a heading such as "Conclusion"
+	depthFactor      = 0.85 // once for each level that its heading is below the main section's
+	itemFactor       = 0.9  // is in a list
 
-	// These apply once for each sentence that has been chosen from the same main section, or from the same list.
+	// These apply once for each sentence that has already been chosen from the same main section, or the same list.
 	sectionFactor = 0.85
 	listFactor    = 0.7
 )
 
-// maxCrowding stops those two before scores vanish in a long summary.
+// maxCrowding bounds how often sectionFactor and listFactor apply. Otherwise scores would vanish in a long summary.
 const maxCrowding = 3
 
-// A sectionWalk follows the candidates through the sections of their text.
+// A sectionWalk follows the candidates, in order, through the sections of their text.
 type sectionWalk struct {
-	heading, main outline.BlockID
-	mainSections  int // how many with prose of their own have come before
+	heading, main outline.BlockID // the last candidate's heading and main section
+	mainSections  int             // how many main sections with prose came before that one
 	headingFactor float64
 	words         int // of the prose under the heading so far
 }
 
-// factor returns what the score of the ith candidate is multiplied by. It must be given the candidates in order.
-func (w *sectionWalk) factor(r *ranking, i int) float64 {
-	c := &r.Candidates[i]
+func newSectionWalk() sectionWalk {
+	return sectionWalk{heading: outline.None, main: outline.None, headingFactor: 1}
+}
+
+// next moves to the next candidate, and returns the factor for its place in the outline.
+func (w *sectionWalk) next(r *ranking, c *Candidate) float64 {
 	block := &r.Blocks[c.block]
-	if !c.traits.has(inBody) || r.hasQuery() {
+	if !c.is(inBody) || r.hasQuery() {
 		return 1
 	}
-	if block.Heading != w.heading || w.headingFactor == 0 {
-		if main := r.MainSection(block.Heading); main != w.main {
-			if w.main != outline.None && w.headingFactor > 0 {
-				w.mainSections++
-			}
-			w.main = main
+	if block.Heading != w.heading {
+		main := r.MainSection(block.Heading)
+		if main != w.main && w.main != outline.None {
+			w.mainSections++
 		}
-		w.heading, w.headingFactor, w.words = block.Heading, w.factorOf(r, block.Heading), 0
+		w.heading, w.main, w.words = block.Heading, main, 0
+		w.headingFactor = w.factorOfHeading(r)
 	}
-	factor, before := w.headingFactor, w.words
+	factor, wordsBefore := w.headingFactor, w.words
 	w.words += int(c.words)
 	switch {
 	case block.Standing == outline.Abstract:
-		factor = abstractFactor * (1 + near(1, before))
-	case before == 0 && c.traits.has(opens) && r.isMarked(block.Heading):
+		factor = abstractFactor * (1 + fade(1, wordsBefore))
+	case wordsBefore == 0 && c.is(opensParagraph) && r.isMarked(w.heading):
 		factor *= openingFactor
 	}
-	if c.traits.has(inItem) {
+	if c.is(inItem) {
 		factor *= itemFactor
 	}
 	return factor
 }
 
-// isMarked reports whether a heading is one that the author marked or numbered, and not a guess.
-func (r *ranking) isMarked(heading outline.BlockID) bool {
-	return heading != outline.None && r.Blocks[heading].Level != outline.UnknownLevel
-}
-
-func (w *sectionWalk) factorOf(r *ranking, heading outline.BlockID) float64 {
-	if !r.isMarked(heading) {
+// factorOfHeading returns the factor that all the sentences under the current heading share.
+func (w *sectionWalk) factorOfHeading(r *ranking) float64 {
+	if !r.isMarked(w.heading) {
 		return 1
 	}
-	if r.Rules.WordRoles(r.TextOf(heading)).Is(lang.Conclusion) {
+	if r.Rules.WordRoles(r.TextOf(w.heading)).Is(lang.Conclusion) {
 		if r.IsMeeting {
-			return abstractFactor // It is the secretary's own summary of one item.
+			return abstractFactor // In minutes, a conclusion is the secretary's own summary of one topic.
 		}
 		return conclusionFactor
 	}
-	factor := 1 + firstBonus/float64(1+w.mainSections)
-	for main := r.MainSection(heading); heading != main && main != outline.None; heading = r.Blocks[heading].Heading {
+	factor := 1 + 1/float64(1+w.mainSections) // 2 in the first main section, 1.5 in the second, and so on
+	for heading := w.heading; heading != w.main && w.main != outline.None; heading = r.Blocks[heading].Heading {
 		factor *= depthFactor
 	}
 	return factor
 }
 
-// hasSections reports whether the text's last sentences stand under a heading that the author marked.
+// isMarked reports whether the author marked or numbered a heading. Other headings are only a reader's guess.
+func (r *ranking) isMarked(heading outline.BlockID) bool {
+	return heading != outline.None && r.Blocks[heading].Level != outline.UnknownLevel
+}
+
+// hasSections reports whether the sentence three quarters of the way through the text stands in a marked section.
 func (r *ranking) hasSections() bool {
 	return r.isMarked(r.MainSection(r.Blocks[r.Candidates[len(r.Candidates)*3/4].block].Heading))
 }
 
-// groups returns the main section and the list that the ith candidate is in. A list is known by the block that it stands under.
+// groups returns the indexes in picks of the ith candidate's main section and list. Either may be None.
+// A section's index is its heading's. A list's index is that of the block after its lead-in or heading,
+// since the heading's own index may be taken by the section.
 func (r *ranking) groups(i int) (section, list outline.BlockID) {
 	block := &r.Blocks[r.Candidates[i].block]
 	section, list = outline.None, outline.None
@@ -98,22 +102,22 @@ func (r *ranking) groups(i int) (section, list outline.BlockID) {
 		section = main
 	}
 	if block.Role == outline.Item {
-		list = max(block.LeadIn, block.Heading) + 1 // That block may be a section's heading too, so the one after it stands in.
+		list = max(block.LeadIn, block.Heading) + 1
 	}
 	return section, list
 }
 
-// crowd notes that the ith candidate has been chosen, which counts against the others in its section and its list.
-func (r *ranking) crowd(i int) {
+// countPick records that the ith candidate has been chosen from its section and its list. Headings and lead-ins do not count.
+func (r *ranking) countPick(i int) {
 	section, list := r.groups(i)
 	for _, group := range [...]outline.BlockID{section, list} {
-		if group != outline.None && r.Candidates[i].traits.has(inBody) && !r.Candidates[i].traits.has(introduces) {
+		if c := &r.Candidates[i]; group != outline.None && c.is(inBody) && !c.is(endsInColon) {
 			r.picks[group] = min(r.picks[group]+1, maxCrowding)
 		}
 	}
 }
 
-// crowding returns what the ith candidate's score is multiplied by for the chosen sentences around it.
+// crowding returns the factor by which the sentences chosen from its section and its list lower the ith candidate's score.
 func (r *ranking) crowding(i int) float32 {
 	section, list := r.groups(i)
 	factor := float32(1)

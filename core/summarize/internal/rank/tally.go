@@ -9,70 +9,51 @@ import (
 type tally struct {
 	tokens, numbers, chatter int
 	symbols, quotes          int
-	leans                    bool      // it starts with a word that refers back: "However", "He"
-	points                   bool      // it has a word such as "above" that no number follows
-	defines                  bool      // one of its first words is such as "provides" or "is a"
-	decides                  bool      // it has a word such as "will"
-	decided                  bool      // it has a word such as "agreed"
-	mayLean                  bool      // it starts with the first word of a phrase such as "For example"
-	aboutText                bool      // it starts like "This paper"
-	previous                 lang.Role // that of the last token
-	lowered                  bool      // it starts with a stop word in lower case
+	opening                  [2]lang.Role // the word lists that hold the first two tokens
+	roles                    lang.Role    // the word lists that hold any token
+	previous                 lang.Role    // the word lists that hold the latest token
+	defines                  bool         // The sentence's subject is followed by words such as "provides" or "is a".
 }
 
-// isOrdinary reports whether the next token needs only to be counted. Most do, and this is cheaper than note.
-func (counts *tally) isOrdinary(class word.Char, role lang.Role) bool {
-	const notable = lang.Pointing | lang.Defining | lang.Deciding | lang.Decided | lang.Chatter
-	return counts.tokens > 1 && !(role | counts.previous).Is(notable) && !class.Is(word.Digit)
-}
-
-// note counts the next token, which has the given class and role.
-func (counts *tally) note(class word.Char, role lang.Role) {
-	switch counts.tokens {
-	case 0:
-		counts.leans, counts.lowered = role.Is(lang.Leaning), class.Is(word.Lower) && role.Is(lang.Stop)
-		counts.mayLean = role.Is(lang.OpensLeaning)
-	case 1:
-		counts.aboutText = counts.leans && role.Is(lang.Genre)
-		counts.leans = counts.leans && !counts.aboutText
+// add counts the next token.
+func (t *tally) add(class word.Char, role lang.Role) {
+	if t.tokens < len(t.opening) {
+		t.opening[t.tokens] = role
 	}
-	if (role | counts.previous).Is(lang.Pointing | lang.Defining | lang.Deciding | lang.Decided) {
-		counts.noteRole(class, role)
-	}
-	counts.tokens++
-	counts.previous = role
-	if class.Is(word.Digit) {
-		counts.numbers++
-	}
-	if role.Is(lang.Chatter) {
-		counts.chatter++
-	}
-}
-
-func (counts *tally) noteRole(class word.Char, role lang.Role) {
 	// maxSubjectTokens is room for a name such as "The Go memory model".
 	const maxSubjectTokens = 6
-	if counts.previous.Is(lang.Pointing) && class.Is(word.Digit) {
-		counts.points = false // "above 30 degrees"
+	if t.previous.Is(lang.Defining) && t.tokens <= maxSubjectTokens+1 && (role.Is(lang.Article) || !t.previous.Is(lang.Stop)) {
+		t.defines = true
 	}
-	counts.points = counts.points || role.Is(lang.Pointing)
-	verb := counts.previous
-	if verb.Is(lang.Defining) && (role.Is(lang.Article) || !verb.Is(lang.Stop)) && counts.tokens <= maxSubjectTokens+1 {
-		counts.defines = true
+	t.tokens++
+	if class.Is(word.Digit) {
+		t.numbers++
+		t.roles &^= t.previous & lang.Pointing // "above 30 degrees" points at nothing in the text.
 	}
-	counts.decides = counts.decides || role.Is(lang.Deciding)
-	counts.decided = counts.decided || role.Is(lang.Decided)
+	t.roles, t.previous = t.roles|role, role
+	if role.Is(lang.Chatter) {
+		t.chatter++
+	}
+}
+
+// namesTheText reports whether the sentence starts like "This paper".
+func (t *tally) namesTheText() bool {
+	return t.opening[0].Is(lang.Leaning) && t.opening[1].Is(lang.Genre)
+}
+
+// startsWith reports whether the sentence starts with a phrase of the given list, such as "For example".
+// Looking up phrases is slow, so only a sentence whose first word can open one is looked up.
+func (t *tally) startsWith(list lang.Role, sentence string, rules *lang.Language) bool {
+	return t.opening[0].Is(lang.OpensLeaning) && rules.StartsWithPhrase(sentence, list)
 }
 
 // isTechnical reports whether the sentence is more formula, code or table than language.
-func (counts *tally) isTechnical() bool {
-	return 3*counts.symbols > counts.tokens+2 || 2*counts.numbers > counts.tokens
+func (t *tally) isTechnical() bool {
+	return 3*t.symbols > t.tokens+2 || 2*t.numbers > t.tokens
 }
 
-// isCaption reports whether sentence starts with "Figure 2" or the like, and so needs what a summary lacks.
-func isCaption(sentence string, rules *lang.Language) bool {
+// isCaption reports whether the sentence starts like "Figure 2".
+func (t *tally) isCaption(sentence string) bool {
 	s := word.NewScanner(sentence)
-	s.Scan()
-	first := s.Key
-	return s.Scan() && s.Class.Is(word.Digit) && rules.Role(first).Is(lang.Caption)
+	return t.opening[0].Is(lang.Caption) && s.Scan() && s.Scan() && s.Class.Is(word.Digit)
 }
