@@ -100,12 +100,11 @@ func ownWords(text string) string {
 		if at == nil {
 			return strings.TrimSpace(words.String() + text)
 		}
-		before := text[:at[0]]
 		_, after, closed := strings.Cut(text[at[1]:], "</"+text[at[2]:at[3]]+">")
-		if !closed && strings.TrimSpace(words.String()+before) != "" {
+		if !closed {
 			return strings.TrimSpace(words.String() + text) // The user has only named the tag.
 		}
-		words.WriteString(before)
+		words.WriteString(text[:at[0]])
 		text = after
 	}
 }

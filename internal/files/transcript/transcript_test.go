@@ -90,6 +90,7 @@ func TestWhatFollowsTheLastReplyKeepsItOpen(t *testing.T) {
 		user("And the docs.", ""):                                                                "And the docs.",
 		user(interruptionStart+"]", ""):                                                          "Mend it.",
 		user("<command-palette> is broken.", ""):                                                 "<command-palette> is broken.",
+		user("<system-reminder> is what?", ""):                                                   "<system-reminder> is what?",
 		user(interruptionStart+"]\n\nUse the other.", ""):                                        "Use the other.",
 		`{"type":"assistant","message":{"model":"<none>","content":"API Error"}}`:                "Mend it.",
 		toolUse + toolResult:                                                                     "Mend it.",
