@@ -18,6 +18,8 @@ import (
 const (
 	// drainDeadline keeps a drain, and the power-off after it, within three seconds.
 	drainDeadline = 2600 * time.Millisecond
+	// clockMargin is added to the wait that a drain promises, because an emulated guest's clock can run a little fast.
+	clockMargin = 50 * time.Millisecond
 
 	// minConnections are accepted however little memory is free. The memory may be held by
 	// uploads in the listener's queue, and then only accepting those connections can free the memory.
@@ -127,7 +129,7 @@ func (s *server) accept() {
 func (s *server) drain() {
 	start := time.Now()
 	s.draining.Store(true)
-	waitUntil(start.Add(protocol.DrainPatience), func() bool { return s.metrics.inFlight.Load() == 0 })
+	waitUntil(start.Add(protocol.DrainPatience+clockMargin), func() bool { return s.metrics.inFlight.Load() == 0 })
 
 	s.endAdmission()
 	s.connections.InterruptReads()
