@@ -52,8 +52,6 @@ type line struct {
 	marker     marker
 }
 
-func (l line) end() int { return l.start + len(l.text) }
-
 // readLine returns the first line at or after from. At the end of the text its text is empty.
 func (s *lineReader) readLine(from int) line {
 	rest := word.TrimLeft(s.text[from:])
