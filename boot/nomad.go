@@ -28,7 +28,7 @@ func NomadJobFromURL(m *manifest.Manifest, image, folderURL string, count int) (
 	if err := imagefile.Verify(image, image, kernel); err != nil {
 		return "", err
 	}
-	// QEMU runs in the task's folder, and downloads go to local/ in it.
+	// QEMU runs in the task's folder, and downloads go to that folder's local/.
 	const clientImage = "local/agent.img"
 	task := nomadTask(m, imagefile.Arch(image), clientImage, count)
 	for _, file := range []struct{ onHost, onClient string }{{image, clientImage}, {kernel, imagefile.Kernel(clientImage)}} {

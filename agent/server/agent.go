@@ -87,7 +87,7 @@ func (a *Agent) Call(name string, body []byte) ([]byte, error) {
 	return nil, fmt.Errorf("no operation is named %q", name)
 }
 
-// answer runs the operation, and adds what the request had that it ignored to the answer's warning.
+// answer runs the operation, and names the ignored parts of the request in the answer's warning.
 func (op Operation) answer(request *Request) (Answer, error) {
 	answer, err := op.Run(request)
 	if ignored := request.Warning(); ignored != "" && answer.Warning != "" {

@@ -43,7 +43,7 @@ func (a Answer) writeMembers(w *Writer) {
 	}
 }
 
-// send makes the answer the response. A large one holds a share of the budget until it has been read.
+// send makes the answer the response. A large answer holds a share of the budget until the client has read it.
 func (s *server) send(ctx *fasthttp.RequestCtx, answer Answer, bodyBytes int) error {
 	write, contentType := answer.writeJSON, typeJSON
 	if answer.Events != nil && prefersEvents(string(ctx.Request.Header.Peek(fasthttp.HeaderAccept))) {
@@ -64,7 +64,7 @@ func (s *server) send(ctx *fasthttp.RequestCtx, answer Answer, bodyBytes int) er
 	return nil
 }
 
-// A smallBody passes on to the response what is written to it, for as long as that is small.
+// A smallBody is a writer that fills the response's body, until the bytes written are more than smallBytes.
 type smallBody struct {
 	response *fasthttp.Response
 	size     int
@@ -78,7 +78,7 @@ func (b *smallBody) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// An answerStream is a fasthttp.BodyWriterTo. Unlike a stream writer, that runs on the
+// An answerStream is a fasthttp.BodyWriterTo. Unlike fasthttp's stream writer, it runs on the
 // connection's own goroutine, and is closed however the response ends.
 type answerStream struct {
 	write func(*Writer)

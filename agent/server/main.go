@@ -19,7 +19,7 @@ Environment:
 `
 
 // Main is the whole of a guest's main function. It serves on ADDR until SIGTERM, which is also
-// how the power button reaches a unikernel. If it cannot, it says why and exits.
+// how the power button reaches a unikernel. If it cannot serve, it prints the cause and exits.
 func (a *Agent) Main() {
 	if len(os.Args) > 1 {
 		if arg := os.Args[1]; arg == "-h" || arg == "-help" || arg == "--help" {

@@ -13,7 +13,7 @@ const (
 	typeEvents = "text/event-stream"
 )
 
-// A media is what a Content-Type says, in lower case.
+// A media is the media type and the charset of a Content-Type header, in lower case.
 type media struct{ name, charset string }
 
 func parseContentType(header string) media {
@@ -73,7 +73,7 @@ func checkEncoding(header *fasthttp.RequestHeader) error {
 }
 
 // prefersEvents reports whether an Accept header ranks server-sent events above JSON.
-// Of two that are equally good, the one named more exactly wins, and then the one named first.
+// If both have the same quality value, the type that is named more exactly wins, and then the type that is named first.
 func prefersEvents(accept string) bool {
 	events, json := findInAccept(accept, typeEvents), findInAccept(accept, typeJSON)
 	switch {

@@ -41,7 +41,7 @@ func (s *server) operationHandler(op Operation, isMain bool) handler {
 		}
 		defer worker.release()
 		// Some clients close their side once they have sent everything, and still want the answer.
-		// So that is taken for leaving only if the request has had to wait.
+		// So a half-close counts as leaving only if the request has had to wait.
 		if (up.share.waited || worker.waited) && up.conn.HasLeft() {
 			return protocol.Abandoned
 		}

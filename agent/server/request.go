@@ -12,7 +12,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/agent/server/internal/strictjson"
 )
 
-// A Request is what an operation is asked. It is valid until the operation returns.
+// A Request is the input of one call of an operation. It is valid until the operation returns.
 type Request struct {
 	body            string
 	media           media

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// flushBytes is how much a Writer gathers before it passes it on.
+	// flushBytes is how many bytes a Writer buffers before it writes them out.
 	flushBytes = 16 << 10
 	// pieceBytes is how much of a string is escaped at a time. Escaping can make it six times longer.
 	pieceBytes = 2 << 10
@@ -33,7 +33,7 @@ type Writer struct {
 
 var writers = sync.Pool{New: func() any { return new(Writer) }}
 
-// writeTo sends to out what write puts in a Writer, and returns its size.
+// writeTo calls write with a Writer whose output goes to out, and returns the number of bytes written.
 func writeTo(out io.Writer, write func(*Writer)) (int64, error) {
 	w := writers.Get().(*Writer)
 	defer func() {
@@ -92,7 +92,7 @@ func (w *Writer) Raw(name string, value JSON) {
 	if !gjson.Valid(string(value)) {
 		value = "null"
 	}
-	// Valid JSON has line breaks only between its tokens, and one would end a server-sent event.
+	// Valid JSON has line breaks only between its tokens, and a line break would end a server-sent event.
 	for line := range strings.FieldsFuncSeq(string(value), func(r rune) bool { return r == '\n' || r == '\r' }) {
 		w.raw(line)
 	}
