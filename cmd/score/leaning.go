@@ -9,7 +9,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/summarize"
 )
 
-// These are a rough sign of an English sentence that needs another. They are not the summariser's own lists.
+// These patterns roughly detect an English sentence that depends on another sentence. They are independent of the summariser's word lists.
 var (
 	leansBack = regexp.MustCompile(`^(However|But|And|Yet|So|Also|Thus|Therefore|Hence|Instead|Moreover|Furthermore|Meanwhile|Otherwise|Nevertheless|` +
 		`Unfortunately|In addition|As a result|For example|For instance|On the other hand|This|These|That|Those|Such|It|Its|He|She|They|His|Her|Their)\b`)
@@ -17,19 +17,20 @@ var (
 	pointsAway   = regexp.MustCompile(`\b(the (above|latter)|(example|table|figure|shown|described|mentioned|discussed) (above|below))\b`)
 )
 
-// reportLeaning prints how many English summaries have a sentence that leans on one that was left out.
+// reportLeaning prints how many English summaries have a sentence that depends on a sentence that was left out.
 func reportLeaning(w io.Writer, c *corpus) error {
 	leaning, all := 0, 0
 	for _, s := range c.summaries {
 		for _, doc := range s.records {
+			if doc.Lang != "en" {
+				continue
+			}
 			result, err := summarize.Summarize(doc.Text, summarize.Options{MaxWords: budget, Format: summarize.Auto})
 			if err != nil {
 				return err
 			}
-			if doc.Lang == "en" {
-				all++
-			}
-			if doc.Lang == "en" && leans([]rune(doc.Text), result) {
+			all++
+			if leans([]rune(doc.Text), result) {
 				leaning++
 			}
 		}
@@ -38,6 +39,7 @@ func reportLeaning(w io.Writer, c *corpus) error {
 	return err
 }
 
+// leans reports whether a summary has a sentence that refers to a part of the text that the summary lacks.
 func leans(text []rune, summary summarize.Result) bool {
 	end := 0
 	for s := range summary.Sentences() {

@@ -8,7 +8,7 @@
 // DIR holds JSON Lines files. Each sentences-*.jsonl has one {"lang", "sentences"} a line,
 // each ask-*.jsonl and focus-*.jsonl one {"id", "lang", "text", "queries"}, and each other *.jsonl
 // one {"id", "lang", "text", "references"}. A query is {"query", "answer"} or {"query", "references"}.
-// Files whose names start with tech-, web- or passages- are passed over. An optional baselines.json gives other
+// Files whose names start with tech-, web- or passages- are skipped. An optional baselines.json gives other
 // programs' scores: {"summaries": {SET: {"lexrank": N}}, "sentences": {LANG: N}, "tasks": {SET: {"BM25": N}}}.
 package main
 

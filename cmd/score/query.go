@@ -8,10 +8,10 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/summarize"
 )
 
-// askBudget is the length of a summary that is searched for an answer. Chinese gets twice as many characters.
+// askBudget is the length of a summary that is searched for an answer. Chinese gets the full budget, since each character counts as a word.
 const askBudget = 50
 
-// A queried is a text with questions about it. Each has an answer, or else reference summaries.
+// A queried is a text with questions about it. Each question has an answer, or else reference summaries.
 type queried struct {
 	ID, Lang, Text string
 	Queries        []struct {
@@ -20,8 +20,8 @@ type queried struct {
 	}
 }
 
-// reportQueries scores the sets of one family. The parameters were chosen on the first
-// document of each set and every second one after it, so the others are shown apart.
+// reportQueries scores the sets whose names share a prefix, such as ask-. The parameters were tuned on
+// the documents with even indexes, so the documents with odd indexes are reported separately as held out.
 func reportQueries(w io.Writer, title string, sets []set[queried], peers peers) error {
 	if len(sets) == 0 {
 		return nil

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// budget is the length at which summaries are compared.
+	// budget is the length in words at which summaries are compared.
 	budget = 100
 	// minParagraphWords is the shortest paragraph whose language should be detectable.
 	minParagraphWords = 30
@@ -21,7 +21,7 @@ const (
 
 var blankLine = regexp.MustCompile(`\n\s*\n`)
 
-// A table prints rows of figures and then their means. A figure that is not known is 0.
+// A table prints rows of figures and then their means. An unknown figure is NaN, and is printed as "-".
 type table struct {
 	w    io.Writer
 	sums []float64
@@ -55,7 +55,7 @@ func (t *table) end() {
 	fmt.Fprintln(t.w)
 }
 
-// known returns a peer's score, or NaN if it has none.
+// known returns a peer's score, or NaN if baselines.json gives none.
 func known(score float64) float64 {
 	if score == 0 {
 		return math.NaN()
@@ -87,7 +87,7 @@ func reportSummaries(w io.Writer, c *corpus) error {
 	return nil
 }
 
-// firstSentences is the baseline: from the start of the text, each sentence that still fits.
+// firstSentences returns the baseline summary, which takes each sentence that still fits, from the start of the text.
 func firstSentences(whole summarize.Result) string {
 	var taken []string
 	room := budget
@@ -121,8 +121,8 @@ func reportBoundaries(w io.Writer, c *corpus) error {
 	return nil
 }
 
-// boundaries joins the sentences of p, and returns where the summariser ends them and where they do end.
-// The end of the text is in neither.
+// boundaries joins the sentences of p, and returns the offsets at which the summariser ends a sentence,
+// and the true offsets. Neither set includes the end of the text.
 func boundaries(p passage) (got, want map[int]bool, err error) {
 	gap := " "
 	if p.Lang == "zh" || p.Lang == "ja" {
@@ -147,7 +147,7 @@ func boundaries(p passage) (got, want map[int]bool, err error) {
 	return got, want, nil
 }
 
-// A tally counts texts whose language was detected rightly, and with no warning.
+// A tally counts texts whose language was detected correctly, and with no warning.
 type tally struct{ right, all int }
 
 func (t *tally) detect(text, want string) error {

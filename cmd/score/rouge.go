@@ -7,7 +7,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// The measure has its own tokens and word count, so that a fault in the summariser's cannot hide itself.
+// han lists the Han and kana characters. The scorer has its own tokeniser and word count, so that a bug in the summariser's cannot hide itself.
 const han = `\x{3005}\x{3041}-\x{3096}\x{309D}-\x{309F}\x{30A1}-\x{30FA}\x{30FC}-\x{30FF}` +
 	`\x{3400}-\x{4DBF}\x{4E00}-\x{9FFF}\x{F900}-\x{FAFF}\x{20000}-\x{2FA1F}`
 
@@ -44,6 +44,7 @@ func rouge(summary string, references []string) float64 {
 	return 100 * sum / float64(3*len(references))
 }
 
+// rougeN returns the F1 of the n-grams that got and want share.
 func rougeN(got, want []string, n int) float64 {
 	unmatched, hits := map[string]int{}, 0
 	for i := n; i <= len(want); i++ {
@@ -58,7 +59,7 @@ func rougeN(got, want []string, n int) float64 {
 	return f1(hits, len(got)-n+1, len(want)-n+1)
 }
 
-// commonSubsequence returns the length of the longest one.
+// commonSubsequence returns the length of the longest common subsequence of a and b.
 func commonSubsequence(a, b []string) int {
 	above, row := make([]int, len(b)+1), make([]int, len(b)+1)
 	for _, x := range a {

@@ -27,12 +27,12 @@ const MaxDocuments = 1000
 type Document struct {
 	Name string
 	Text string
-	// Format is how the text is written. If it is blank, it is [summarize.Text].
+	// Format is how the text is written. The default is [summarize.Text].
 	Format summarize.Format
 }
 
-// Options say how long the answer may be, and whose rules apply. Every budget that is not zero holds
-// for the texts of all the passages together. With none, the budget is [DefaultMaxWords].
+// Options set the length of the answer and the language. Every budget that is not zero applies
+// to the texts of all the passages together. If all are zero, the budget is [DefaultMaxWords].
 type Options struct {
 	MaxWords    int // A budget below [summarize.MinMaxWords] is raised to it.
 	MaxChars    int // in code points: 20 or more
@@ -48,9 +48,9 @@ type Options struct {
 type Result struct {
 	// Found is false if the best passages hold too little of the question. It is only a hint, so the passages are still returned.
 	Found bool
-	// Passages has the best first. It is empty if nothing matches.
+	// Passages are sorted best first. There are none if nothing matches.
 	Passages []Passage
-	// Missing has the question's words, stop words aside, that are in no document.
+	// Missing lists the question's words, stop words aside, that are in no document.
 	Missing []string
 	// WordCount is the number of words in the passages' texts.
 	WordCount int
@@ -58,10 +58,10 @@ type Result struct {
 	Warning string
 }
 
-// A Passage is one run of one document that can be read alone.
+// A Passage is an excerpt of one document that can be read alone.
 type Passage struct {
 	// Text is some sentences, a list with its lead-in, rows under their header, code with the line that introduces it,
-	// or a speaker's words under their name. Items, rows and code keep their line breaks, and cells are parted by tabs.
+	// or a speaker's words under their name. Items, rows and code keep their line breaks, and cells are separated by tabs.
 	Text string
 	// Document is the document's name.
 	Document string
@@ -144,7 +144,7 @@ func (o Options) check(query string) error {
 	return read.CheckLanguage(o.Language)
 }
 
-// limit returns the most that the passages may take.
+// limit returns the budget for all the passages together.
 func (o Options) limit() budget.Size {
 	limit := budget.OfChars(o.MaxChars)
 	switch {

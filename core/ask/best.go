@@ -11,7 +11,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// maxUnits bounds the matches that an answer is made from, and so the answer's memory. That many units are some 20,000 words.
+// maxUnits bounds the matches that an answer is made from, and so the answer's memory. A thousand units are about 20,000 words.
 const maxUnits = 1000
 
 // An answer often goes on after the sentence that has the question's words. So the best few units are leaders,
@@ -29,7 +29,7 @@ const (
 	minCoverage = 0.58
 )
 
-// A unitRef names a unit of a document.
+// A unitRef identifies a unit of a document: a sentence, a table row or a few lines of code.
 type unitRef struct {
 	source *source
 	unit   int
@@ -41,7 +41,7 @@ func (r unitRef) block() *outline.Block { return &r.source.Blocks[r.id()] }
 func (r unitRef) text() string          { return r.source.UnitSpan(r.unit).Of(r.source.Text) }
 func (r unitRef) at(unit int) unitRef   { return unitRef{r.source, unit} }
 
-// inTextOrder and bestFirst are the two orders of units.
+// inTextOrder and bestFirst compare units, for sorting.
 func inTextOrder(a, b unitRef) int { return cmp.Or(a.source.order-b.source.order, a.unit-b.unit) }
 func bestFirst(a, b unitRef) int   { return cmp.Or(cmp.Compare(b.score(), a.score()), inTextOrder(a, b)) }
 

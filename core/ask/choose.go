@@ -134,7 +134,7 @@ func paragraphOf(ref unitRef) []unitRef {
 	if !ref.block().Role.IsProse() || span.End-span.Start > wholeParagraphBytes {
 		return nil
 	}
-	sentences := ref.source.unitsOf(ref.id(), wholeParagraphBytes)
+	sentences := ref.source.unitsOf(ref.id(), maxUnits)
 	return append(sentences, introducedBy(sentences[len(sentences)-1])...)
 }
 

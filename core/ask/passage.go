@@ -88,6 +88,7 @@ func separator(previous, next unitRef) string {
 	return "\n"
 }
 
+// writeUnit writes a unit's text. Whitespace is collapsed, except in code and for the tabs between cells.
 func writeUnit(text *strings.Builder, ref unitRef) {
 	switch ref.block().Role {
 	case outline.Code:
@@ -112,6 +113,7 @@ func withIndent(ref unitRef) string {
 	return text[span.Start-(len(before)-len(strings.TrimRight(before, " \t"))) : span.End]
 }
 
+// write writes the kept part, with an ellipsis at each end that was cut.
 func (c *cut) write(text *strings.Builder) {
 	if c.part.Start > 0 {
 		text.WriteString(budget.Ellipsis)

@@ -11,7 +11,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// A search keeps the documents that match until they come to maxKeptBytes, which is more than one request can have.
+// A search keeps the documents that match until they come to maxKeptBytes, which is more than one HTTP request can carry.
 // It then forgets the worst matches until it is down to trimmedBytes, but always keeps minKept documents.
 const (
 	maxKeptBytes = 5 << 19
@@ -43,6 +43,7 @@ type source struct {
 // sources pools the memory of documents that are no longer needed.
 var sources sync.Pool
 
+// release returns the source's memory to the pool. The source must not be used afterwards.
 func (s *source) release() {
 	const maxPooledBytes = 1 << 20 // One huge document must not pin its memory.
 	if len(s.read.Text) <= maxPooledBytes {
@@ -51,7 +52,7 @@ func (s *source) release() {
 	}
 }
 
-// A Scanned is a document that is ready to be added to its search, once.
+// A Scanned is the result of [Search.Scan]. It may be passed once to [Search.Add] of the same search.
 type Scanned struct{ source *source }
 
 // NewSearch starts a search. The error is [summarize.ErrLanguageTag] or a [*summarize.OptionError].

@@ -21,7 +21,7 @@ type cut struct {
 	unlabelled bool // There was no room for its speaker's name.
 }
 
-// keepCut keeps as much of the sentence at that offset as there is room for.
+// keepCut keeps as much of the sentence at the given offset as there is room for.
 func (d *document) keepCut(start int, room budget.Size) {
 	d.kept.Add(start)
 	d.cut = cut{made: true, sentence: start}

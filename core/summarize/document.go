@@ -29,7 +29,7 @@ type document struct {
 	workspace
 
 	countsAll   bool // Asides, tables and code count as part of the text.
-	countsChars bool // The budget limits characters. Otherwise counting them would only cost time.
+	countsChars bool // The budget limits characters. Otherwise counting characters would only cost time.
 
 	words       int          // in the blocks that are counted
 	distinct    budget.Size  // of the sentences in those blocks, without repeats
@@ -52,6 +52,7 @@ type workspace struct {
 // documents pools workspaces, along with the memory of their outlines.
 var documents sync.Pool
 
+// readDocument reads a text into a document from the pool. The caller must release the document.
 func readDocument(text string, opts read.Options) (*document, error) {
 	d, ok := documents.Get().(*document)
 	if !ok {

@@ -3,13 +3,13 @@ package summarize
 import "strings"
 
 // A Format says how a text is written. In any format but Text, a sentence is what a person would read,
-// with no markup, timing or page furniture. docs/formats.md says how each one is read.
+// with no markup, timing or running headers. docs/formats.md says how each format is read.
 type Format string
 
-// The formats. The empty one is Text.
+// The formats. The empty string means Text.
 const (
 	Auto       Format = "auto" // Text, unless there is a clear sign of another format. Auto never chooses Markdown.
-	Text       Format = "text" // Sentences are verbatim, but for collapsed whitespace.
+	Text       Format = "text" // Sentences are verbatim, except for collapsed whitespace.
 	Markdown   Format = "markdown"
 	HTML       Format = "html"
 	Email      Format = "email"

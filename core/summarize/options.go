@@ -17,11 +17,10 @@ const (
 	MinMaxWords = 5
 )
 
-// Options say what a summary is for, how long it may be, and whose rules apply.
-// Every budget that is set holds.
+// Options set a summary's length, query, language and format. Every budget that is set applies.
 type Options struct {
 	// MaxWords is the budget in words. Anything below [MinMaxWords] means MinMaxWords.
-	// So does zero, unless another budget is set: then words are not limited.
+	// The exception is zero when another budget is set: then words are not limited.
 	//
 	// A word is a piece between whitespace. In a piece that holds Han or kana, each such
 	// character is a word, and so is each run of other letters, numbers and marks.
@@ -42,7 +41,7 @@ type Options struct {
 	// Query, unless it is blank, is a question or keywords to summarise for, of up to 2,000 code points.
 	Query string
 
-	// Format is how the text is written. If it is blank, it is [Text].
+	// Format is how the text is written. The default is [Text].
 	Format Format
 	// Decoder may be nil. Then the encoded parts of a mail must be in UTF-8 or a Western charset.
 	Decoder Decoder
@@ -61,8 +60,8 @@ type OptionError struct {
 
 func (e *OptionError) Error() string { return e.Field + " must be " + e.Want }
 
-// GivenBudget returns the value that an option must have for a budget that a user gave.
-// To the options zero means no budget, so a zero that was given becomes a budget that is too small.
+// GivenBudget converts a budget that a user typed or sent into the value for a field of [Options].
+// In those fields zero means "not set", so an explicit zero becomes -1, which counts as too small a budget.
 func GivenBudget[T int | float64](budget T) T { return cmp.Or(budget, -1) }
 
 // Check returns the error that [Summarize] would return for these options, whatever the text.
@@ -81,16 +80,16 @@ func (o Options) Check() error {
 	return read.CheckLanguage(o.Language)
 }
 
-// limit returns the most that the summary of a text with so many words may take.
+// limit returns the budget for the summary of a text that has textWords words.
 func (o Options) limit(textWords int) budget.Size {
 	limit := budget.OfChars(o.MaxChars)
 	if o.MaxSentences > 0 {
 		limit.Sentences = min(o.MaxSentences, budget.Unlimited)
 	}
 	if o.Ratio > 0 {
-		// 0.29 of 100 words is 29, though in binary it comes to a hair less.
-		const hair = 1e-9
-		limit.Words = int(float64(o.Ratio*float64(textWords)) + hair)
+		// 0.29 of 100 words is 29, though in floating point the product is slightly less.
+		const epsilon = 1e-9
+		limit.Words = int(float64(o.Ratio*float64(textWords)) + epsilon)
 	}
 	if hasOther := o.MaxChars > 0 || o.MaxSentences > 0 || o.Ratio > 0; o.MaxWords != 0 || !hasOther {
 		limit.Words = min(limit.Words, o.MaxWords)

@@ -12,7 +12,7 @@ import (
 // spareSlots bounds the extra slots that a sentenceSet takes to stay sparse, and so quick.
 const spareSlots = 1 << 15
 
-// A sentenceSet finds the sentences of one text that repeat an earlier one, whatever their whitespace.
+// A sentenceSet finds the sentences of one text that repeat an earlier sentence, whatever their whitespace.
 // It is an open-addressed table, since a map of half a million sentences would not fit in the guest.
 type sentenceSet struct {
 	slots []uint32 // A slot holds a sentence's offset plus one, or zero if the slot is free.

@@ -12,9 +12,9 @@ import (
 const Ellipsis = "…"
 
 // Cut returns the longest part of a sentence that fits in the room, along with an ellipsis at each cut end.
-// The part is centred on the span around. If that span is zero, the part starts the sentence.
-func Cut(sentence string, room Size, around outline.Span) outline.Span {
-	start := startAround(sentence, room, around.Start, around.End)
+// The part is centred on match, a span of the sentence. If match is the zero span, the part starts the sentence.
+func Cut(sentence string, room Size, match outline.Span) outline.Span {
+	start := startAround(sentence, room, match.Start, match.End)
 	return outline.Span{Start: start, End: start + len(partFrom(sentence, start, room))}
 }
 

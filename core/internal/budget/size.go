@@ -14,7 +14,7 @@ type Size struct{ Words, Chars, Sentences int }
 // Unlimited is more of any unit than a text can have, and is still safe to add to.
 const Unlimited = math.MaxInt / 2
 
-// TypicalWordChars turns a rule that is stated in words into one for characters.
+// TypicalWordChars converts a threshold in words to a threshold in characters.
 const TypicalWordChars = 6
 
 // OfChars returns a limit of maxChars characters, and no limit on the other units. Zero means no limit at all.

@@ -1,4 +1,5 @@
 // Package flat has slices and bit sets that are reused from one text to the next, to keep a summary's memory small.
+// It also has a logarithm that is the same on every machine.
 package flat
 
 import (

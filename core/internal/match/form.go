@@ -8,12 +8,12 @@ import (
 )
 
 // Two words count as forms of the same word if they share a long enough prefix, as "repairs" and "repaired" do.
-// This takes the place of a stemmer. It needs no rules for each language, and finds more answers across languages
+// Comparing prefixes takes the place of a stemmer. It needs no rules for each language, and finds more answers across languages
 // than Snowball's stemmers do.
 const (
 	// headLetters is the shortest prefix that two forms can share.
 	headLetters = 3
-	// minLikeness is the least likeness of two forms. minDoubtfulLikeness applies where different words often look alike.
+	// minLikeness is the least value of spelling.likeness for two forms. minDoubtfulLikeness applies where different words often look alike.
 	minLikeness, minDoubtfulLikeness = 0.66, 0.75
 	// sameLikeness is the likeness from which a form counts as much as the word itself: "passage" and "passages".
 	sameLikeness = 0.9
@@ -21,13 +21,13 @@ const (
 	maxLetters = 16
 )
 
-// A spelling is a word's letters, without case, accents or clitics.
+// A spelling is a word's letters, without case, accents or clitics. A clitic is a short word that is written as a prefix of the next.
 type spelling struct {
 	letters [maxLetters]uint16
 	length  int
 }
 
-// spell returns the spelling of up to limit letters of a token.
+// spell returns the spelling of a token, up to limit letters long.
 func spell(token string, limit int) (s spelling) {
 	const devanagariFirst, devanagariLast, nukta = 0x900, 0x97F, 0x93C
 	for _, r := range token {

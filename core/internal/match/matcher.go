@@ -15,10 +15,10 @@ const (
 	cacheBits = 11
 )
 
-// A hit is the terms that a token matches.
+// A hit holds the query terms that one token matches.
 type hit struct {
 	terms termSet
-	exact termSet // the terms that it matches in the query's own form
+	exact termSet // the terms that the token matches in the query's own form
 }
 
 // A matcher finds a query's terms in the tokens of one language. It serves one document at a time.
@@ -110,7 +110,7 @@ func (m *matcher) match(s *word.Scanner, text string, previous word.Key, previou
 	}
 	// "Wi-Fi" in the text also matches "wifi" in the query.
 	if previousEnd > 0 && s.Start == previousEnd+1 && (text[previousEnd] == '-' || text[previousEnd] == '_') {
-		joined := m.exactly(previous.AppendText(t.text))
+		joined := m.exactTerms(previous.AppendText(t.text))
 		h.terms, h.exact = h.terms|joined, h.exact|joined
 	}
 	return h
@@ -128,16 +128,16 @@ func (m *matcher) compareParts(t token, hasParts bool) hit {
 	return h
 }
 
-// exactly returns the terms of the query's word, or adjacent words, that have that key.
-func (m *matcher) exactly(key word.Key) (terms termSet) {
+// exactTerms returns the terms of the query's word, or adjacent words, with the given key.
+func (m *matcher) exactTerms(key word.Key) (terms termSet) {
 	for _, i := range m.exact[key] {
-		terms |= m.note(i)
+		terms |= m.markFound(i)
 	}
 	return terms
 }
 
-// note records that the query's ith word has been found, and returns its term.
-func (m *matcher) note(i int) termSet {
+// markFound records that the query's ith word has been found, and returns its term.
+func (m *matcher) markFound(i int) termSet {
 	w := &m.query.words[i]
 	w.found.Store(true)
 	return 1 << w.term
@@ -145,7 +145,7 @@ func (m *matcher) note(i int) termSet {
 
 // compare returns the terms of the query's words that a token equals or is a form of.
 func (m *matcher) compare(t token) (h hit) {
-	h.exact = m.exactly(t.key)
+	h.exact = m.exactTerms(t.key)
 	h.terms = h.exact
 	if t.class.Is(word.Digit | word.Han) {
 		return h
@@ -162,9 +162,9 @@ func (m *matcher) compare(t token) (h hit) {
 	whole := spell(text, maxLetters)
 	for _, i := range alike {
 		if likeness := whole.likeness(&m.spellings[i]); likeness > 0 {
-			h.terms |= m.note(i)
+			h.terms |= m.markFound(i)
 			if likeness >= sameLikeness {
-				h.exact |= m.note(i)
+				h.exact |= m.markFound(i)
 			}
 		}
 	}

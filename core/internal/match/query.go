@@ -52,7 +52,7 @@ type queryWord struct {
 	token
 	term    int
 	isExtra bool         // The word shares its term with a longer word.
-	isName  bool         // A capital in mid-sentence shows that it is no stop word: "What happens in May?"
+	isName  bool         // A capital in mid-sentence shows that the word is not a stop word: "What happens in May?"
 	found   *atomic.Bool // Some document has the word.
 }
 
@@ -94,7 +94,7 @@ func (q *Query) assignTerms() {
 	}
 }
 
-// isStop reports whether a word says little in a language. A single lower-case letter is mostly the end of a word such as "it's".
+// isStop reports whether a word is a stop word in a language, or only frames the question. A single lower-case letter is mostly the end of a word such as "it's".
 func (w *queryWord) isStop(rules *lang.Language) bool {
 	return !w.isName && (rules.Role(w.key).Is(lang.Stop|lang.Asking) || len(w.text) == 1 && w.class.Is(word.Lower))
 }

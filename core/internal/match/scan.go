@@ -20,8 +20,8 @@ type Unit struct {
 	Score float32
 
 	terms    termSet // the query's terms that the unit holds
-	exact    termSet // the terms that it holds in the query's own form
-	repeated termSet // the terms that it holds more than once
+	exact    termSet // the terms that the unit holds in the query's own form
+	repeated termSet // the terms that the unit holds more than once
 	paired   termSet // the terms that follow the same word in the unit as in the query
 }
 

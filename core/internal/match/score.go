@@ -41,11 +41,12 @@ const (
 	signpostFactor = 0.5 // A heading or a question names the subject, but the answer comes after it.
 )
 
-// A context has the terms of the blocks that a block stands under.
+// A context holds the query terms in the title, headings and lead-ins above a block. These are the other fields of BM25F.
 type context struct {
 	title, header, heading, outerHeadings, leadIn termSet
 }
 
+// contextOf returns the context of a block.
 func (d *Document) contextOf(id outline.BlockID) (c context) {
 	block := &d.Blocks[id]
 	if d.Title != outline.None {
@@ -67,7 +68,7 @@ func (d *Document) contextOf(id outline.BlockID) (c context) {
 	return c
 }
 
-// neighbours returns the terms of the units before and after the ith. A table row, a heading or a unit of another section is no neighbour.
+// neighbours returns the terms of the units before and after the ith. A table row, a heading or a unit of another section does not count as a neighbour.
 func (d *Document) neighbours(i int) (previous, next termSet) {
 	block := &d.Blocks[d.Units[i].Block]
 	termsOf := func(j int) termSet {

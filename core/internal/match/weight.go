@@ -2,7 +2,7 @@ package match
 
 import "github.com/unikernel-fabric/summarizer/core/internal/flat"
 
-// These are weights next to that of a keyword of the same rarity. A keyword is a term that is not a stop word.
+// These weights are relative to the weight of a keyword of the same rarity. A keyword is a term that is not a stop word.
 const (
 	stopWeight = 0.1
 	pairWeight = 0.2 // of two keywords side by side; a keyword beside a stop word gets half as much
@@ -12,13 +12,13 @@ const (
 type Weights struct {
 	term, pair   [maxTerms]float32
 	pairs        float32 // the sum of pair
-	keywords     termSet // the terms whose presence shows that a sentence bears on the query
+	keywords     termSet // the terms that are not stop words
 	isAllStop    bool    // The query has only stop words, so they all count as keywords.
-	meanBytes    float32 // of a unit
+	meanBytes    float32 // the average length of a unit
 	asksQuantity bool
 }
 
-// Weigh returns the weights of the query's terms in documents with those counts. A rarer term weighs more, by BM25's inverse document frequency.
+// Weigh returns the weights of the query's terms in documents with the given counts. A rarer term weighs more, by BM25's inverse document frequency.
 func (q *Query) Weigh(c *Counts) *Weights {
 	w := &Weights{meanBytes: float32(c.bytes+1) / float32(c.units+1), asksQuantity: c.asksQuantity}
 	all := termSet(1<<min(len(q.words), maxTerms) - 1)

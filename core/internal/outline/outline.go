@@ -32,7 +32,8 @@ const (
 // IsProse reports whether a block with this role is natural language, which is split into sentences at its punctuation.
 func (r Role) IsProse() bool { return r < TableHeader }
 
-// A Standing says how much a block matters to its document. Readers guess it, so it affects ranking, and never hides a block from a search.
+// A Standing says how much a block matters to its document. Package read can only guess a standing,
+// so a standing affects ranking but never hides a block from a search.
 type Standing uint8
 
 // The standings.
@@ -46,7 +47,7 @@ const (
 // UnknownLevel is the level of a heading whose level cannot be told. It is deeper than any other, so such a heading ends no section.
 const UnknownLevel = 7
 
-// A Kind is what a reader finds out about a block, apart from its position.
+// A Kind is what package read finds out about a block, apart from its position.
 type Kind struct {
 	Role     Role
 	Standing Standing
@@ -71,12 +72,12 @@ type Block struct {
 	Kind
 	// Heading is the nearest heading above the block. For a block that is a heading, it is the parent heading.
 	Heading BlockID
-	// LeadIn is the block that this one cannot be read without: an item's parent or the line before its
+	// LeadIn is the block that introduces this block: an item's parent or the line before its
 	// list, a table's header, the line that introduces code, or a speaker's name.
 	LeadIn BlockID
 }
 
-// An Outline is a document as a person reads it. Every character of Text but whitespace is in exactly one block and one sentence.
+// An Outline is a document as a person reads it. Every character of Text except whitespace is in exactly one block and one sentence.
 type Outline struct {
 	Text   string
 	Blocks []Block

@@ -13,7 +13,7 @@ func Place(o Outline) Outline {
 	return o
 }
 
-// findTitle returns the heading that comes before the document's own text, if no later heading has the same level or a higher one.
+// findTitle returns the heading that comes before the document's own text, if no later heading has the same or a higher level.
 // A title may come twice: first as an aside, such as a page's <title>, and then in the text.
 func findTitle(blocks []Block) BlockID {
 	title, hasText := None, false

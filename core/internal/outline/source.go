@@ -86,7 +86,7 @@ func (l *Locator) Locate(text Span) Location {
 	return Location{Span{l.start.bytes, l.end.bytes}, Span{l.start.codePoints, l.end.codePoints}}
 }
 
-// seek moves to the first piece that ends after that offset.
+// seek moves to the first piece that ends after the given offset.
 func (l *Locator) seek(offset int) {
 	for p := &l.current; p.text.End <= offset; {
 		if l.chunk == len(l.pieces.chunks) {

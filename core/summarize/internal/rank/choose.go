@@ -9,7 +9,7 @@ import (
 const (
 	// coverFactor multiplies a term's weight each time a chosen sentence holds the term.
 	coverFactor = 0.6
-	// maxCovers bounds how often that happens. Otherwise every weight would vanish in a long summary.
+	// maxCovers bounds how often coverFactor applies to one term. Otherwise every weight would vanish in a long summary.
 	maxCovers = 10
 	// In repetitive text, every choice lowers every score. To keep the time linear, scores are recomputed
 	// at most minRescores times, plus rescoresEach for each candidate. After that the old scores are used.
@@ -19,7 +19,7 @@ const (
 	minSlackWords = 15
 )
 
-// A selection is a summary in the making.
+// A selection is the state of a summary while its sentences are being chosen.
 type selection struct {
 	ranking
 	limit, used  budget.Size
@@ -66,19 +66,28 @@ func (s *selection) fillFrom(t tier, enough budget.Size) {
 			continue
 		}
 		s.queue.pop()
-		switch {
-		case !eligible:
-			s.abstractOverflows = s.abstractOverflows || c.tier == prose && s.Blocks[c.block].Standing == outline.Abstract && !s.hasQuery()
-		case t < fragment && (s.isNearRepeat(i) || s.lacksAntecedent(i)):
-			c.tier++
-		case (t == heading || !c.is(endsInColon)) && s.pickWithLeadIns(i, t):
-			s.requeueFollower(i+1, t)
-		case t < fragment:
-			c.tier++
+		if eligible {
+			s.pickOrDemote(i)
+		} else if c.tier == prose && s.Blocks[c.block].Standing == outline.Abstract && !s.hasQuery() {
+			s.abstractOverflows = true
 		}
 	}
 }
 
+// pickOrDemote picks the ith candidate with its lead-ins. A candidate of the two best tiers that would
+// read badly in the summary so far, or whose lead-ins do not fit, moves down a tier instead.
+func (s *selection) pickOrDemote(i int) {
+	c := &s.Candidates[i]
+	t, isDemotable := c.tier, c.tier < fragment
+	readsBadly := isDemotable && (s.isNearRepeat(i) || s.lacksAntecedent(i)) || c.is(endsInColon) && t != heading
+	if !readsBadly && s.pickWithLeadIns(i, t) {
+		s.requeueFollower(i+1, t)
+	} else if isDemotable {
+		c.tier++
+	}
+}
+
+// enqueue fills the queue with the candidates of a tier that fit.
 func (s *selection) enqueue(t tier) {
 	s.queue = flat.Empty(s.queue, len(s.Candidates))
 	for i := range s.Candidates {

@@ -28,7 +28,7 @@ func (s *selection) requeueFollower(i int, t tier) {
 }
 
 // pickWithLeadIns picks the ith candidate and the lead-ins that it stands under, unless they do not all fit.
-// While the summary is drawing on the best tier, it also refuses a lead-in that would read badly.
+// t is the tier that is being drawn on. For the best tier, a lead-in that would read badly also prevents the pick.
 func (s *selection) pickWithLeadIns(i int, t tier) (picked bool) {
 	var memory [1 + maxLeadIns]int
 	group, size := append(memory[:0], i), s.Candidates[i].size()
@@ -53,7 +53,7 @@ func (s *selection) pickWithLeadIns(i int, t tier) (picked bool) {
 	return true
 }
 
-// leadIn returns the index of the candidate that introduces the ith candidate, which must be in a list or a table to have a lead-in.
+// leadIn returns the index of the candidate that introduces the ith candidate, if any. Only items and table rows have lead-ins.
 // A later sentence of an item is introduced by the item's first sentence.
 func (r *ranking) leadIn(i int) (leadIn int, found bool) {
 	c := &r.Candidates[i]
@@ -97,11 +97,11 @@ func (r *ranking) opening() (i int, found bool) {
 		}
 		followsTitle := i > 0 && r.Candidates[i-1].block == r.Title
 		isTagline := followsTitle && c.is(statement) && (c.is(terminated) || !c.is(short))
-		isDefinition := isFirst && c.tier <= weak && c.is(definition) && c.is(statement) && !c.is(refersBack)
+		isDefinition := isFirst && i < maxBeforeDefinition && c.tier <= weak && c.is(definition) && c.is(statement) && !c.is(refersBack)
 		if isTagline || isDefinition || c.tier == prose && r.Blocks[c.block].Standing == outline.Abstract {
 			return i, !c.is(pointsAway) && c.labelWords == 0
 		}
-		isFirst = isFirst && c.tier > weak && i < maxBeforeDefinition
+		isFirst = isFirst && c.tier > weak
 	}
 	return 0, false
 }

@@ -10,7 +10,7 @@ import (
 type Relevance struct {
 	// Match is the sentence's own score, from 0 to 1. The best match in the text has 1.
 	Match float32
-	// Passage is the score of the sentences around it, from 0 to 1. The best passage in the text has 1.
+	// Passage is the score of the neighbouring sentences, from 0 to 1. The best passage in the text has 1.
 	Passage float32
 	// AfterGap is set if the text's previous sentence is not a candidate.
 	AfterGap bool

@@ -14,7 +14,7 @@ import (
 type termID uint16
 
 const (
-	// maxTerms bounds the terms' memory at 2 MiB. A word that is first met after that weighs nothing.
+	// maxTerms bounds the terms' memory at 2 MiB. A word that is first met once the index is full weighs nothing.
 	maxTerms = math.MaxUint16
 	// maxTermsForPairs is where new pairs stop being added, to leave room for single words. It takes some 50,000 words to get there.
 	maxTermsForPairs = 40_000
@@ -23,7 +23,7 @@ const (
 
 	// stopWeight is what a stop word weighs, next to another term of the same frequency.
 	stopWeight = 0.12
-	// pairWeight is the same for a pair with no stop word, whose two words have already been counted.
+	// pairWeight scales a pair with no stop word, whose two words have already been counted.
 	pairWeight = 0.6
 	// rareLoss is the share of its weight that a term loses if only one sentence holds it. If n sentences do, it loses an nth as much.
 	rareLoss = 0.75
@@ -104,7 +104,7 @@ func (x *index) post(id termID, sentence uint32, frequency float32) {
 	}
 }
 
-// add indexes the text of the sentence with the given number, from 1. Each of its terms gains that frequency.
+// add indexes the text of the sentence with the given number, from 1. Each of its terms gains the given frequency.
 func (x *index) add(text string, sentence uint32, frequency float32, rules *lang.Language) (counts tally) {
 	var previous word.Key
 	previousIsStop := false

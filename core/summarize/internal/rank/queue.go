@@ -15,6 +15,7 @@ func (e entry) candidate() int { return int(^uint32(e)) }
 // A queue is a binary heap with the best entry first. container/heap would allocate for each entry that is popped.
 type queue []entry
 
+// init puts the entries in heap order.
 func (q queue) init() {
 	for i := len(q)/2 - 1; i >= 0; i-- {
 		q.sink(i)

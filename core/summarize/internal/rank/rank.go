@@ -79,7 +79,7 @@ type Choice struct {
 	Used budget.Size
 	// MustCut is set if one more sentence is wanted but does not fit in the rest of the budget.
 	MustCut bool
-	// CutStart is the offset of that sentence.
+	// CutStart is the offset of the sentence to cut.
 	CutStart int
 }
 

@@ -27,7 +27,7 @@ const (
 	purposeFactor   = 1.8 // says what the text does: "This paper presents"
 )
 
-// These are the strengths of penalties; see penalty.
+// These are the strengths that are passed to the function penalty.
 const (
 	figuresPenalty = 1.5 // on a sentence, for numbers and symbols
 	chatterPenalty = 7   // on a sentence, for words such as "I", "you" and "um"
@@ -215,7 +215,7 @@ func (r *ranking) judgePositions(body bodyTotals) {
 		case c.is(startsLower) && !isPunctuated:
 			c.traits &^= refersBack // Speech and chat start with "so" and "and" out of habit.
 		case c.is(startsLower) && isCapitalised:
-			c.traits |= refersBack // It is the tail of a sentence that code, a formula or a wrong split has broken.
+			c.traits |= refersBack // The candidate is the tail of a sentence that was broken by code or by a wrong split.
 		}
 		factor := (1 + fade(lead, wordsBefore)) * sections.next(r, c)
 		if c.is(inBody) {

@@ -24,7 +24,7 @@ const maxCrowding = 3
 // A sectionWalk follows the candidates, in order, through the sections of their text.
 type sectionWalk struct {
 	heading, main outline.BlockID // the last candidate's heading and main section
-	mainSections  int             // how many main sections with prose came before that one
+	mainSections  int             // how many main sections with prose came before main
 	headingFactor float64
 	words         int // of the prose under the heading so far
 }
@@ -79,7 +79,7 @@ func (w *sectionWalk) factorOfHeading(r *ranking) float64 {
 	return factor
 }
 
-// isMarked reports whether the author marked or numbered a heading. Other headings are only a reader's guess.
+// isMarked reports whether the author marked or numbered a heading. Other headings are only guessed from the layout.
 func (r *ranking) isMarked(heading outline.BlockID) bool {
 	return heading != outline.None && r.Blocks[heading].Level != outline.UnknownLevel
 }
