@@ -19,7 +19,7 @@ func ParseObject(body string) (gjson.Result, error) {
 	if err := checkStructure(body); err != nil {
 		return gjson.Result{}, err
 	}
-	if !isValid(body) {
+	if !gjson.Valid(body) {
 		return gjson.Result{}, ErrSyntax
 	}
 	root := gjson.Parse(body)

@@ -37,7 +37,7 @@ func strict(d *json.Decoder, depth int) bool {
 func FuzzParseObject(f *testing.F) {
 	for _, seed := range []string{
 		`{"text":"caf\u00E9\n\/", "n":7.5e1 ,"b":true,"c":null}`, `{"a":{"b":1,"\u0062":2}}`, `{"a":"\\\"\ud83d\ude00\\ud83d"}`,
-		`{"a":"\ud83d`, `"a":`, `}{`, `{"a":[":",{"a":1}],"b":"\`, `{"document":"---\na: 1\n---\nx","db_md":"","summary":""}`,
+		`{"a":"\ud83d`, `"a":`, `}{`, `{"a":"\x"}`, `{"a":"\u12g4"}`, "{\"a\":\"\x1f\"}", `{"a":[":",{"a":1}],"b":"\`, `{"document":"---\na: 1\n---\nx","db_md":"","summary":""}`,
 		`{"source":"s","session":{"key":"k","locators":[{"type":"t"}]},"verdict":{"state":"open","reason":"","cues":[""]},"aliases":{"a":"b"}}`,
 	} {
 		f.Add(seed)
@@ -67,20 +67,6 @@ func FuzzParseObject(f *testing.F) {
 		}
 		if len(members) > 0 {
 			t.Errorf("Members(%q) left out %v", body, members)
-		}
-	})
-}
-
-// FuzzLongString puts the input in and around a string that is long enough to be checked apart.
-func FuzzLongString(f *testing.F) {
-	for _, inside := range []string{"", `\n\u00E9é\"`, `\x`, `\u12`, `\u12g4`, "\x1f", "\tabcdefgh", `\`, `","b":"`} {
-		f.Add(inside, "}")
-	}
-	f.Add("", "]")
-	f.Fuzz(func(t *testing.T, inside, after string) {
-		body := `{"a":"` + strings.Repeat("x", 2*longString) + inside + `"` + after
-		if checkStructure(body) == nil && isValid(body) != gjson.Valid(body) {
-			t.Errorf("isValid gives %v for %q and %q", isValid(body), inside, after)
 		}
 	})
 }

@@ -6,8 +6,8 @@ import (
 	"unicode/utf8"
 )
 
-// A request is mostly one long string. gjson reads that a byte at a time and copies it twice,
-// which takes a quarter of a request's time. So this file reads strings from escape to escape.
+// A request is mostly one long string. gjson unescapes a string a byte at a time and copies it twice, which makes
+// a request of 10,000 English words a fifth slower. So this file reads strings from escape to escape.
 
 const (
 	shortEscapeLen   = len(`\n`)
