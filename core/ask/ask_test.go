@@ -112,6 +112,7 @@ func TestMatching(t *testing.T) {
 		"final":                         "The ﬁnal term is short.",
 		"city":                          "Both cities have a pool.",
 		"installing":                    "It is installed by hand.",
+		"licence":                       "The license lasts a year.",
 		"Кто чинил дирижабль?":          "Два механика чинили дирижабли в апреле.",
 		"谁修理了飞艇？":                       "两位技师在四月修理了飞艇。",
 		"المنطاد":                       "وصل المهندسون بالمنطاد إلى الجزيرة في شهر أبريل.",

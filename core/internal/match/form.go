@@ -72,7 +72,7 @@ func (s *spelling) likeness(other *spelling) float32 {
 	}
 	// Endings mostly start with a vowel. A consonant after three letters makes another word, as in "long" and "lone".
 	consonants := 0
-	if shared < min(s.length, other.length) {
+	if shared < min(s.length, other.length) && !(shared > headLetters && soundLikeS(s.letters[shared], other.letters[shared])) {
 		consonants = countConsonants(s.letters[shared], other.letters[shared])
 	}
 	least := float32(minLikeness)
@@ -86,6 +86,11 @@ func (s *spelling) likeness(other *spelling) float32 {
 		return share
 	}
 	return 0
+}
+
+// soundLikeS reports whether both letters are c, s or z, which British and American spelling exchange: "licence" and "license".
+func soundLikeS(a, b uint16) bool {
+	return strings.ContainsRune("csz", rune(a)) && strings.ContainsRune("csz", rune(b))
 }
 
 func countConsonants(letters ...uint16) (n int) {
