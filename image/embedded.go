@@ -30,7 +30,7 @@ func checkEmbeddedManifest(program, given []byte) (warning string, err error) {
 			return "was built with other resources or another port than this manifest has, and will serve its own at /agent.yaml", nil
 		case err == nil:
 			err = fmt.Errorf("was built with another manifest: it has %s where the image's manifest has %s. "+
-				"Generate from the spec and build again, or name its manifest with --manifest", describeLine(has), describeLine(want))
+				"Generate from the spec with --go and build again, or name its manifest with --manifest", describeLine(has), describeLine(want))
 		}
 	}
 	return "", err

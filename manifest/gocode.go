@@ -129,13 +129,22 @@ func (g *goFile) addOperation(out *strings.Builder, name string, op Operation, t
 	in.declare(out)
 	result.declare(out)
 	for _, declared := range op.Errors {
-		variable := g.names.claim("Err " + name + " " + cmp.Or(http.StatusText(declared.Status), strconv.Itoa(declared.Status)))
+		variable := g.names.claim("Err " + name + " " + errorName(declared, op.Errors))
 		fmt.Fprintf(out, "\n// %s is an error that the spec declares. Return it, or wrap it to say more.\n", variable)
 		fmt.Fprintf(out, "var %s = &server.Error{Status: %d, Message: %q}\n", variable, declared.Status, declared.Description)
 	}
 	fmt.Fprintf(out, operationTemplate, name, in.name, result.name, g.names.claim(name+"Inputs"), g.names.claim(name+"Answer"),
 		readText, in.readMembers("request"), g.writeMembers(result, "response"), answerParts)
 	return in.name, result.name
+}
+
+// errorName returns the words that name a declared error: those of its status, or its description
+// if another error has the same status. A number would change its meaning when the spec's list is reordered.
+func errorName(declared DeclaredError, all []DeclaredError) string {
+	if slices.ContainsFunc(all, func(other DeclaredError) bool { return other.Status == declared.Status && other != declared }) {
+		return declared.Description
+	}
+	return cmp.Or(http.StatusText(declared.Status), strconv.Itoa(declared.Status))
 }
 
 const operationTemplate = `

@@ -121,6 +121,19 @@ func TestGoRefusesWhatTheServerCannotHonour(t *testing.T) {
 	}
 }
 
+func TestNoGeneratedNameCanBeMistaken(t *testing.T) {
+	code, err := parse(t, strings.NewReplacer("required: true", "enum: [A+, A, B]",
+		"inputs:", "errors: [{status: 400, description: too few}, {status: 400, description: too many}]\ninputs:").Replace(valid)).Go("main")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]bool{"TextA": false, `TextB = "B"`: true, "BadRequest": false, "TooFew =": true, "TooMany =": true} {
+		if strings.Contains(string(code), name) != want {
+			t.Errorf("whether the code has %s: want %v", name, want)
+		}
+	}
+}
+
 // FuzzTextStaysText holds that no text of a spec adds code to the generated file, or breaks it.
 func FuzzTextStaysText(f *testing.F) {
 	for _, text := range []string{"a\nfunc init() {}", "` + x + `", "*/ \"\r\x00\ufeff\u2028", "+build ignore", "%s %[1]d", "ǅ ß ٣"} {

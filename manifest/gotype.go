@@ -59,12 +59,24 @@ func (g *goFile) newType(f *Field, place string, dir direction) *goType {
 	default:
 		t.name, t.function = scalarTypes[f.Type].name, scalarTypes[f.Type].function
 	}
+	t.choices = g.enumConstants(f, place)
+	return t
+}
+
+// enumConstants returns a constant for each string of a field's enum that has an identifier of its own.
+// The choices "A+" and "A" get none, since a constant called A could be taken for either.
+func (g *goFile) enumConstants(f *Field, place string) (constants []goConstant) {
+	uses := map[string]int{}
 	for _, choice := range f.Enum {
-		if text := gjson.ParseBytes(choice).Str; goIdentifier(text) != "" {
-			t.choices = append(t.choices, goConstant{g.names.claim(place + " " + text), text})
+		uses[goIdentifier(gjson.ParseBytes(choice).Str)]++
+	}
+	for _, choice := range f.Enum {
+		text := gjson.ParseBytes(choice).Str
+		if identifier := goIdentifier(text); identifier != "" && uses[identifier] == 1 {
+			constants = append(constants, goConstant{g.names.claim(place + " " + text), text})
 		}
 	}
-	return t
+	return constants
 }
 
 // newStruct returns the type of an object with named fields. Its comment follows its name.

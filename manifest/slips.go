@@ -11,7 +11,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
-// This file explains the slips of typing that YAML and JSON report in obscure words: tabs, indents and curly quotes.
+// This file explains the slips of typing that YAML and JSON report in obscure words: tabs, indents, and quotes that are curly or missing.
 
 // explainSyntax returns the likely cause of a syntax error in the line with that number, to go before the parser's message.
 func explainSyntax(text string, number int) string {
@@ -24,7 +24,9 @@ func explainSyntax(text string, number int) string {
 	case strings.Contains(indentOf(line), "\t"):
 		return "the line is indented with a tab, and YAML takes only spaces; the parser says: "
 	case isMisaligned(lines[:number-1], line):
-		return "the line's indent is wrong, since it does not line up with the keys or items above it; the parser says: "
+		return "the line's indent is wrong, or that of the line above, since they do not line up; the parser says: "
+	case strings.Count(line, ": ") > 1 && !strings.ContainsAny(line, `{["'`+curlyQuotes):
+		return "a text with a colon in it must be in quotes; the parser says: "
 	}
 	return ""
 }
@@ -55,8 +57,16 @@ func isMisaligned(above []string, line string) bool {
 	return false
 }
 
-// indentHint says where an unknown key belongs, if a different indent would make it a known one.
-func indentHint(key string, mapping *jsonschema.Schema) string {
+// keyHint explains an unknown key that is no misspelling: the tail of a text, a bound that does not exist, or a key at the wrong indent.
+func keyHint(member *value, mapping *jsonschema.Schema) string {
+	key := member.key.Value
+	// In {description: none, or too few}, YAML reads "or too few" as a key with no value.
+	if member.node.ShortTag() == "!!null" && strings.Contains(key, " ") {
+		return "a text with a comma in it must be in quotes"
+	}
+	if key == "min_items" || key == "min_length" {
+		return "there is no such bound, so check it in the operation's function"
+	}
 	for _, name := range slices.Sorted(maps.Keys(mapping.Properties)) {
 		if mapping.Properties[name].Properties[key] != nil {
 			return "it belongs under " + name + ", so indent it further"

@@ -81,7 +81,7 @@ func hasKey(mapping *yaml.Node, key string) bool {
 // tableTree makes a mapping of a table. Each value is JSON, except for the name, the version and the description.
 func tableTree(file string, t table) (*yaml.Node, error) {
 	if t.knownKeys() == 0 {
-		return nil, Problems{{file, 1, 1, "", "no spec table: want YAML front matter, tab-separated rows " +
+		return nil, Problems{{file, 1, 1, "", "no spec table: want YAML front matter at the top of the file, tab-separated rows " +
 			"or a Markdown table, with name, version, description, inputs, outputs and resources"}}
 	}
 	root := &yaml.Node{Kind: yaml.MappingNode, Line: t[0].key.line, Column: t[0].key.column}

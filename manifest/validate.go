@@ -100,7 +100,7 @@ func (c *checker) explain(root *value, fault *jsonschema.ValidationError) {
 		known := slices.Sorted(maps.Keys(schema.Properties))
 		for _, member := range v.children {
 			if key := member.key; schema.Properties[key.Value] == nil {
-				c.report(key, member.path, "unknown key; %s", cmp.Or(indentHint(key.Value, schema), hint(key.Value, known)))
+				c.report(key, member.path, "unknown key; %s", cmp.Or(keyHint(member, schema), hint(key.Value, known)))
 			}
 		}
 	case *kind.Enum:

@@ -2,11 +2,15 @@ package manifest
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 )
 
 // knownCapabilities are the capabilities that have a meaning in this project. A manifest may have others.
 var knownCapabilities = []string{"stateless", "streaming"}
+
+// curlyChoice matches a line of agent.yaml whose default, or one of whose choices, starts with a curly quote.
+var curlyChoice = regexp.MustCompile(`(?m)^ *((?:default: |enum: \[(?:.*, )?)[` + curlyQuotes + `].*)`)
 
 // Warnings names the values that are valid but probably mistaken.
 func (m *Manifest) Warnings() (warnings []string) {
@@ -15,6 +19,11 @@ func (m *Manifest) Warnings() (warnings []string) {
 		if meant := nearest(capability, knownCapabilities); meant != "" && !slices.Contains(knownCapabilities, capability) && capability != "stateful" {
 			warnings = append(warnings, fmt.Sprintf("capabilities[%d]: %s is not a known capability; did you mean %q?", i, quote(capability), meant))
 		}
+	}
+	// A manifest that cannot be written out has no lines to search.
+	text, _ := m.YAML()
+	for _, match := range curlyChoice.FindAllSubmatch(text, -1) {
+		warnings = append(warnings, fmt.Sprintf(`%s has a curly quote, which becomes part of the value: type " in its place`, quote(string(match[1]))))
 	}
 	// No small agent is outside these ranges, and the usual values in other units are.
 	for _, resource := range []struct {

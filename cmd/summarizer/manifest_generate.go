@@ -21,8 +21,10 @@ func generateCommand() *cobra.Command {
 		Example: `  summarizer manifest generate --spec spec.md --dir deploy
   summarizer manifest generate --spec spec.md --go agent.go
   summarizer manifest generate --check`,
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return usagef("unexpected argument %q: name the spec with --spec", args[0])
+			}
 			m, err := readWith(cmd, spec, manifest.FromSpec)
 			if errors.Is(err, fs.ErrNotExist) && !cmd.Flags().Changed("spec") {
 				return fmt.Errorf("%w: name the spec with --spec", err)

@@ -12,7 +12,7 @@ func main() {
 
 func echo(in EchoRequest) (EchoResponse, error) {
 	if in.Text == "no" {
-		return EchoResponse{}, fmt.Errorf("text: %w", ErrEchoConflict)
+		return EchoResponse{}, fmt.Errorf("text: %w", ErrEchoTheTextIsNo)
 	}
 	out := EchoResponse{Text: in.Text, Tables: in.Tables, Anything: in.Anything}
 	out.Options = fmt.Sprint(in.Options.Mode, in.Options.HasMode, in.Options.Tags, in.Options.Box.Width, in.Options.Box.Height)
