@@ -326,3 +326,25 @@ func TestParentItemIsNamedByItsFirstSentence(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestLaterParagraphOfAnItemComesWithItsFirst(t *testing.T) {
+	const want = "Can the pump stay out in winter?\nNo. Frost cracks the seal."
+	for format, text := range map[summarize.Format]string{
+		summarize.Markdown: "- Is it loud?\n\n  Yes, it is.\n\n- Can the pump stay out in winter?\n\n  No. Frost cracks the seal.\n",
+		summarize.HTML:     "<ul><li><p>Is it loud?<p>Yes, it is.<li><p>Can the pump stay out in winter?<p>No. Frost cracks the seal.</ul>",
+		summarize.Text:     "- Is it loud?\n\n  Yes, it is.\n\n- Can the pump stay out in winter?\n\n  No. Frost cracks the seal.\n",
+	} {
+		got := mustAsk(t, "What does frost do to the seal?", ask.Options{}, ask.Document{Text: text, Format: format})
+		if len(got.Passages) != 1 || strings.TrimPrefix(got.Passages[0].Text, "- ") != want {
+			t.Errorf("%s: %+v", format, got.Passages)
+		}
+	}
+}
+
+// A picture leaves no block, so the paragraph after it is its item's first, and must not stand under the item before.
+func TestItemThatOpensWithAPictureStandsAlone(t *testing.T) {
+	got := mustAsk(t, "What does frost do to the seal?", ask.Options{}, markdown("- Is it loud?\n\n- ![](seal.png)\n\n  Frost cracks the seal.\n"))
+	if len(got.Passages) != 1 || got.Passages[0].Text != "Frost cracks the seal." {
+		t.Errorf("%+v", got.Passages)
+	}
+}

@@ -209,3 +209,27 @@ func FuzzQuery(f *testing.F) {
 		}
 	})
 }
+
+func TestQuestionAndAnswerOfAnItemStayTogether(t *testing.T) {
+	pairs := [][2]string{
+		{"Can the pump stay out in the winter?", "No, because a hard frost cracks the seal of the pump."},
+		{"Does the pump need any oil?", "Yes, the handle needs a few drops in every spring."},
+		{"How deep may the well of the pump be?", "The water may be up to twelve metres below the ground."},
+	}
+	text := ""
+	for _, pair := range pairs {
+		text += "- " + pair[0] + "\n\n  " + pair[1] + "\n\n"
+	}
+	for _, query := range []string{"", "oil", "frost", "pump"} {
+		for words := 21; words < 55; words++ {
+			summary := mustSummarize(t, text, summarize.Options{Format: summarize.Markdown, Query: query, MaxWords: words}).Summary
+			rest := summary
+			for _, pair := range pairs {
+				rest = strings.Replace(rest, pair[0]+" "+pair[1], "", 1)
+			}
+			if summary == "" || strings.TrimSpace(rest) != "" {
+				t.Errorf("%q in %d words: %s", query, words, summary)
+			}
+		}
+	}
+}

@@ -54,6 +54,8 @@ type Kind struct {
 	// Level is 1 for the highest headings and for the items of an outermost list, and 0 for a paragraph.
 	// A speaker who is named in a list item has that item's level.
 	Level uint8
+	// Continues is set for a list item's second and later paragraphs, such as the answer to an item that is a question.
+	Continues bool
 }
 
 // IsOwnProse reports whether a block is prose and is not an aside.
@@ -72,8 +74,8 @@ type Block struct {
 	Kind
 	// Heading is the nearest heading above the block. For a block that is a heading, it is the parent heading.
 	Heading BlockID
-	// LeadIn is the block that introduces this block: an item's parent or the line before its
-	// list, a table's header, the line that introduces code, or a speaker's name.
+	// LeadIn is the block that introduces this block: an item's parent or the line before its list, the first
+	// paragraph of the item that this block continues, a table's header, the line that introduces code, or a speaker's name.
 	LeadIn BlockID
 }
 

@@ -75,8 +75,10 @@ func (p *placer) parentOfItem(id BlockID) BlockID {
 	if p.item != None && p.Blocks[p.item].Role == Speaker {
 		return p.item
 	}
+	item := &p.Blocks[id]
 	for above := p.item; above != None && p.Blocks[above].Level > 0; above = p.Blocks[above].LeadIn {
-		if p.Blocks[above].Level < p.Blocks[id].Level {
+		isFirstParagraph := item.Continues && p.Blocks[above].Level == item.Level && !p.Blocks[above].Continues
+		if isFirstParagraph || p.Blocks[above].Level < item.Level {
 			return above
 		}
 	}

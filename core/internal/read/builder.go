@@ -39,9 +39,15 @@ func newBuilder(source string, maxMarks int) *builder {
 // start makes the next text begin a block of that kind. A block that gets no text is never made.
 func (b *builder) start(kind outline.Kind) { b.current, b.isNew = mark{Kind: kind}, true }
 
+// continueItem says that the block just started is inside a list item, which began when there were marksBefore blocks.
+// If that item already has its first paragraph, the block continues it.
+func (b *builder) continueItem(marksBefore int) {
+	b.current.Continues = marksBefore < len(b.marks) && b.current.Role == outline.Item && b.marks[marksBefore].Kind == b.current.Kind
+}
+
 // startLines makes the next text begin a stretch of plain text, whose line breaks are kept.
 func (b *builder) startLines(standing outline.Standing) {
-	b.current, b.isNew = mark{Kind: outline.Kind{Standing: standing}, isLines: true}, true
+	b.start(outline.Kind{Standing: standing, Level: linesLevel})
 }
 
 // space puts a space before the next text, unless that text begins a block.
@@ -87,7 +93,7 @@ func (b *builder) put(source span, text string) {
 	start := len(b.text)
 	b.text = append(b.text, text...)
 	// Line breaks and tabs mean something only in code and plain text, and where a reader puts them between rows and cells.
-	if !b.current.isLines && b.current.Role != outline.Code {
+	if !b.current.isLines() && b.current.Role != outline.Code {
 		for i, c := range b.text[start:] {
 			if c == '\n' || c == '\t' {
 				b.text[start+i] = ' '

@@ -1,6 +1,7 @@
 package read
 
 import (
+	"math"
 	"strings"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/flat"
@@ -22,9 +23,13 @@ type draft struct {
 type mark struct {
 	start uint32
 	outline.Kind
-	// isLines says that the block is plain text, whose lines still have to be cut into blocks. Those blocks get this mark's standing.
-	isLines bool
 }
+
+// linesLevel is the level of a mark for plain text. A field for this would make each mark half as large again, and a request may have 85,000 marks.
+const linesLevel = math.MaxUint8
+
+// isLines reports whether the mark is for plain text, whose lines still have to be cut into blocks. Those blocks get the mark's standing.
+func (m mark) isLines() bool { return m.Level == linesLevel }
 
 // spanOf returns the text of the ith mark, with the whitespace after it.
 func (d *draft) spanOf(i int) span {
@@ -86,7 +91,7 @@ func (d *draft) blocks(rules *lang.Language, limit int, reuse []outline.Block, s
 	inSpeech := false
 	for i, m := range d.marks {
 		inSpeech = inSpeech || m.Role == outline.Speaker
-		if !m.isLines {
+		if !m.isLines() {
 			add(int(m.start), m.Kind)
 			continue
 		}

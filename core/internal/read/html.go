@@ -48,6 +48,7 @@ type element struct {
 
 	sameHash uint8 // the depth of the next outer element whose name has the same hash, or 0
 
+	marksBefore               int // how many blocks came before the element
 	listLevel                 uint8
 	children                  uint8
 	isHeading, isLink, inMath bool
@@ -152,6 +153,9 @@ func (r *pageReader) text(s span) {
 	r.lineBreak = false
 	if r.out.isNew {
 		r.out.start(top.kind)
+		if item := &r.open[top.container]; item.atom == atom.Li {
+			r.out.continueItem(item.marksBefore)
+		}
 	}
 	if top.isRaised {
 		r.out.copyRaised(s)
@@ -193,6 +197,7 @@ func (r *pageReader) startElement(t *tag, following string) {
 	if e.role&aside != 0 {
 		e.kind.Standing = outline.Aside
 	}
+	e.marksBefore = len(r.out.marks)
 	e.describe(t, &hints, depth)
 	r.startTablePart(&e, &hints)
 	e.candidate = parent.candidate.child(int(depth), e.role&boilerplate != 0, len(r.out.text))

@@ -275,7 +275,7 @@ func copyFlowed(out *builder, body span, parameters map[string]string) {
 func (r *mailReader) label(from int, marks []mark, isAttachment bool) {
 	out := r.out
 	labeller := mailLabeller{text: out.written(), forwards: r.forwards, inSignature: isAttachment}
-	if marks[0].isLines {
+	if marks[0].isLines() {
 		labeller.label(from, func(start int, standing outline.Standing) {
 			if labeller.forwardMark && out.text[start] == '>' {
 				out.text[start] = ' '
@@ -284,7 +284,7 @@ func (r *mailReader) label(from int, marks []mark, isAttachment bool) {
 			case start <= int(last.start):
 				last.Standing = standing
 			case standing != last.Standing && !out.isFull():
-				out.marks = append(withRoom(out.marks, 1), mark{uint32(start), outline.Kind{Standing: standing}, true})
+				out.marks = append(withRoom(out.marks, 1), mark{uint32(start), outline.Kind{Standing: standing, Level: linesLevel}})
 			}
 		})
 		return

@@ -43,6 +43,7 @@ type markdownReader struct {
 type container struct {
 	isQuote, isItem bool
 	indent          int // the columns by which the lines inside it are indented
+	marksBefore     int // how many blocks came before the container
 }
 
 // A leaf is the open block inside the innermost container.
@@ -126,6 +127,7 @@ func (r *markdownReader) readLine(c lineCursor) {
 			break
 		}
 		r.endLeaf()
+		opened.marksBefore = len(r.out.marks)
 		r.containers = append(r.containers[:depth], opened)
 		depth++
 	}

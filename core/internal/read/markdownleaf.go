@@ -149,6 +149,9 @@ func (r *markdownReader) endLeaf() {
 
 func (r *markdownReader) readProse(text span, kind outline.Kind) {
 	r.out.start(kind)
+	if n := len(r.containers); n > 0 && r.containers[n-1].isItem {
+		r.out.continueItem(r.containers[n-1].marksBefore)
+	}
 	r.inline.read(text)
 }
 

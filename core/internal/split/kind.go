@@ -35,8 +35,9 @@ func (s *lineReader) kindOf(b *block, next line) outline.Kind {
 		}
 		return outline.Kind{Role: outline.TableRows}
 	}
-	if s.listLevel > 0 && b.first.indent > s.indents[s.listLevel-1] {
-		return outline.Kind{Role: outline.Item, Level: uint8(s.listLevel)} // An indented paragraph continues the item above.
+	// A paragraph continues the item above if it is indented past that item's bullet and the space after it.
+	if s.listLevel > 0 && b.first.indent >= s.indents[s.listLevel-1]+len("- ") {
+		return outline.Kind{Role: outline.Item, Level: uint8(s.listLevel), Continues: true}
 	}
 	s.listLevel = 0
 	return outline.Kind{}

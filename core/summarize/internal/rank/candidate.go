@@ -59,7 +59,7 @@ const (
 	afterGap                          // follows a sentence that is not a candidate
 	short                             // has fewer than minProseWords
 	terminated                        // ends in a full stop or the like
-	endsInColon                       // and so introduces what follows
+	introduces                        // ends in a colon, or is a question that the rest of its list item answers
 	refersBack                        // needs the sentence before: "However, he left."
 	pointsAway                        // refers to something that no summary has: "the table above"
 	startsLower                       // starts with a stop word in lower case

@@ -79,7 +79,7 @@ func (s *selection) fillFrom(t tier, enough budget.Size) {
 func (s *selection) pickOrDemote(i int) {
 	c := &s.Candidates[i]
 	t, isDemotable := c.tier, c.tier < fragment
-	readsBadly := isDemotable && (s.isNearRepeat(i) || s.lacksAntecedent(i)) || c.is(endsInColon) && t != heading
+	readsBadly := isDemotable && (s.isNearRepeat(i) || s.lacksAntecedent(i)) || c.is(introduces) && t != heading
 	if !readsBadly && s.pickWithLeadIns(i, t) {
 		s.requeueFollower(i+1, t)
 	} else if isDemotable {

@@ -53,6 +53,17 @@ func (s *selection) pickWithLeadIns(i int, t tier) (picked bool) {
 	return true
 }
 
+// pickIntroduced picks the ith candidate along with the first sentence that it introduces, if there is one and both fit.
+func (s *selection) pickIntroduced(i int) (picked bool) {
+	if !s.Candidates[i].is(introduces) || i+1 == len(s.Candidates) || s.Candidates[i+1].tier == chosen {
+		return false
+	}
+	if leadIn, found := s.leadIn(i + 1); !found || leadIn != i {
+		return false
+	}
+	return s.pickIntroduced(i+1) || s.pickWithLeadIns(i+1, weak)
+}
+
 // leadIn returns the index of the candidate that introduces the ith candidate, if any. Only items and table rows have lead-ins.
 // A later sentence of an item is introduced by the item's first sentence.
 func (r *ranking) leadIn(i int) (leadIn int, found bool) {

@@ -39,15 +39,17 @@ func (r *Ranker) chooseForQuery(text Text, limit budget.Size) Choice {
 		if !found || n > 0 && s.Relevance[i].Match < minAnswerMatch {
 			break
 		}
+		if s.pickIntroduced(i) || s.pickWithLeadIns(i, weak) {
+			continue
+		}
+		// The best match is shown even without its lead-in. Another match would seem to stand under the best match's lead-in.
+		if _, hasLeadIn := s.leadIn(i); n > 0 && (hasLeadIn || !budget.SentenceOf(minCutWords).Within(limit.Minus(s.used))) {
+			break
+		}
 		if c := &s.Candidates[i]; !s.fits(c) {
-			if n > 0 && !budget.SentenceOf(minCutWords).Within(limit.Minus(s.used)) {
-				break
-			}
 			return Choice{Used: s.used, MustCut: true, CutStart: int(c.start)}
 		}
-		if !s.pickWithLeadIns(i, weak) {
-			s.pick(i) // An answer without its lead-in is better than no answer.
-		}
+		s.pick(i)
 	}
 	s.fill()
 	return Choice{Used: s.used}

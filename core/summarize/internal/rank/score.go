@@ -128,7 +128,13 @@ func (r *ranking) classify(i int, sentence string) {
 	c.setIf(afterGap, r.hasQuery() && r.Relevance[i].AfterGap)
 	c.setIf(short, words < minProseWords)
 	c.setIf(terminated, split.Terminated(sentence))
-	c.setIf(endsInColon, outline.EndsInColon(sentence))
+	c.setIf(introduces, outline.EndsInColon(sentence) || r.isContinued(c) && split.Asks(sentence))
+}
+
+// isContinued reports whether a candidate ends a paragraph of a list item that goes on in another paragraph.
+func (r *ranking) isContinued(c *Candidate) bool {
+	next := int(c.block) + 1
+	return next < len(r.Blocks) && r.Blocks[next].Continues && int(c.end) == r.SpanOf(c.block).End
 }
 
 // frequency returns how much a sentence adds to the frequency of each of its terms.
@@ -154,7 +160,7 @@ func (r *ranking) judgeWords(c *Candidate, sentence string, counts *tally) {
 	c.setIf(definition, counts.defines)
 	c.setIf(refersBack, counts.opening[0].Is(lang.Leaning) && !counts.namesTheText() || counts.startsWith(lang.Leaning, sentence, r.Rules))
 	c.setIf(pointsAway, counts.roles.Is(lang.Pointing) || hasURL || counts.startsWith(lang.Promotion, sentence, r.Rules))
-	c.setIf(statement, counts.chatter+counts.quotes == 0 && !counts.isTechnical() && !isQuestion && !c.is(endsInColon))
+	c.setIf(statement, counts.chatter+counts.quotes == 0 && !counts.isTechnical() && !isQuestion && !c.is(introduces))
 
 	factor := penalty(figuresPenalty, counts.numbers+counts.symbols, counts.tokens) * penalty(chatterPenalty, counts.chatter, counts.tokens)
 	if c.is(opensParagraph | inItem) {
@@ -179,7 +185,7 @@ func (r *ranking) judgeWords(c *Candidate, sentence string, counts *tally) {
 	switch {
 	case counts.tokens == 0:
 		c.tier = markup
-	case c.is(endsInColon):
+	case c.is(introduces):
 		c.tier = max(c.tier, heading)
 	case counts.isTechnical() || counts.isCaption(sentence):
 		c.tier = max(c.tier, fragment)

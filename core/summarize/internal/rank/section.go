@@ -111,7 +111,7 @@ func (r *ranking) groups(i int) (section, list outline.BlockID) {
 func (r *ranking) countPick(i int) {
 	section, list := r.groups(i)
 	for _, group := range [...]outline.BlockID{section, list} {
-		if c := &r.Candidates[i]; group != outline.None && c.is(inBody) && !c.is(endsInColon) {
+		if c := &r.Candidates[i]; group != outline.None && c.is(inBody) && !c.is(introduces) {
 			r.picks[group] = min(r.picks[group]+1, maxCrowding)
 		}
 	}
