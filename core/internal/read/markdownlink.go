@@ -34,8 +34,10 @@ func findLinkLabels(source string, limit int) linkLabels {
 func definitionAt(source string, l line) (label string, end int, ok bool) {
 	if strings.HasSuffix(l.text, "]:") {
 		next := lineAt(source, l.next)
-		label, ok = markdown.Definition(source[l.start:next.end()])
-		return label, next.next, ok && strings.Contains(next.text, "/")
+		if strings.Contains(next.text, "/") {
+			label, ok = markdown.Definition(source[l.start:next.end()])
+		}
+		return label, next.next, ok
 	}
 	label, ok = markdown.Definition(l.text)
 	return label, l.next, ok
