@@ -59,9 +59,10 @@ race:
 	$(GO) test -race -count 1 ./agent/server/... ./internal/vm/proxy ./boot ./cmd/summarizer
 
 # Go fuzzes one target at a time. Each line of the list is a file and a target in it.
+# The limit is a number of inputs, because Go sometimes reports the end of a time limit as a failure.
 fuzz:
 	grep -r -o --include '*_test.go' '^func Fuzz[A-Za-z]*' . | while IFS=': ' read -r file _ target; do \
-		$(GO) test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(or $(FUZZTIME),3s) -fuzzminimizetime 20x "$$(dirname $$file)" || exit 1; \
+		$(GO) test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(or $(FUZZTIME),5000x) -fuzzminimizetime 20x "$$(dirname $$file)" || exit 1; \
 	done
 
 cluster:
