@@ -46,9 +46,7 @@ func (b *builder) continueItem(marksBefore int) {
 }
 
 // startLines makes the next text begin a stretch of plain text, whose line breaks are kept.
-func (b *builder) startLines(standing outline.Standing) {
-	b.start(outline.Kind{Standing: standing, Level: linesLevel})
-}
+func (b *builder) startLines(standing outline.Standing) { b.start(linesKind(standing)) }
 
 // space puts a space before the next text, unless that text begins a block.
 func (b *builder) space() { b.spaceDue = true }

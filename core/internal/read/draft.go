@@ -28,6 +28,11 @@ type mark struct {
 // linesLevel is the level of a mark for plain text. A field for this would make each mark half as large again, and a request may have 85,000 marks.
 const linesLevel = math.MaxUint8
 
+// linesKind returns the kind of a mark for plain text.
+func linesKind(standing outline.Standing) outline.Kind {
+	return outline.Kind{Standing: standing, Level: linesLevel}
+}
+
 // isLines reports whether the mark is for plain text, whose lines still have to be cut into blocks. Those blocks get the mark's standing.
 func (m mark) isLines() bool { return m.Level == linesLevel }
 

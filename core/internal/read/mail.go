@@ -284,7 +284,7 @@ func (r *mailReader) label(from int, marks []mark, isAttachment bool) {
 			case start <= int(last.start):
 				last.Standing = standing
 			case standing != last.Standing && !out.isFull():
-				out.marks = append(withRoom(out.marks, 1), mark{uint32(start), outline.Kind{Standing: standing, Level: linesLevel}})
+				out.marks = append(withRoom(out.marks, 1), mark{uint32(start), linesKind(standing)})
 			}
 		})
 		return

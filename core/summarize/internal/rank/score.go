@@ -134,7 +134,8 @@ func (r *ranking) classify(i int, sentence string) {
 // isContinued reports whether a candidate ends a paragraph of a list item that goes on in another paragraph.
 func (r *ranking) isContinued(c *Candidate) bool {
 	next := int(c.block) + 1
-	return next < len(r.Blocks) && r.Blocks[next].Continues && int(c.end) == r.SpanOf(c.block).End
+	sentence := outline.Sentence{Span: outline.Span{Start: int(c.start), End: int(c.end)}, Block: c.block}
+	return next < len(r.Blocks) && r.Blocks[next].Continues && r.EndsBlock(sentence)
 }
 
 // frequency returns how much a sentence adds to the frequency of each of its terms.
