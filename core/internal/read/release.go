@@ -22,25 +22,32 @@ type version [3]int
 // releases gathers the headings of a changelog, to find the part that is about its newest release.
 type releases struct {
 	count       int
+	first       outline.BlockID // the first block that has a version
 	newest      version
 	start, end  int // the offsets of the newest release's section; end is 0 until another release follows
 	previous    version
-	rising      bool // Some version is higher than the previous version.
+	rises       int  // the number of versions that are higher than the previous version
 	hasSections bool // Some heading has a title after its number, as a numbered section does.
 }
 
-// add records the version in a line that may be a heading. The line starts at the offset start.
-func (r *releases) add(start int, text string) {
+// add records the version in a block that may be a heading. The block starts at the offset start.
+func (r *releases) add(id outline.BlockID, start int, text string) {
 	v, isBare, ok := versionIn(text)
 	if !ok {
 		return
 	}
-	if r.count > 0 && r.end == 0 {
+	if r.count == 0 {
+		r.first = id
+	} else if r.end == 0 {
 		r.end = start
 	}
-	r.rising = r.rising || r.count > 0 && slices.Compare(v[:], r.previous[:]) > 0
+	isRise := r.count > 0 && slices.Compare(v[:], r.previous[:]) > 0
+	if isRise {
+		r.rises++
+	}
 	r.hasSections = r.hasSections || !isBare
-	if r.count == 0 || slices.Compare(v[:], r.newest[:]) > 0 {
+	// If the versions rise to the newest one again, its first mention was in a table of contents.
+	if r.count == 0 || isRise && slices.Compare(v[:], r.newest[:]) >= 0 {
 		r.newest, r.start, r.end = v, start, 0
 	}
 	r.count++
@@ -54,9 +61,15 @@ func versionIn(heading string) (v version, isBare, ok bool) {
 		return v, false, false
 	}
 	piece, rest := word.Cut(strings.TrimLeft(heading, "#=* "))
+	// A date such as "2026.09.28" is the version itself, unless another version follows.
+	opensWithDate := len(strings.TrimSuffix(piece, ",")) == len("2026-09-28") && strings.HasPrefix(piece, "20") && strings.Contains(rest, ".")
+	if opensWithDate {
+		piece, rest = word.Cut(rest)
+	}
 	// A name may come first, if the heading says that it is a release or has a date.
 	for skipped := 0; !strings.ContainsAny(piece, "0123456789"); skipped++ {
-		isRelease := strings.EqualFold(piece, "version") || strings.EqualFold(piece, "release") || strings.Contains(rest, " 20") || strings.Contains(rest, "(20")
+		hasDate := opensWithDate || strings.Contains(rest, " 20") || strings.Contains(rest, "(20")
+		isRelease := hasDate || strings.EqualFold(piece, "version") || strings.EqualFold(piece, "release")
 		if !isRelease || skipped == maxProductWords {
 			return v, false, false
 		}
@@ -79,15 +92,17 @@ func versionIn(heading string) (v version, isBare, ok bool) {
 }
 
 // labelOldReleases labels everything in a changelog but the newest release as minor.
-// Numbered sections look like releases, but their numbers rise, and they have titles.
 func labelOldReleases(o *outline.Outline) {
 	var r releases
 	for i, b := range o.Blocks {
 		if text := o.TextOf(outline.BlockID(i)); b.Standing != outline.Aside && (b.Role == outline.Heading || b.Role == outline.Paragraph && !split.Terminated(text)) {
-			r.add(int(b.Start), text)
+			r.add(outline.BlockID(i), int(b.Start), text)
 		}
 	}
-	if r.count < 2 || r.rising && r.hasSections {
+	// Numbered sections look like releases, but their numbers rise, and they have titles.
+	// A long changelog may have a few releases out of order.
+	const releasesPerRise = 10
+	if r.count < 2 || r.hasSections && r.rises*releasesPerRise > r.count || !opensDocument(o, r.first) {
 		return
 	}
 	end := cmp.Or(r.end, len(o.Text))
@@ -99,4 +114,22 @@ func labelOldReleases(o *outline.Outline) {
 			b.Standing = outline.Minor
 		}
 	}
+}
+
+// opensDocument reports whether the first release comes where it would in a changelog: after no more than an introduction
+// and the changes that are not released yet. A README that lists its releases in one of its sections is not a changelog.
+func opensDocument(o *outline.Outline, first outline.BlockID) bool {
+	const maxSectionsBefore = 2
+	sections := 0
+	for i, b := range o.Blocks[:first] {
+		id := outline.BlockID(i)
+		if b.Role != outline.Heading || b.Standing == outline.Aside || o.MainSection(id) != id {
+			continue
+		}
+		sections++
+		if holdsRelease := sectionEnd(o, id) > first; sections > maxSectionsBefore || holdsRelease && b.Start > minProseBytes {
+			return false
+		}
+	}
+	return true
 }

@@ -8,6 +8,9 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
+// minProseBytes is the least text that shows a document to have a subject of its own before some section.
+const minProseBytes = 200
+
 // labelBlocks sets the standings that do not depend on the format: back matter, boilerplate, old releases and the abstract.
 func labelBlocks(o *outline.Outline, rules *lang.Language) {
 	o.HasSpeakers = slices.ContainsFunc(o.Blocks, func(b outline.Block) bool { return b.Role == outline.Speaker })
@@ -55,7 +58,6 @@ func labelBackMatter(o *outline.Outline, rules *lang.Language) {
 		}
 		// A document may be called "Notes", or be one appendix of a book. So a section that is
 		// most of the text is back matter only if some prose comes before it.
-		const minProseBytes = 200
 		if rules.PhraseRole(text).Is(lang.Appendix) || isAnnex(text, rules) {
 			if end := sectionEnd(o, id); proseBefore >= minProseBytes || 2*bytesOf(o, id, end) < len(o.Text) {
 				setStanding(o, id, end, outline.Minor)
