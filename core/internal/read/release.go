@@ -24,14 +24,14 @@ type releases struct {
 	count       int
 	first       outline.BlockID // the first block that has a version
 	newest      version
-	start, end  int // the offsets of the newest release's section; end is 0 until another release follows
+	start, end  outline.BlockID // the blocks of the newest release's section; end is 0 until another release follows
 	previous    version
 	rises       int  // the number of versions that are higher than the previous version
 	hasSections bool // Some heading has a title after its number, as a numbered section does.
 }
 
-// add records the version in a block that may be a heading. The block starts at the offset start.
-func (r *releases) add(id outline.BlockID, start int, text string) {
+// add records the version in a block that may be a heading.
+func (r *releases) add(id outline.BlockID, text string) {
 	v, isBare, ok := versionIn(text)
 	if !ok {
 		return
@@ -39,7 +39,7 @@ func (r *releases) add(id outline.BlockID, start int, text string) {
 	if r.count == 0 {
 		r.first = id
 	} else if r.end == 0 {
-		r.end = start
+		r.end = id
 	}
 	isRise := r.count > 0 && slices.Compare(v[:], r.previous[:]) > 0
 	if isRise {
@@ -48,7 +48,7 @@ func (r *releases) add(id outline.BlockID, start int, text string) {
 	r.hasSections = r.hasSections || !isBare
 	// If the versions rise to the newest one again, its first mention was in a table of contents.
 	if r.count == 0 || isRise && slices.Compare(v[:], r.newest[:]) >= 0 {
-		r.newest, r.start, r.end = v, start, 0
+		r.newest, r.start, r.end = v, id, 0
 	}
 	r.count++
 	r.previous = v
@@ -95,8 +95,9 @@ func versionIn(heading string) (v version, isBare, ok bool) {
 func labelOldReleases(o *outline.Outline) {
 	var r releases
 	for i, b := range o.Blocks {
-		if text := o.TextOf(outline.BlockID(i)); b.Standing != outline.Aside && (b.Role == outline.Heading || b.Role == outline.Paragraph && !split.Terminated(text)) {
-			r.add(outline.BlockID(i), int(b.Start), text)
+		id := outline.BlockID(i)
+		if text := o.TextOf(id); b.Standing != outline.Aside && (b.Role == outline.Heading || b.Role == outline.Paragraph && !split.Terminated(text)) {
+			r.add(id, text)
 		}
 	}
 	// Numbered sections look like releases, but their numbers rise, and they have titles.
@@ -105,12 +106,11 @@ func labelOldReleases(o *outline.Outline) {
 	if r.count < 2 || r.hasSections && r.rises*releasesPerRise > r.count || !opensDocument(o, r.first) {
 		return
 	}
-	end := cmp.Or(r.end, len(o.Text))
-	o.Release = o.SentenceAt(r.start).Block
+	end := cmp.Or(r.end, outline.BlockID(len(o.Blocks)))
+	o.Release = r.start
 	for i := range o.Blocks {
-		switch b := &o.Blocks[i]; {
-		case b.Standing == outline.Aside:
-		case int(b.Start) < r.start || int(b.Start) >= end:
+		b, id := &o.Blocks[i], outline.BlockID(i)
+		if b.Standing != outline.Aside && (id < r.start || id >= end) {
 			b.Standing = outline.Minor
 		}
 	}
