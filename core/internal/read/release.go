@@ -21,17 +21,18 @@ type version [3]int
 
 // releases gathers the headings of a changelog, to find the part that is about its newest release.
 type releases struct {
-	count       int
-	first       outline.BlockID // the first block that has a version
-	newest      version
-	start, end  outline.BlockID // the blocks of the newest release's section; end is 0 until another release follows
-	previous    version
-	rises       int  // the number of versions that are higher than the previous version
-	hasSections bool // Some heading has a title after its number, as a numbered section does.
+	count        int
+	first        outline.BlockID // the first block that has a version
+	newest       version
+	start, end   outline.BlockID // the blocks of the newest release's section; end is 0 until another release follows
+	previous     version
+	rises        int  // the number of versions that are higher than the previous version
+	inBackMatter int  // the number of versions that are in a section such as "Changelog" at the back of the document
+	hasSections  bool // Some heading has a title after its number, as a numbered section does.
 }
 
 // add records the version in a block that may be a heading.
-func (r *releases) add(id outline.BlockID, text string) {
+func (r *releases) add(id outline.BlockID, standing outline.Standing, text string) {
 	v, isBare, ok := versionIn(text)
 	if !ok {
 		return
@@ -44,6 +45,9 @@ func (r *releases) add(id outline.BlockID, text string) {
 	isRise := r.count > 0 && slices.Compare(v[:], r.previous[:]) > 0
 	if isRise {
 		r.rises++
+	}
+	if standing == outline.Minor {
+		r.inBackMatter++
 	}
 	r.hasSections = r.hasSections || !isBare
 	// If the versions rise to the newest one again, its first mention was in a table of contents.
@@ -97,13 +101,17 @@ func labelOldReleases(o *outline.Outline) {
 	for i, b := range o.Blocks {
 		id := outline.BlockID(i)
 		if text := o.TextOf(id); b.Standing != outline.Aside && (b.Role == outline.Heading || b.Role == outline.Paragraph && !split.Terminated(text)) {
-			r.add(id, text)
+			r.add(id, b.Standing, text)
 		}
 	}
 	// Numbered sections look like releases, but their numbers rise, and they have titles.
 	// A long changelog may have a few releases out of order.
 	const releasesPerRise = 10
-	if r.count < 2 || r.hasSections && r.rises*releasesPerRise > r.count || !opensDocument(o, r.first) {
+	if r.count < 2 || r.hasSections && r.rises*releasesPerRise > r.count {
+		return
+	}
+	// A manual may name its version near the top, and still keep most of its releases at the back.
+	if !opensDocument(o, r.first) || 2*r.inBackMatter > r.count {
 		return
 	}
 	end := cmp.Or(r.end, outline.BlockID(len(o.Blocks)))
