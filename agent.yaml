@@ -255,7 +255,7 @@ operations:
           source: body
           summary: Two crates are missing.
   - name: digest
-    description: Renders a work session as one dated Markdown page of what was said. Home paths are scrubbed, and a credential refuses the page with an error that has its kind and field.
+    description: Renders a work session as one dated Markdown page of what was said. Home paths are scrubbed, values under a secret's name are hidden, and a credential refuses the page.
     path: /digest
     inputs:
       - name: session
@@ -377,6 +377,10 @@ operations:
       - name: state
         type: string
         enum: [open, archive]
+      - name: hidden
+        type: integer
+        description: How many values were replaced by [hidden], if any were.
+        required: false
       - name: warning
         type: string
         description: Present when part of the request was ignored.

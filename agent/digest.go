@@ -24,7 +24,11 @@ func runDigest(request api.DigestRequest) (api.DigestResponse, error) {
 func DigestAnswer(page digest.Digest) server.Answer { return api.DigestAnswer(digestResponse(page)) }
 
 func digestResponse(page digest.Digest) api.DigestResponse {
-	return api.DigestResponse{Key: page.Key, Text: page.Text, State: string(page.State)}
+	response := api.DigestResponse{Key: page.Key, Text: page.Text, State: string(page.State)}
+	if page.Hidden > 0 {
+		response.Hidden = &page.Hidden
+	}
+	return response
 }
 
 // DecodeDigest is [ReadDigest] for a JSON body.

@@ -21,13 +21,17 @@ func TestReportedFaults(t *testing.T) {
 	url := serve(t)
 	for line := range strings.Lines(string(cases)) {
 		c := testkit.Decode[struct {
-			Kind, Route, Summary        string
-			Request                     json.RawMessage
-			Status                      int
-			Has, Lacks, Only, Sentences []string
-			HasOne                      []string `json:"has_one"`
+			Kind, Route, Summary, Secret string
+			Request                      json.RawMessage
+			Status                       int
+			Has, Lacks, Only, Sentences  []string
+			HasOne                       []string `json:"has_one"`
 		}](t, line)
 		t.Run(c.Kind, func(t *testing.T) {
+			if c.Secret != "" {
+				wantNoSecret(t, url, string(c.Request), c.Secret)
+				return
+			}
 			body := testkit.Want(t, url, c.Status, testkit.Post(c.Route, string(c.Request))).Body
 			got := testkit.Decode[summaryBody](t, body)
 			if c.Route == "/digest" {
@@ -51,6 +55,36 @@ func TestReportedFaults(t *testing.T) {
 				t.Errorf("got %q in sentences %q", got.Summary, sentences)
 			}
 		})
+	}
+}
+
+// wantNoSecret checks that a digest is refused or has something hidden, and that the answer lacks the secret.
+func wantNoSecret(t *testing.T, url, request, secret string) {
+	t.Helper()
+	reply, err := testkit.Do(url, testkit.Post("/digest", request))
+	isHandled := gjson.Get(reply.Body, "kind").Exists() || gjson.Get(reply.Body, "hidden").Int() > 0
+	if err != nil || !isHandled || strings.Contains(reply.Body, secret) {
+		t.Errorf("got %s (error %v), want %q refused or hidden", reply.Body, err, secret)
+	}
+}
+
+func TestSecrets(t *testing.T) {
+	cases, err := os.ReadFile("testdata/secrets.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	url := serve(t)
+	for line := range strings.Lines(string(cases)) {
+		c := testkit.Decode[struct{ Text, Secret, Keep string }](t, line)
+		request := `{"source":"s","session":{"key":"k","last_assistant_text":` + testkit.JSON(c.Text) + `}}`
+		if c.Secret != "" {
+			wantNoSecret(t, url, request, c.Secret)
+			continue
+		}
+		body := testkit.Want(t, url, 200, testkit.Post("/digest", request)).Body
+		if !strings.Contains(gjson.Get(body, "text").Str, c.Keep) || strings.Contains(body, "hidden") {
+			t.Errorf("got %s, want %q kept", body, c.Keep)
+		}
 	}
 }
 

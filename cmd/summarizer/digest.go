@@ -22,8 +22,9 @@ func digestCommand() *cobra.Command {
 A file is a Claude Code transcript, or the JSON of POST /digest: one request, an
 array of them, or JSON Lines.
 
-Home paths are scrubbed. A session that holds a credential is refused, and the
-others are still done.`,
+Home paths are scrubbed, and values under a secret's name are hidden. A session
+that holds a credential is refused, and the others are still done. A page is
+replaced only if it is as it was written, and only by a later state of its session.`,
 		Example: `  summarizer digest ~/.claude/projects --out digests
   echo '{"source": "laptop", "session": {"key": "s1", "recap": "Fixed the cache."}}' | summarizer digest`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -94,16 +95,21 @@ func (d *digester) run(paths []string) (err error) {
 }
 
 // render makes a session's page, and stores the page if there is a store.
-func (d *digester) render(session sessionfile.Session) (digest.Digest, error) {
-	page, err := digest.Make(session.Request)
-	written := true
-	if err == nil && d.store != nil {
-		written, err = d.store.Put(page)
+func (d *digester) render(session sessionfile.Session) (page digest.Digest, err error) {
+	outcome := digeststore.Outcome{Written: true}
+	err = d.reader.UnderKey(session, func(request digest.Request) (err error) {
+		if page, err = digest.Make(request); err == nil && d.store != nil {
+			outcome, err = d.store.Put(page, session.Origin)
+		}
+		return err
+	})
+	if outcome.Copy != "" {
+		d.cmd.PrintErrf("note: nothing recorded how %s was written, so it was kept as %s\n", page.Key, filepath.Join(d.outDir, outcome.Copy))
 	}
 	if err != nil {
 		return page, fmt.Errorf("%s: %w", session.Where, err)
 	}
-	if !written {
+	if !outcome.Written {
 		d.unchanged++
 	}
 	return page, nil

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/unikernel-fabric/summarizer/core/digest/internal/chars"
 )
 
 const (
@@ -93,17 +95,17 @@ func (s *aliasSet) match(text string, i int) (n int, with string) {
 func startsMidWord(before, rest string) bool {
 	switch rest[0] {
 	case '/', '\\':
-		return endsInWord(before) && !endsInPathFlag(before) || dot.ends(before) || strings.HasSuffix(before, "~")
+		return chars.EndsInWord(before) && !endsInPathFlag(before) || chars.Dot.Ends(before) || strings.HasSuffix(before, "~")
 	case '-':
-		return endsInWord(before) || isFlag(before, rest)
+		return chars.EndsInWord(before) || isFlag(before, rest)
 	}
-	return startsWithWordChar(rest) && endsInWord(before)
+	return chars.StartsWord(rest) && chars.EndsInWord(before)
 }
 
 // extendsName reports whether the text after a match makes the match part of a
 // longer name, as "-2" does for /srv/app. A dot that ends a sentence does not.
 func extendsName(after string, isPath bool) bool {
-	return startsWithWordChar(strings.TrimPrefix(after, ".")) || isPath && hyphen.starts(after)
+	return chars.StartsWord(strings.TrimPrefix(after, ".")) || isPath && chars.Hyphen.Starts(after)
 }
 
 // HomeAliases returns the aliases that show a home directory as ~, both as a

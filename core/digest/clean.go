@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/unikernel-fabric/summarizer/core/digest/internal/secret"
 )
 
 // A cleaner scrubs and scans the fields that a page shows. It works before
@@ -14,6 +16,7 @@ import (
 type cleaner struct {
 	aliases    *aliasSet
 	sessionKey string // for errors; set only once the key is known to hold no credential
+	hidden     int    // how many values have been hidden
 	err        error
 }
 
@@ -46,19 +49,28 @@ func (c *cleaner) locator(path string, l Locator) Locator {
 	if strings.TrimSpace(l.URL) == "" {
 		field, target = path+".text", l.Text
 	}
-	clean := Locator{
-		Type: c.inline(path+".type", l.Type),
-		Text: c.inline(field, target),
-		At:   c.inline(path+".at", l.At),
+	clean := Locator{Type: c.inline(path+".type", l.Type), Text: c.line(field, target), At: c.inline(path+".at", l.At)}
+	// The page shows "TYPE: TARGET", so a type such as "token" names a secret.
+	if secret.EndsInName(clean.Type) && clean.Text != "" {
+		c.hidden++
+		clean.Text = secret.Hidden
+	} else {
+		clean.Text = c.hide(clean.Text)
 	}
-	// The page shows "TYPE: TARGET", which is an assignment of a secret if the type is a name such as "token".
-	c.scan(path, clean.Type+": "+clean.Text, "")
 	return clean
 }
 
-func (c *cleaner) verdict(v Verdict) Verdict {
+// verdict cleans a verdict on a reply, given the reply before and after it was cleaned.
+func (c *cleaner) verdict(v Verdict, reply, cleanReply string) Verdict {
 	v.Reason = c.inline("verdict.reason", v.Reason)
-	v.Cues = c.list("verdict.cues", v.Cues)
+	quoted := v.Cues
+	v.Cues = c.list("verdict.cues", quoted)
+	for i, cue := range v.Cues {
+		// A cue may quote part of a hidden value, without the name that marks the value.
+		if strings.Contains(cleanReply, secret.Hidden) && strings.Contains(reply, quoted[i]) && !strings.Contains(cleanReply, cue) {
+			v.Cues[i] = secret.Hidden
+		}
+	}
 	v.At = c.inline("verdict.at", v.At)
 	return v
 }
@@ -79,7 +91,10 @@ func (c *cleaner) name(field, text string) string {
 }
 
 // inline cleans a field that is shown whole, on one line.
-func (c *cleaner) inline(field, text string) string {
+func (c *cleaner) inline(field, text string) string { return c.hide(c.line(field, text)) }
+
+// line scrubs and scans a field, and puts it on one line.
+func (c *cleaner) line(field, text string) string {
 	if longerThan(text, maxInlineLen) {
 		c.fail(field, fmt.Errorf("over %d characters", maxInlineLen))
 	}
@@ -103,6 +118,7 @@ func (c *cleaner) inline(field, text string) string {
 func (c *cleaner) section(s section) string {
 	text := scrubHomes(c.applyAliases(s.textField, unixLines(*s.text)))
 	c.scan(s.textField, text, "")
+	text = c.hide(text)
 	// Clipping can create the word boundary that a token lacked, so the clipped parts are scanned too.
 	if head, tail, clipped := s.clip(text); clipped {
 		start := len(text) - len(strings.TrimLeftFunc(text, unicode.IsSpace))
@@ -110,6 +126,12 @@ func (c *cleaner) section(s section) string {
 		c.scan(s.textField, head, text[:start])
 		c.scan(s.textField, tail, text[:end-len(tail)])
 	}
+	return text
+}
+
+func (c *cleaner) hide(text string) string {
+	text, count := secret.Hide(text)
+	c.hidden += count
 	return text
 }
 
@@ -133,9 +155,9 @@ func (c *cleaner) scan(field, text, before string) {
 	if c.err != nil {
 		return
 	}
-	if hit := findCredential(text); hit.found() {
-		offset := utf8.RuneCountInString(before) + utf8.RuneCountInString(text[:hit.index])
-		c.err = &CredentialError{Kind: hit.kind, Field: field, Offset: offset, Session: c.sessionKey}
+	if hit := secret.Find(text); hit.Found() {
+		offset := utf8.RuneCountInString(before) + utf8.RuneCountInString(text[:hit.Index])
+		c.err = &CredentialError{Kind: hit.Kind, Field: field, Offset: offset, Session: c.sessionKey}
 	}
 }
 

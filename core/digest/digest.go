@@ -2,14 +2,16 @@
 //
 // A digest states what was said, and when; never what is true now. No clock is
 // read, so the same request always gives the same bytes. [Make] checks a
-// request, scrubs home paths, refuses credentials, and returns the page with
-// the key to store it under. [Render] only lays out the page.
+// request, scrubs home paths, refuses credentials, hides secrets, and returns the
+// page with the key to store it under. [Render] only lays out the page.
 package digest
 
 import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/unikernel-fabric/summarizer/core/digest/internal/chars"
 )
 
 // The section limits, in code points. A digest is for reading, not an archive.
@@ -110,6 +112,7 @@ type Digest struct {
 	SessionKey string
 	Source     string
 	State      State
+	Hidden     int     // how many values were replaced by [hidden]
 	Verdict    Verdict // as on the page: scrubbed, and with its defaults filled in
 }
 
@@ -121,7 +124,8 @@ func Key(source string, state State, sessionKey string) string {
 
 // Make validates and scrubs req, and returns its page and the page's key.
 //
-// A credential in any field that the page shows gives a [*CredentialError].
+// A credential in any field that the page shows gives a [*CredentialError]. Any value under
+// a secret's name, such as DB_PASSWORD, is replaced by [hidden].
 // Every error starts with the JSON path of the field at fault, and none
 // repeats the field's value.
 func Make(req Request) (Digest, error) {
@@ -141,13 +145,14 @@ func Make(req Request) (Digest, error) {
 	}
 	c := cleaner{aliases: aliases}
 	session, source := c.session(req.Session), c.name("source", req.Source)
-	verdict = c.verdict(verdict)
+	verdict = c.verdict(verdict, req.Session.LastAssistantText, session.LastAssistantText)
 	if c.err != nil {
 		return Digest{}, c.err
 	}
 	return Digest{
 		Key:        Key(req.Source, verdict.State, req.Session.Key),
-		Text:       Render(session, verdict, source),
+		Text:       render(session, verdict, source, c.hidden),
+		Hidden:     c.hidden,
 		SessionKey: req.Session.Key,
 		Source:     req.Source,
 		State:      verdict.State,
@@ -198,5 +203,5 @@ func tooManyItems(field string) error {
 
 // isName reports whether s is safe as one element of a path.
 func isName(s string) bool {
-	return s != "" && s != "." && s != ".." && span(s, alnum|underscore|hyphen|dot) == len(s)
+	return s != "" && s != "." && s != ".." && (chars.URLSafe|chars.Dot).Span(s) == len(s)
 }

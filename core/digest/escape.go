@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/unikernel-fabric/summarizer/core/digest/internal/chars"
 )
 
 // yamlString returns one line of text as a YAML scalar that reads back as the
@@ -31,7 +33,7 @@ func looksTyped(s string) bool {
 	case "", "~", "=", "null", "true", "false", "yes", "no", "y", "n", "on", "off":
 		return true
 	}
-	if !digit.starts(s) {
+	if !chars.Digit.Starts(s) {
 		return false
 	}
 	s = strings.ReplaceAll(s, "_", "")
@@ -56,13 +58,13 @@ func escapeMarkup(text string, i int) (n int, with string) {
 	case '>':
 		return 1, "&gt;"
 	case '&':
-		if name := strings.TrimPrefix(after, "#"); strings.HasPrefix(name[span(name, alnum):], ";") {
+		if name := strings.TrimPrefix(after, "#"); strings.HasPrefix(name[chars.Alnum.Span(name):], ";") {
 			return 1, "&amp;"
 		}
 	case '\\', '`', '*', '[', ']':
 		isMarkup = true
 	case '_':
-		isMarkup = !alnum.ends(before) || !alnum.starts(after)
+		isMarkup = !chars.Alnum.Ends(before) || !chars.Alnum.Starts(after)
 	case '~': // A tilde after a space cannot close a strikethrough.
 		isMarkup = !afterSpace
 	case '#': // A run of # at the end of a heading would be dropped as its closing sequence.
@@ -77,7 +79,7 @@ func escapeMarkup(text string, i int) (n int, with string) {
 // itemText is inlineText for the start of a list item, where #, +, - and "1." would also be markup.
 func itemText(s string) string {
 	s = inlineText(s)
-	n, marks := span(s, digit), "#+-"
+	n, marks := chars.Digit.Span(s), "#+-"
 	if n > 0 {
 		marks = ".)"
 	}

@@ -1,6 +1,11 @@
 package digest
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"github.com/unikernel-fabric/summarizer/core/digest/internal/chars"
+)
 
 // otherHome stands for a home directory that no alias names.
 const otherHome = "~other"
@@ -33,7 +38,7 @@ func scrubHomes(text string) string {
 		case rest[1] == ':':
 			n = windowsHomeLen(rest)
 		}
-		if n == 0 || endsInWord(before) && !endsInPathFlag(before) {
+		if n == 0 || chars.EndsInWord(before) && !endsInPathFlag(before) {
 			return 0, ""
 		}
 		return n, otherHome
@@ -44,21 +49,21 @@ func scrubHomes(text string) string {
 func endsInPathFlag(before string) bool {
 	const maxLen = len("iwithprefix")
 	tail := before[max(len(before)-maxLen-len(" -"), 0):]
-	name := tail[len(tail)-spanBack(tail, letter):]
+	name := tail[len(tail)-chars.Letter.SpanBack(tail):]
 	start, found := strings.CutSuffix(before[:len(before)-len(name)], "-")
 	if !found {
 		// Windows tools start an option with a slash.
 		start, found = strings.CutSuffix(before[:len(before)-len(name)], "/")
-		found = found && upper.starts(name) && len(name) <= 2
+		found = found && chars.Upper.Starts(name) && len(name) <= 2
 	}
-	isKnown := len(name) == 1 || len(name) == 2 && upper.starts(name) || isOneOf(name, "isystem", "iquote", "include", "idirafter", "isysroot", "imacros", "iframework", "iwithprefix", "iprefix", "rpath")
-	return found && isKnown && !endsInWord(start)
+	isKnown := len(name) == 1 || len(name) == 2 && chars.Upper.Starts(name) || slices.Contains(longPathFlags[:], name)
+	return found && isKnown && !chars.EndsInWord(start)
 }
 
 // isFlag reports whether the hyphen that rest starts with is the second of a
 // long option, such as --root or --home-dir.
 func isFlag(before, rest string) bool {
-	return hyphen.ends(before) && lower.starts(rest[1:])
+	return chars.Hyphen.Ends(before) && chars.Lower.Starts(rest[1:])
 }
 
 // unixHomeLen returns the length of the home directory that s starts with, or 0.
@@ -71,20 +76,20 @@ func unixHomeLen(s string) int {
 
 // dashedHomeLen is unixHomeLen for a path whose slashes have become hyphens.
 func dashedHomeLen(s string) int {
-	if after, ok := strings.CutPrefix(s, "-root"); ok && !startsWithWordChar(after) {
+	if after, ok := strings.CutPrefix(s, "-root"); ok && !chars.StartsWord(after) {
 		return len("-root")
 	}
-	return homeLen(s, dashedParents[:], func(s string) int { return span(s, alnum) })
+	return homeLen(s, dashedParents[:], func(s string) int { return chars.Alnum.Span(s) })
 }
 
 // windowsHomeLen is unixHomeLen for C:\Users\NAME, in any case, with either slash,
 // and with the backslashes doubled as in JSON.
 func windowsHomeLen(s string) int {
-	if !letter.starts(s) {
+	if !chars.Letter.Starts(s) {
 		return 0
 	}
 	for _, parent := range [...]string{`:\Users\`, `:\\Users\\`, `:/Users/`} {
-		if s[2] != parent[1] || !hasPrefixFold(s[1:], parent) {
+		if s[2] != parent[1] || !chars.HasPrefixFold(s[1:], parent) {
 			continue
 		}
 		end := 1 + len(parent)
@@ -107,7 +112,7 @@ func windowsHomeLen(s string) int {
 // homeLen returns the length of the home directory that s starts with, or 0.
 // A home directory is one of the parents, then a user's name as measured by nameLen.
 func homeLen(s string, parents []string, nameLen func(string) int) int {
-	if !letter.starts(s[1:]) {
+	if !chars.Letter.Starts(s[1:]) {
 		return 0
 	}
 	for _, parent := range parents {
@@ -125,7 +130,7 @@ func matchesParent(s, parent string) bool {
 		return false
 	}
 	for i := range len(parent) {
-		if s[i] != parent[i] && (parent[i] != '?' || !letter.has(s[i])) {
+		if s[i] != parent[i] && (parent[i] != '?' || !chars.Letter.Has(s[i])) {
 			return false
 		}
 	}
@@ -135,6 +140,9 @@ func matchesParent(s, parent string) bool {
 // userNameLen returns the length of the user's name that s starts with. A final dot
 // is left out, because it ends the sentence.
 func userNameLen(s string) int {
-	after := strings.TrimLeftFunc(s, func(r rune) bool { return isWordChar(r) || r == '.' || r == '-' })
+	after := strings.TrimLeftFunc(s, func(r rune) bool { return chars.IsWord(r) || r == '.' || r == '-' })
 	return len(strings.TrimRight(s[:len(s)-len(after)], "."))
 }
+
+// longPathFlags are the flags of C compilers that have a long name, and may be joined to a path.
+var longPathFlags = [...]string{"isystem", "iquote", "include", "idirafter", "isysroot", "imacros", "iframework", "iwithprefix", "iprefix", "rpath"}

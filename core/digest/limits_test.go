@@ -48,6 +48,7 @@ func hostileRequests() map[string]Request {
 		"sk-", "sk-ant-", "ghp_ ", "xoxb-é", "AIza-é", "AKIA", "eyJ-", "SG.", "-----BEGIN ", "a://", "://:@", "Bearer ",
 		"token=", "token= ", "token=${a}", "aA", "aAaAaA=", "a_p_t_=", "aws_secret_access_key= ",
 		"curl", "curl -u ", "curl -u a:$A ", "curl\n", "Authorization: Basic ", "Basic", "token=a1( ", "secret:",
+		`sig="a" `, "sig=\"a\n", "sig=\\\"\\\\\"a\n", "<sig>\n", "<sig ", "<sig></sig>", "sig:\n", "sig=${a} ", "secret_", "==", "8Q~", "sig\n", "sig ",
 	} {
 		requests[fmt.Sprintf("%+q", unit)] = withPrompt(fill(unit))
 	}

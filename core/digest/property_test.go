@@ -12,6 +12,8 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	"github.com/unikernel-fabric/summarizer/core/digest/internal/secret"
 )
 
 // TestMain fixes the seed of the property tests; -rapid.seed overrides it.
@@ -188,7 +190,7 @@ func FuzzMake(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if shown := parsePage(t, got.Text).sections[1].Text; strings.Contains(shown, " /home/a") || findCredential(shown).found() {
+		if shown := parsePage(t, got.Text).sections[1].Text; strings.Contains(shown, " /home/a") || secret.Find(shown).Found() {
 			t.Fatalf("%q got out as %q", text, shown)
 		}
 	})

@@ -14,9 +14,14 @@ const shortKeyLen = 8
 // value is quoted so that it stays text, but nothing is validated or scrubbed:
 // use [Make] for a page that is to be stored or shared.
 func Render(session Session, verdict Verdict, source string) string {
+	return render(session, verdict, source, 0)
+}
+
+// render is Render for a session in which some values have been hidden.
+func render(session Session, verdict Verdict, source string, hidden int) string {
 	verdict.Confidence = cmp.Or(verdict.Confidence, High)
 	var p page
-	p.frontMatter(session, verdict, source)
+	p.frontMatter(session, verdict, source, hidden)
 	p.block("# ", inlineText(title(session)))
 	p.block("> This page records what was said in one session, and when. Nothing on it was\n",
 		"> checked against the world, and that goes for the state too.")
@@ -42,7 +47,7 @@ func (p *page) block(pieces ...string) {
 	p.write("\n")
 }
 
-func (p *page) frontMatter(s Session, v Verdict, source string) {
+func (p *page) frontMatter(s Session, v Verdict, source string, hidden int) {
 	p.write("---\n")
 	p.entry("session", s.Key)
 	p.entry("source", source)
@@ -57,6 +62,9 @@ func (p *page) frontMatter(s Session, v Verdict, source string) {
 	p.write("turns: ", strconv.Itoa(s.TurnCount), "\n")
 	p.entry("model", s.Model)
 	p.entry("confidence", string(v.Confidence))
+	if hidden > 0 {
+		p.write("hidden: ", strconv.Itoa(hidden), "\n")
+	}
 	p.write("verified: false\n---\n")
 }
 

@@ -433,7 +433,7 @@ func ComposeAnswer(response ComposeResponse) server.Answer {
 }
 
 // DigestRequest is a request to POST /digest. Renders a work session as one dated Markdown page of what was said.
-// Home paths are scrubbed, and a credential refuses the page with an error that has its kind and field.
+// Home paths are scrubbed, values under a secret's name are hidden, and a credential refuses the page.
 type DigestRequest struct {
 	// The session. Its times are printed as given.
 	Session DigestRequestSession
@@ -556,6 +556,8 @@ type DigestResponse struct {
 	// The Markdown page.
 	Text  string
 	State string
+	// How many values were replaced by [hidden], if any were.
+	Hidden *int
 
 	// Present when part of the request was ignored.
 	Warning string
@@ -639,6 +641,9 @@ func DigestAnswer(response DigestResponse) server.Answer {
 			w.String("key", response.Key)
 			w.String("text", response.Text)
 			w.String("state", response.State)
+			if response.Hidden != nil {
+				w.Int("hidden", *response.Hidden)
+			}
 		},
 		Warning: response.Warning,
 	}
@@ -902,7 +907,7 @@ operations:
           source: body
           summary: Two crates are missing.
   - name: digest
-    description: Renders a work session as one dated Markdown page of what was said. Home paths are scrubbed, and a credential refuses the page with an error that has its kind and field.
+    description: Renders a work session as one dated Markdown page of what was said. Home paths are scrubbed, values under a secret's name are hidden, and a credential refuses the page.
     path: /digest
     inputs:
       - name: session
@@ -1024,6 +1029,10 @@ operations:
       - name: state
         type: string
         enum: [open, archive]
+      - name: hidden
+        type: integer
+        description: How many values were replaced by [hidden], if any were.
+        required: false
       - name: warning
         type: string
         description: Present when part of the request was ignored.
@@ -1375,7 +1384,7 @@ var openAPIJSON = []byte(`{
     "/digest": {
       "post": {
         "operationId": "digest",
-        "description": "Renders a work session as one dated Markdown page of what was said. Home paths are scrubbed, and a credential refuses the page with an error that has its kind and field.",
+        "description": "Renders a work session as one dated Markdown page of what was said. Home paths are scrubbed, values under a secret's name are hidden, and a credential refuses the page.",
         "security": [
           {},
           {
@@ -2247,6 +2256,10 @@ var openAPIJSON = []byte(`{
           "state"
         ],
         "properties": {
+          "hidden": {
+            "type": "integer",
+            "description": "How many values were replaced by [hidden], if any were."
+          },
           "key": {
             "type": "string",
             "description": "Where to store the page: SOURCE/STATE/KEY.md."

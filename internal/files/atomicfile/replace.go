@@ -51,18 +51,18 @@ func Read(root *os.Root, name string) (*Original, error) {
 
 // Replace writes data to the file called name in one step. The file takes the place of old, with old's mode, owner,
 // group, ACL and extended attributes. If old has another name, old is moved, so that one file exists at every moment.
-// With no old file, the new file gets mode 0666 less the umask.
+// With no old file, the new file gets mode 0666 less the umask. Either way, it has no permission that limit lacks.
 //
 // Replace changes nothing, and names the cause, if old has changed since it was read, is read-only, has other hard links,
 // or has metadata that the new file cannot be given. A signal that would end the program is held until the temporary file is gone.
-func Replace(root *os.Root, old *Original, name string, data []byte) error {
-	if err := old.checkReplaceable(); err != nil {
+func Replace(root *os.Root, old *Original, name string, data []byte, limit fs.FileMode) error {
+	if err := old.CheckReplaceable(); err != nil {
 		return err
 	}
 	defer holdSignals()()
 	temp := path.Join(path.Dir(name), "."+rand.Text()+".tmp")
 	defer root.Remove(temp)
-	if err := writeLike(root, old, temp, data); err != nil {
+	if err := writeLike(root, old, temp, data, limit); err != nil {
 		return err
 	}
 	if old == nil {
@@ -83,7 +83,8 @@ func Replace(root *os.Root, old *Original, name string, data []byte) error {
 	return nil
 }
 
-func (old *Original) checkReplaceable() error {
+// CheckReplaceable returns the cause if the file is read-only or has other hard links.
+func (old *Original) CheckReplaceable() error {
 	switch {
 	case old == nil:
 	case old.info.Mode()&0o200 == 0:
@@ -95,8 +96,8 @@ func (old *Original) checkReplaceable() error {
 }
 
 // writeLike creates a file with old's access. Nobody else can open the file before it has that access.
-func writeLike(root *os.Root, old *Original, name string, data []byte) error {
-	mode := fs.FileMode(0o666)
+func writeLike(root *os.Root, old *Original, name string, data []byte, limit fs.FileMode) error {
+	mode := 0o666 & limit
 	if old != nil {
 		mode = 0o600
 	}
@@ -105,7 +106,9 @@ func writeLike(root *os.Root, old *Original, name string, data []byte) error {
 		return fmt.Errorf("cannot make a file in its folder: %w", cmp.Or(errors.Unwrap(err), err))
 	}
 	if _, err = file.Write(data); err == nil && old != nil {
-		err = old.access.giveTo(file)
+		limited := old.access
+		limited.mode &^= fs.ModePerm &^ limit
+		err = limited.giveTo(file)
 	}
 	return cmp.Or(err, file.Sync(), file.Close())
 }
@@ -138,7 +141,7 @@ func swapIn(root *os.Root, old *Original, temp, name string) error {
 }
 
 // Edit replaces the file at path with the result of calling change on the file's data, as [Replace] does.
-// If path is a symbolic link, the link stays and its target is replaced.
+// If path is a symbolic link, the link stays and its target is replaced. Other runs that edit a file in the same folder wait for this one.
 func Edit(path string, change func(data []byte) ([]byte, error)) error {
 	path, err := filepath.EvalSymlinks(path)
 	if err != nil {
@@ -149,6 +152,11 @@ func Edit(path string, change func(data []byte) ([]byte, error)) error {
 		return err
 	}
 	defer root.Close()
+	unlock, err := Lock(root, ".")
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	old, err := Read(root, filepath.Base(path))
 	if err != nil {
 		return err
@@ -157,5 +165,5 @@ func Edit(path string, change func(data []byte) ([]byte, error)) error {
 	if err != nil {
 		return err
 	}
-	return Replace(root, old, old.name, data)
+	return Replace(root, old, old.name, data, fs.ModePerm)
 }

@@ -54,7 +54,7 @@ func TestASaveIsKept(t *testing.T) {
 			t.Run(how+" before the check, for "+name, func(t *testing.T) {
 				root, old := inNewFolder(t)
 				must(t, save())
-				if err := Replace(root, old, name, []byte("ours")); !errors.Is(err, ErrChanged) {
+				if err := Replace(root, old, name, []byte("ours"), fs.ModePerm); !errors.Is(err, ErrChanged) {
 					t.Errorf("got %v, want %v", err, ErrChanged)
 				}
 				wantOnly(t, "a.md", "new")
@@ -75,7 +75,7 @@ func TestASaveIsKept(t *testing.T) {
 func TestARemovedFileStaysRemoved(t *testing.T) {
 	root, old := inNewFolder(t)
 	must(t, os.Rename("a.md", "b.md"))
-	if err := Replace(root, old, "a.md", []byte("ours")); !errors.Is(err, ErrChanged) {
+	if err := Replace(root, old, "a.md", []byte("ours"), fs.ModePerm); !errors.Is(err, ErrChanged) {
 		t.Errorf("got %v, want %v", err, ErrChanged)
 	}
 	wantOnly(t, "b.md", "old")

@@ -1,23 +1,42 @@
 // Package digeststore keeps the pages of the digest command in a folder, one file for each session.
+//
+// A file is replaced or removed only if it is exactly as the store wrote it, and only by a later state of the same session.
+// The store knows what it wrote from a record of each page, which is in the hidden folder SOURCE/.records.
 package digeststore
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
-	"syscall"
 
 	"github.com/unikernel-fabric/summarizer/core/digest"
 	"github.com/unikernel-fabric/summarizer/internal/files/atomicfile"
 )
 
-// A Store is a folder of pages. Neither a key nor a symbolic link can make
+// A Store is a folder of pages, as one run uses it. Neither a key nor a symbolic link can make
 // the store read or write outside that folder.
 type Store struct {
-	root *os.Root
+	root  *os.Root
+	given map[string]bool // the sessions that this run has put, by the paths of their records
+	swept map[string]bool // the sources whose temporary files this run has cleared
+}
+
+// An Origin is what the store needs to know of the file that a page was made from.
+type Origin struct {
+	// Private is set if not everyone may read the file. Then only its owner may read the page.
+	Private bool
+	// History has a checksum of a transcript up to each of its entries. It is nil for a request.
+	History []uint32
+	// Revised is set if a page with no record may show this state of the transcript otherwise, such as with notices that are now left out.
+	Revised bool
+}
+
+// An Outcome says what [Store.Put] did.
+type Outcome struct {
+	Written bool   // It is false if the page was already up to date.
+	Copy    string // the path in the store at which an earlier page was kept, if one was
 }
 
 // Open opens the store in dir, which it creates if need be.
@@ -29,82 +48,148 @@ func Open(dir string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Store{root: root}, nil
+	return &Store{root: root, given: map[string]bool{}, swept: map[string]bool{}}, nil
 }
 
 // Close releases the folder.
 func (s *Store) Close() error { return s.root.Close() }
 
-// Put stores d as the session's only page. written is false if the page was already up to date.
-// The page replaces the session's earlier page under either state, as [atomicfile.Replace] does.
-// A failed write leaves the earlier page.
-func (s *Store) Put(d digest.Digest) (written bool, err error) {
-	unlock, err := s.lock()
+// Put stores d as the session's only page, in place of its earlier page under either state.
+// If that would lose anything, Put leaves the file, and returns an error that names the file and the cause.
+func (s *Store) Put(d digest.Digest, origin Origin) (Outcome, error) {
+	unlock, err := atomicfile.Lock(s.root, ".")
 	if err != nil {
-		return false, fmt.Errorf("lock the folder: %w", err)
+		return Outcome{}, err
 	}
 	defer unlock()
-	otherKey := digest.Key(d.Source, digest.Open, d.SessionKey)
-	if d.State == digest.Open {
-		otherKey = digest.Key(d.Source, digest.Archive, d.SessionKey)
-	}
-	if written, err = s.write(d, otherKey); err != nil {
-		return false, fmt.Errorf("write %s: %w", d.Key, err)
-	}
-	// Someone may have copied a page to the other state.
-	if err := s.removeUnlessSame(otherKey, d.Key); err != nil {
-		return written, fmt.Errorf("remove the old page %s: %w", otherKey, err)
-	}
-	return written, nil
-}
-
-// lock waits until no other run is putting a page in the store. The lock is on the folder itself, so it leaves no file.
-func (s *Store) lock() (unlock func() error, err error) {
-	folder, err := s.root.Open(".")
-	if err != nil {
-		return nil, err
-	}
-	if err := syscall.Flock(int(folder.Fd()), syscall.LOCK_EX); err != nil {
-		folder.Close()
-		return nil, err
-	}
-	return folder.Close, nil
-}
-
-func (s *Store) write(d digest.Digest, otherKey string) (written bool, err error) {
-	var old *atomicfile.Original
-	switch {
-	case s.isPage(d.Key):
-		if old, err = atomicfile.Read(s.root, d.Key); err == nil && string(old.Data) == d.Text {
-			return false, nil
+	if !s.swept[d.Source] {
+		s.swept[d.Source] = true
+		for _, dir := range []string{string(digest.Open), string(digest.Archive), recordFolder} {
+			atomicfile.Sweep(s.root, path.Join(d.Source, dir))
 		}
-	case s.isPage(otherKey):
-		old, err = atomicfile.Read(s.root, otherKey)
 	}
-	if err := cmp.Or(err, s.root.MkdirAll(path.Dir(d.Key), 0o777)); err != nil {
-		return false, err
-	}
-	return true, atomicfile.Replace(s.root, old, d.Key, []byte(d.Text))
+	u := update{root: s.root, Digest: d, Origin: origin, isRepeat: s.given[recordPath(d)]}
+	outcome, err := u.run()
+	s.given[recordPath(d)] = u.isRepeat || err == nil
+	return outcome, err
 }
 
-// isPage reports whether key names a regular file. A symbolic link is not a page: it is replaced and never followed.
-func (s *Store) isPage(key string) bool {
-	info, err := s.root.Lstat(key)
-	return err == nil && info.Mode().IsRegular()
+// An update is one call of Put.
+type update struct {
+	root *os.Root
+	digest.Digest
+	Origin
+	isRepeat bool // This run has already put a page of the session.
+	record   record
 }
 
-// removeUnlessSame removes the page at key, unless key and keep name the same
-// file, as they do when one state's folder is a link to the other state's.
-func (s *Store) removeUnlessSame(key, keep string) error {
-	old, err := s.root.Lstat(key)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
+func (u *update) run() (outcome Outcome, err error) {
+	u.record = readRecord(u.root, recordPath(u.Digest))
+	otherKey := digest.Key(u.Source, digest.Open, u.SessionKey)
+	if u.State == digest.Open {
+		otherKey = digest.Key(u.Source, digest.Archive, u.SessionKey)
+	}
+	old, err := u.readReplaceable(u.Key)
+	if err != nil {
+		return outcome, err
+	}
+	var other *atomicfile.Original
+	var otherErr error
+	if !u.isSameFile(otherKey, u.Key) { // One state's folder may be a link to the other's.
+		other, otherErr = u.readReplaceable(otherKey)
+	}
+	// Someone's own file under the other state is no reason to hold the page back.
+	if otherErr != nil && old == nil && !errors.Is(otherErr, errNotAPage) {
+		return outcome, otherErr
+	}
+	if old == nil {
+		old, other = other, nil
+	}
+	if outcome, err = u.write(old); err != nil {
+		return outcome, fmt.Errorf("write %s: %w", u.Key, err)
+	}
+	if other != nil { // Someone has copied the page to the other state.
+		if otherErr = u.remove(otherKey, other); otherErr != nil {
+			otherErr = fmt.Errorf("%s was left: %w", otherKey, otherErr)
+		}
+	}
+	return outcome, otherErr
+}
+
+// readReplaceable returns the file at key, or nil if there is none. It fails if the new page may not take that file's place.
+func (u *update) readReplaceable(key string) (file *atomicfile.Original, err error) {
+	switch info, statErr := u.root.Lstat(key); {
+	case errors.Is(statErr, fs.ErrNotExist):
+		return nil, nil
+	case statErr != nil:
+		return nil, fmt.Errorf("write %s: %w", u.Key, statErr)
+	case !info.Mode().IsRegular():
+		err = errNotAPage
+	default:
+		if file, err = atomicfile.Read(u.root, key); err == nil {
+			err = u.mayReplace(string(file.Data))
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s was left: %w", key, err)
+	}
+	return file, nil
+}
+
+func (u *update) isSameFile(a, b string) bool {
+	folderA, errA := u.root.Stat(path.Dir(a))
+	folderB, errB := u.root.Stat(path.Dir(b))
+	return errA == nil && errB == nil && os.SameFile(folderA, folderB)
+}
+
+// write puts the page in the place of old, which may be nil. The record is written first, and has both pages,
+// so that it is right wherever the run is stopped.
+func (u *update) write(old *atomicfile.Original) (outcome Outcome, err error) {
+	limit := fs.ModePerm
+	if u.Private {
+		limit = 0o700
+	}
+	outcome.Written = old == nil || string(old.Data) != u.Text
+	if outcome.Written {
+		if err := old.CheckReplaceable(); err != nil {
+			return Outcome{}, err
+		}
+		if outcome.Copy, err = u.keepIfUnrecorded(old); err != nil {
+			return Outcome{}, err
+		}
+	}
+	if err := u.record.add(u.root, recordPath(u.Digest), u.Text, u.History, old); err != nil {
+		return Outcome{}, err
+	}
+	// A page that is up to date is still moved if it is under the wrong state, and closed to others if its transcript is.
+	if info, err := u.root.Lstat(u.Key); err == nil && !outcome.Written {
+		if info.Mode().Perm()&^limit == 0 {
+			return outcome, nil
+		}
+		return outcome, u.root.Chmod(u.Key, info.Mode()&limit)
+	}
+	if err := u.root.MkdirAll(path.Dir(u.Key), 0o777); err != nil {
+		return Outcome{}, err
+	}
+	return outcome, atomicfile.Replace(u.root, old, u.Key, []byte(u.Text), limit)
+}
+
+func (u *update) remove(key string, file *atomicfile.Original) error {
+	if err := file.CheckReplaceable(); err != nil {
 		return err
 	}
-	kept, err := s.root.Lstat(keep)
-	if err != nil || os.SameFile(old, kept) {
+	if _, err := u.keepIfUnrecorded(file); err != nil {
 		return err
 	}
-	return s.root.Remove(key)
+	return u.root.Remove(key)
+}
+
+// keepIfUnrecorded copies a page that has no record, and returns the copy's path. Nothing proves that such a page has not
+// been edited. The copy has its secrets hidden, since they may be the reason why the page is being replaced.
+func (u *update) keepIfUnrecorded(file *atomicfile.Original) (string, error) {
+	if file == nil || string(file.Data) == u.Text || u.record.find(string(file.Data)) != nil {
+		return "", nil
+	}
+	name := path.Join(u.Source, recordFolder, u.SessionKey+"."+checksum(string(file.Data))[:8]+".txt")
+	return name, writeFile(u.root, name, []byte(digest.HideSecrets(string(file.Data))), 0o600)
 }

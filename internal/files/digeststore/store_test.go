@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -22,15 +23,20 @@ func put(dir string, state digest.State) error {
 		return err
 	}
 	defer store.Close()
-	_, err = store.Put(digest.Digest{Key: digest.Key("box", state, "k"), Text: string(state), Source: "box", SessionKey: "k", State: state})
+	_, err = store.Put(pageOf(state), digeststore.Origin{})
 	return err
 }
 
-// files lists the regular files below dir.
+func pageOf(state digest.State) digest.Digest {
+	page, _ := digest.Make(digest.Request{Source: "box", Session: digest.Session{Key: "k"}, Verdict: &digest.Verdict{State: state}})
+	return page
+}
+
+// files lists the regular files below dir, apart from the records.
 func files(dir string) []string {
 	var paths []string
 	fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() {
+		if err == nil && entry.Type().IsRegular() && filepath.Ext(path) != ".json" {
 			paths = append(paths, path)
 		}
 		return err
@@ -63,8 +69,8 @@ func TestLinks(t *testing.T) {
 	}{
 		{"source leads out", "out/box", "../elsewhere", true, []string{outside}},
 		{"state leads out", "out/box/open", "../../elsewhere", true, []string{outside}},
-		{"page leads out", "out/box/open/k.md", "../../../" + outside, false, []string{outside, "out/box/open/k.md"}},
-		{"old state leads out", "out/box/archive", "../../elsewhere", true, []string{outside, "out/box/open/k.md"}},
+		{"page leads out", "out/box/open/k.md", "../../../" + outside, true, []string{outside}},
+		{"old state leads out", "out/box/archive", "../../elsewhere", true, []string{outside}},
 		{"states share a folder", "out/box/archive", "open", false, []string{outside, "out/box/open/k.md"}},
 	}
 	for _, tt := range tests {
@@ -116,7 +122,7 @@ func TestOppositeVerdictsAtOnceLeaveOnePage(t *testing.T) {
 		if len(pages) != 1 {
 			t.Fatalf("files = %q, want one", pages)
 		}
-		if text, _ := os.ReadFile(filepath.Join(dir, pages[0])); pages[0] != "box/"+string(text)+"/k.md" {
+		if text, _ := os.ReadFile(filepath.Join(dir, pages[0])); !strings.Contains(string(text), "state: "+filepath.Base(filepath.Dir(pages[0]))) {
 			t.Fatalf("%s holds the page for %q", pages[0], text)
 		}
 	}
@@ -125,7 +131,7 @@ func TestOppositeVerdictsAtOnceLeaveOnePage(t *testing.T) {
 func TestAPageKeepsItsMode(t *testing.T) {
 	for _, state := range []digest.State{digest.Open, digest.Archive} {
 		t.Chdir(t.TempDir())
-		if err := cmp.Or(os.MkdirAll("box/open", 0o777), os.WriteFile("box/open/k.md", []byte("old"), 0o600), put(".", state)); err != nil {
+		if err := cmp.Or(put(".", digest.Open), os.Chmod("box/open/k.md", 0o600), put(".", state)); err != nil {
 			t.Fatal(err)
 		}
 		if info, err := os.Stat(digest.Key("box", state, "k")); err != nil || info.Mode() != 0o600 {

@@ -15,6 +15,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/agent"
 	"github.com/unikernel-fabric/summarizer/agent/server"
 	"github.com/unikernel-fabric/summarizer/core/digest"
+	"github.com/unikernel-fabric/summarizer/internal/files/digeststore"
 	"github.com/unikernel-fabric/summarizer/internal/files/docfile"
 	"github.com/unikernel-fabric/summarizer/internal/files/folder"
 	"github.com/unikernel-fabric/summarizer/internal/files/transcript"
@@ -25,6 +26,9 @@ type Session struct {
 	Request digest.Request
 	Where   string // "FILE" or "FILE:LINE", for messages
 	Warning string
+	Origin  digeststore.Origin
+
+	fileKey string // for a transcript, the key that its file's name gives
 }
 
 // A Reader reads the files of one run of the command.
@@ -80,9 +84,19 @@ func (r *Reader) readFile(path string, inFolder bool, emit func(Session, error) 
 		return
 	}
 	defer in.Close()
+	private := isPrivate(path, r.Stdin)
+	emitAsGiven := emit
+	emit = func(s Session, err error) bool {
+		s.Origin.Private = private
+		return emitAsGiven(s, err)
+	}
 	buffered := bufio.NewReaderSize(in, headBytes)
 	head, _ := buffered.Peek(headBytes) // An error comes back from the reads that follow.
-	if kind := kindOf(head); kind == requestFile || kind == otherFile && !inFolder {
+	switch kind := kindOf(head); {
+	case kind == otherToolFile:
+		emit(Session{}, fmt.Errorf("%s: %w", in.Name, transcript.ErrOtherTool))
+		return
+	case kind == requestFile || kind == otherFile && !inFolder:
 		readRequests(buffered, in.Name, emit)
 		return
 	}
@@ -92,6 +106,15 @@ func (r *Reader) readFile(path string, inFolder bool, emit func(Session, error) 
 		return
 	}
 	emit(session, err)
+}
+
+// isPrivate reports whether a file has a mode that keeps anyone from reading it. A pipe has no mode of its own.
+func isPrivate(path string, stdin io.Reader) bool {
+	info, err := os.Stat(path)
+	if file, ok := stdin.(*os.File); ok && path == "-" {
+		info, err = file.Stat()
+	}
+	return err == nil && info.Mode().IsRegular() && info.Mode()&0o044 != 0o044
 }
 
 func readRequests(file io.Reader, name string, emit func(Session, error) bool) {

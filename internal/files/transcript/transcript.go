@@ -4,13 +4,16 @@ package transcript
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/unikernel-fabric/summarizer/core/digest"
 )
@@ -21,6 +24,9 @@ const MaxLineBytes = 16 << 20
 // ErrNoConversation is the error for a file with no request or reply, such as the record of a side chain.
 var ErrNoConversation = errors.New("it holds no conversation with the user")
 
+// ErrOtherTool is the error for a conversation that is not in Claude Code's format.
+var ErrOtherTool = errors.New("it seems to be the log of another tool, such as Codex: only Claude Code's transcripts can be read")
+
 // A Transcript is the session and the verdict that were read from one file.
 type Transcript struct {
 	// Session.Key is the session's ID, or "" if the file gives none.
@@ -28,16 +34,19 @@ type Transcript struct {
 	Verdict digest.Verdict
 	// LongLines is how many lines were passed over for being longer than MaxLineBytes.
 	LongLines int
+	// History has a checksum of the transcript up to each entry that a page can show. A later state of the session starts with the same history.
+	History []uint32
+	// Revised is set if the transcript has something that was read otherwise before pages had records, so that a page from then differs from today's.
+	Revised bool
 }
 
-// Read reads a transcript, one line at a time. It passes over a line that it cannot understand, such as
-// an entry of an unknown type or a line that is still being written.
+// Read reads a transcript, one line at a time. It passes over an entry of an unknown type, and a line that is cut off.
 func Read(r io.Reader) (Transcript, error) {
 	var c conversation
 	longLines := 0
 	lines := bufio.NewReader(r)
 	var line []byte
-	for {
+	for number := 1; ; number++ {
 		var err error
 		line, err = readLine(lines, line[:0])
 		if err != nil && err != io.EOF {
@@ -48,14 +57,21 @@ func Read(r io.Reader) (Transcript, error) {
 		case len(line) > MaxLineBytes:
 			longLines++
 			c.unfinished = "a line after the last reply is too long to read"
-		case json.Unmarshal(line, &e) == nil && !e.IsSidechain:
+		case !utf8.Valid(line) && json.Valid(line):
+			return Transcript{}, fmt.Errorf("line %d is not valid UTF-8: save the file as UTF-8 text", number)
+		case json.Unmarshal(line, &e) == nil:
 			c.add(&e)
+		case len(bytes.TrimSpace(line)) > 0 && !json.Valid(line):
+			c.unfinished, c.revised = "a line after the last reply is cut off", true
 		}
 		if err == io.EOF {
 			break
 		}
 	}
 	if c.session.TurnCount == 0 && c.session.LastAssistantText == "" && c.session.Compaction == "" {
+		if c.hasForeignEntry && !c.hasOwnEntry {
+			return Transcript{}, ErrOtherTool
+		}
 		return Transcript{}, ErrNoConversation
 	}
 	c.session.AITitle = cmp.Or(c.session.AITitle, c.titles.own)
@@ -63,7 +79,7 @@ func Read(r io.Reader) (Transcript, error) {
 		c.session.Title, c.session.AITitle = c.customTitle, ""
 	}
 	c.session.LastTurnAt = cmp.Or(c.session.LastTurnAt, c.session.LastPromptAt)
-	return Transcript{c.session, c.verdict(), longLines}, nil
+	return Transcript{c.session, c.verdict(), longLines, c.history, c.revised}, nil
 }
 
 // readLine appends the next line to buffer. Once buffer is over MaxLineBytes, the rest of the line is read and dropped.
@@ -89,13 +105,24 @@ type conversation struct {
 	unfinished string
 	// A slash command counts as a request only if the assistant answers it. Most, such as /exit, are handled by Claude Code itself.
 	command, commandAt string
+
+	history []uint32
+	revised bool
+	// These say whether any entry has a type that Claude Code writes, and whether any holds a message in another form.
+	hasOwnEntry, hasForeignEntry bool
 }
 
 func (c *conversation) add(e *entry) {
 	s := &c.session
-	if e.isQueuedRequest() {
-		e.Type, e.Message.Content = "user", e.Attachment.Prompt
+	c.hasOwnEntry = c.hasOwnEntry || e.Message.Content != nil && (e.Type == "user" || e.Type == "assistant")
+	c.hasForeignEntry = c.hasForeignEntry || e.isForeign()
+	if e.IsSidechain {
+		return
 	}
+	if e.isQueuedRequest() {
+		e.Type, e.Message.Content, e.Origin = "user", e.Attachment.Prompt, e.Attachment.Origin
+	}
+	c.addToHistory(e)
 	switch e.Type {
 	case "user":
 		c.addUser(e)
@@ -109,7 +136,8 @@ func (c *conversation) add(e *entry) {
 		c.customTitle = asTitle(e.CustomTitle)
 	case "system":
 		if e.Subtype == "away_summary" {
-			s.Recap, s.RecapAt = strings.TrimSuffix(e.Content.text(), recapHint), e.Timestamp
+			s.Recap, s.RecapAt = recapHint.ReplaceAllString(e.Content.text(), ""), e.Timestamp
+			c.revised = c.revised || s.Recap != strings.TrimSuffix(e.Content.text(), " (disable recaps in /config)")
 		}
 	}
 	c.titles.addMessage(e.UUID)
@@ -126,12 +154,29 @@ func (c *conversation) add(e *entry) {
 	}
 }
 
+// addToHistory adds an entry's checksum, unless the entry has nothing that a page could show.
+// Only decoded values count, so a copy of the file with other line ends has the same history.
+func (c *conversation) addToHistory(e *entry) {
+	text := e.Message.Content.text() + e.Content.text() + e.Summary + e.AITitle + e.CustomTitle
+	if text == "" && e.Message.Content == nil {
+		return
+	}
+	var sum uint32
+	if len(c.history) > 0 {
+		sum = c.history[len(c.history)-1]
+	}
+	c.history = append(c.history, crc32.Update(sum, crc32.IEEETable, []byte(e.Type+e.UUID+e.Timestamp+text)))
+}
+
 func (c *conversation) addUser(e *entry) {
 	text := e.Message.Content.text()
+	c.revised = c.revised || onceShown.MatchString(text)
 	switch words := ownWords(text); {
 	case e.IsCompactSummary || strings.HasPrefix(text, compactionStart):
 		c.session.Compaction, c.session.CompactionAt = text, e.Timestamp
 	case e.IsMeta || e.Message.Content.has("tool_result"):
+	case !e.Origin.isUser():
+		c.revised = true
 	case words != "":
 		c.addRequest(words, e.Timestamp)
 	case strings.HasPrefix(text, interruptionStart):
@@ -145,7 +190,10 @@ func (c *conversation) addUser(e *entry) {
 
 func (c *conversation) addRequest(words, at string) {
 	s := &c.session
-	s.Title = cmp.Or(s.Title, asTitle(words))
+	// Pasted text is part of the request, but the words that the user typed make a better title.
+	typed := pasted.ReplaceAllString(words, "")
+	words = strings.TrimSpace(pastedTag.ReplaceAllString(words, ""))
+	s.Title = cmp.Or(s.Title, asTitle(typed), asTitle(words))
 	s.LastUserPrompt, s.LastPromptAt = words, at
 	s.TurnCount++
 	c.command, c.replyID, c.unfinished = "", "", "the last request has no reply"

@@ -40,14 +40,15 @@ var session = `{"type":"summary","summary":"Cache repair","leafUuid":"u2"}
 	`{"type":"system","subtype":"away_summary","content":"We mended it. (disable recaps in /config)","timestamp":"T5"}` + "\n" +
 	user("<command-name>/exit</command-name>\n<command-args></command-args>", `"timestamp":"T6",`) +
 	user("<local-command-stdout>Bye</local-command-stdout>", "") +
-	`{"type":"user","message":{"content":"Cut of`
+	user("A task has ended.", `"origin":{"kind":"task-notification"},`) +
+	user("<bash-input>ls</bash-input><bash-stdout>a</bash-stdout><bash-exit-code>0</bash-exit-code>", "")
 
 func TestRead(t *testing.T) {
 	want := digest.Session{
 		Key: "s1", Title: "Repair the cache.", AITitle: "Cache repair", CWD: "/home/ada/shop", Project: "shop", Model: "m1",
 		GitBranches: []string{"main", "fix"}, StartedAt: "T1", EndedAt: "T6", TurnCount: 2,
 		LastUserPrompt: "Now test <b>it</b>.", LastPromptAt: "T3", LastAssistantText: "The tests pass.\n\nAll done.", LastTurnAt: "T4",
-		Compaction: compactionStart + ". The cache was slow.", CompactionAt: "T2", Recap: "We mended it. ", RecapAt: "T5",
+		Compaction: compactionStart + ". The cache was slow.", CompactionAt: "T2", Recap: "We mended it.", RecapAt: "T5",
 	}
 	for _, text := range []string{session, strings.ReplaceAll(session, "\n", "\r\n")} {
 		got, err := Read(strings.NewReader(text))
@@ -93,6 +94,10 @@ func TestWhatFollowsTheLastReplyKeepsItOpen(t *testing.T) {
 		user("<system-reminder> is what?", ""):                                                   "<system-reminder> is what?",
 		user(interruptionStart+"]\n\nUse the other.", ""):                                        "Use the other.",
 		`{"type":"assistant","message":{"model":"<none>","content":"API Error"}}`:                "Mend it.",
+		`{"type":"user","message":{"content":"Cut of`:                                            "Mend it.",
+		user(`Why? <terminal name="zsh">exit 1</terminal>`, `"origin":{"kind":"human"},`):        "Why?",
+		user("<!-- attach: Terminal -->\n> exit 1\n\nWhy?", ""):                                  "Why?",
+		user("<pasted_content id=\"1\">\nexit 1\n</pasted_content id=\"1\">", ""):                "exit 1",
 		toolUse + toolResult:                                                                     "Mend it.",
 		strings.Repeat("x", MaxLineBytes+1):                                                      "Mend it.",
 		user("<command-name>review</command-name><command-args>12</command-args>", "") + toolUse: "/review 12",
@@ -100,6 +105,27 @@ func TestWhatFollowsTheLastReplyKeepsItOpen(t *testing.T) {
 		got, err := Read(strings.NewReader(finished + after))
 		if err != nil || got.Verdict.State != digest.Open || got.Session.LastUserPrompt != wantRequest {
 			t.Errorf("after %.80q: got %+v (error %v)", after, got, err)
+		}
+	}
+}
+
+func TestTypedWordsMakeTheTitle(t *testing.T) {
+	got, err := Read(strings.NewReader(user("<pasted_content id=\"1\">\nexit 1\n</pasted_content id=\"1\">\nWhy?", "")))
+	if s := got.Session; err != nil || s.Title != "Why?" || s.LastUserPrompt != "exit 1\n\nWhy?" {
+		t.Errorf("got %+v (error %v)", s, err)
+	}
+}
+
+func TestUnreadableLogsSayWhy(t *testing.T) {
+	for log, want := range map[string]string{
+		`{"type":"response_item","payload":{"type":"message","role":"user"}}`: "another tool",
+		`{"role":"user","content":"Hello"}`:                                   "another tool",
+		`{"type":"user.message","content":"Hello"}`:                           "another tool",
+		"{}\n" + strings.Replace(user("caf?", ""), "?", "\xe9", 1):            "line 2 is not valid UTF-8",
+		`{"type":"queue-operation","content":"Hello"}`:                        "no conversation",
+	} {
+		if _, err := Read(strings.NewReader(log)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gives the error %v, want %q", log, err, want)
 		}
 	}
 }

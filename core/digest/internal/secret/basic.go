@@ -1,45 +1,47 @@
-package digest
+package secret
 
 import (
 	"strings"
 	"unicode"
+
+	"github.com/unikernel-fabric/summarizer/core/digest/internal/chars"
 )
 
 // findBasicHeader finds the user and password of an "Authorization: Basic" header. Their base64 has mixed
 // case or a digit, which tells it from an ordinary word or a placeholder such as YOUR_TOKEN.
-func findBasicHeader(text string) hit {
+func findBasicHeader(text string) Hit {
 	const header, minLen = "authorization", 4
-	return search(text, []string{"Basic", "basic", "BASIC"}, func(start, end int) (hit, int) {
+	return search(text, []string{"Basic", "basic", "BASIC"}, func(start, end int) (Hit, int) {
 		before := strings.TrimRight(text[:start], " \t\r\n\"'`\\:=,]>")
 		after := text[end:]
 		value := strings.TrimLeftFunc(after, unicode.IsSpace)
-		if len(value) == len(after) || !hasPrefixFold(before[max(len(before)-len(header), 0):], header) {
-			return hit{}, 0
+		if len(value) == len(after) || !chars.HasSuffixFold(before, header) {
+			return Hit{}, 0
 		}
-		token := value[:span(value, alnum|base64Mark)]
-		isWord := span(token, lower) == len(token) || span(token, upper) == len(token)
+		token := value[:(chars.Base64 | chars.Equals).Span(value)]
+		isWord := chars.Lower.Span(token) == len(token) || chars.Upper.Span(token) == len(token)
 		if token != "" && token != "base64" && (len(token) >= minLen && !isWord || hasPassword(value)) {
-			return hit{"basic_auth", start}, 0
+			return Hit{"basic_auth", start}, 0
 		}
-		return hit{}, 0
+		return Hit{}, 0
 	})
 }
 
 // findCurlUser finds a user and password that are given to curl, as in curl -u ada:secret.
-func findCurlUser(text string) hit {
-	return search(text, []string{"curl"}, func(start, _ int) (hit, int) {
+func findCurlUser(text string) Hit {
+	return search(text, []string{"curl"}, func(start, _ int) (Hit, int) {
 		for rest := text[start:]; ; {
 			end := strings.IndexFunc(rest, unicode.IsSpace)
 			if end < 0 {
-				return hit{}, len(text)
+				return Hit{}, len(text)
 			}
 			argument, next := rest[:end], strings.TrimLeftFunc(rest[end:], unicode.IsSpace)
 			endsLine := strings.Contains(rest[end:len(rest)-len(next)], "\n") && !strings.HasPrefix(next, "-") && !strings.ContainsAny(argument[end-1:], "\\^`")
 			if rest = next; endsLine || argument == "|" || argument == "&&" {
-				return hit{}, len(text) - len(rest)
+				return Hit{}, len(text) - len(rest)
 			}
 			if value, found := cutUserOption(rest); found && hasPassword(value) {
-				return hit{"basic_auth", len(text) - len(rest)}, 0
+				return Hit{"basic_auth", len(text) - len(rest)}, 0
 			}
 		}
 	})
@@ -55,8 +57,8 @@ func cutUserOption(s string) (value string, found bool) {
 		}
 	}
 	if found {
-		found = !urlSafe.starts(value) // --user-agent is another option.
-	} else if short := strings.TrimLeft(option, "fgiIkLNOsSv46"); hasPrefixFold(short, "u") {
+		found = !chars.URLSafe.Starts(value) // --user-agent is another option.
+	} else if short := strings.TrimLeft(option, "fgiIkLNOsSv46"); chars.HasPrefixFold(short, "u") {
 		value, found = short[1:], true
 	}
 	return strings.TrimLeft(value, " \t\r\n\\=,\"'"), isOption && found
@@ -65,11 +67,12 @@ func cutUserOption(s string) (value string, found bool) {
 // hasPassword reports whether s starts with user:password. A long, random user counts
 // even with no password, because some services take an API key as the user.
 func hasPassword(s string) bool {
-	s = s[:min(len(s), maxReferenceLen)]
+	const maxLen = 300 // Without a bound, a long word would be read again for each option in it.
+	s = s[:min(len(s), maxLen)]
 	if end := strings.IndexFunc(s, unicode.IsSpace); end >= 0 {
 		s = s[:end]
 	}
 	user, password, found := strings.Cut(s, ":")
 	password = strings.TrimRight(strings.TrimLeft(password, `\"'`), "\\\"'`,.;")
-	return found && (password != "" && !isPlaceholderOrMask(password) || len(user) >= minSecretLen && looksRandom(user))
+	return found && (!isStandIn(password) && !strings.HasPrefix(password, "$(") || looksRandom(user) && !isStandIn(user))
 }

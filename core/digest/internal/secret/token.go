@@ -1,9 +1,11 @@
-package digest
+package secret
 
 import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/unikernel-fabric/summarizer/core/digest/internal/chars"
 )
 
 // A tokenShape describes the tokens of one issuer: a prefix at the start of a
@@ -11,7 +13,7 @@ import (
 type tokenShape struct {
 	kind     string
 	prefixes []string
-	chars    class
+	class    chars.Class
 	minLen   int
 	// accepts, if not nil, is a further test of the longest possible body and
 	// the text after the body. find skips a rejected body, so accepts must
@@ -22,37 +24,39 @@ type tokenShape struct {
 
 // tokenShapes is in order of precedence: sk-ant- comes before sk-.
 var tokenShapes = [...]tokenShape{
-	{kind: "github_token", prefixes: []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_"}, chars: alnum, minLen: 36, accepts: endsWord},
-	{kind: "github_pat", prefixes: []string{"github_pat_"}, chars: alnum | underscore, minLen: 22, accepts: endsWord},
-	{kind: "gitlab_token", prefixes: []string{"glpat-"}, chars: urlSafe, minLen: 20, accepts: endsWord},
-	{kind: "anthropic_api_key", prefixes: []string{"sk-ant-"}, chars: urlSafe, minLen: 20, accepts: endsWordUnlessSlug},
-	{kind: "openai_api_key", prefixes: []string{"sk-"}, chars: urlSafe, minLen: 20, accepts: endsWordUnlessSlug},
-	{kind: "stripe_key", prefixes: []string{"sk_live_", "sk_test_", "rk_live_", "rk_test_"}, chars: alnum, minLen: 16, accepts: endsWord},
-	{kind: "npm_token", prefixes: []string{"npm_"}, chars: alnum, minLen: 30, accepts: endsWord},
-	{kind: "pypi_token", prefixes: []string{"pypi-"}, chars: urlSafe, minLen: 32},
-	{kind: "huggingface_token", prefixes: []string{"hf_"}, chars: alnum, minLen: 30, accepts: endsWord},
-	{kind: "sendgrid_key", prefixes: []string{"SG."}, chars: urlSafe, minLen: 20, accepts: hasSecondPart},
-	{kind: "slack_token", prefixes: []string{"xoxb-", "xoxa-", "xoxp-", "xoxr-", "xoxs-", "xapp-"}, chars: alnum | hyphen, minLen: 10, accepts: endsWord},
-	{kind: "google_api_key", prefixes: []string{"AIza"}, chars: urlSafe, minLen: 35, accepts: endsWord, exact: true},
-	{kind: "google_oauth_refresh_token", prefixes: []string{"1//0"}, chars: urlSafe, minLen: 20, accepts: endsWord},
-	{kind: "json_web_token", prefixes: []string{"eyJ"}, chars: urlSafe, minLen: 10, accepts: hasClaims},
+	{kind: "github_token", prefixes: []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_"}, class: chars.Alnum, minLen: 36, accepts: endsWord},
+	{kind: "github_pat", prefixes: []string{"github_pat_"}, class: chars.Alnum | chars.Underscore, minLen: 22, accepts: endsWord},
+	{kind: "gitlab_token", prefixes: []string{"glpat-"}, class: chars.URLSafe, minLen: 20, accepts: endsWord},
+	{kind: "anthropic_api_key", prefixes: []string{"sk-ant-"}, class: chars.URLSafe, minLen: 20, accepts: endsWordUnlessSlug},
+	{kind: "openai_api_key", prefixes: []string{"sk-"}, class: chars.URLSafe, minLen: 20, accepts: endsWordUnlessSlug},
+	{kind: "stripe_key", prefixes: []string{"sk_live_", "sk_test_", "rk_live_", "rk_test_"}, class: chars.Alnum, minLen: 16, accepts: endsWord},
+	{kind: "npm_token", prefixes: []string{"npm_"}, class: chars.Alnum, minLen: 30, accepts: endsWord},
+	{kind: "pypi_token", prefixes: []string{"pypi-"}, class: chars.URLSafe, minLen: 32},
+	{kind: "huggingface_token", prefixes: []string{"hf_"}, class: chars.Alnum, minLen: 30, accepts: endsWord},
+	{kind: "sendgrid_key", prefixes: []string{"SG."}, class: chars.URLSafe, minLen: 20, accepts: hasSecondPart},
+	{kind: "slack_token", prefixes: []string{"xoxb-", "xoxa-", "xoxp-", "xoxr-", "xoxs-", "xapp-"}, class: chars.Alnum | chars.Hyphen, minLen: 10, accepts: endsWord},
+	{kind: "slack_webhook", prefixes: []string{"hooks.slack.com/"}, class: chars.URLSafe | chars.Base64, minLen: 40},
+	{kind: "discord_webhook", prefixes: []string{"discord.com/api/", "discordapp.com/api/"}, class: chars.URLSafe | chars.Base64, minLen: 50, accepts: isWebhook},
+	{kind: "google_api_key", prefixes: []string{"AIza"}, class: chars.URLSafe, minLen: 35, accepts: endsWord, exact: true},
+	{kind: "google_oauth_refresh_token", prefixes: []string{"1//0"}, class: chars.URLSafe, minLen: 20, accepts: endsWord},
+	{kind: "json_web_token", prefixes: []string{"eyJ"}, class: chars.URLSafe, minLen: 10, accepts: hasClaims},
 }
 
-func (s *tokenShape) find(text string) hit {
-	return search(text, s.prefixes, func(start, end int) (hit, int) {
+func (s *tokenShape) find(text string) Hit {
+	return search(text, s.prefixes, func(start, end int) (Hit, int) {
 		prefix := text[start:end]
 		if !canStartAfter(text[:start]) || prefix == "sk-" && strings.HasPrefix(text[start:], "sk-ant-") {
-			return hit{}, 0
+			return Hit{}, 0
 		}
 		body, after := s.cutBody(text[end:])
 		switch {
 		case len(body) >= s.minLen && (s.accepts == nil || s.accepts(s, body, after)):
-			return hit{s.kind, start}, 0
+			return Hit{s.kind, start}, 0
 		case s.exact:
-			return hit{}, 0
+			return Hit{}, 0
 		}
 		// A token that starts inside this body would fail too, unless its prefix reaches past the body's end.
-		return hit{}, len(text) - len(after) - len(prefix)
+		return Hit{}, len(text) - len(after) - len(prefix)
 	})
 }
 
@@ -62,14 +66,14 @@ func (s *tokenShape) cutBody(text string) (body, after string) {
 	if s.exact {
 		window = text[:min(len(text), s.minLen)]
 	}
-	n := span(window, s.chars)
+	n := s.class.Span(window)
 	return text[:n], text[n:]
 }
 
 // canStartAfter reports whether the text before ends at a word boundary, where a token may start.
 func canStartAfter(before string) bool {
 	prev, _ := utf8.DecodeLastRuneInString(before)
-	return !endsInWord(before) || isUnspaced(prev)
+	return !chars.EndsInWord(before) || isUnspaced(prev)
 }
 
 // isUnspaced reports whether r belongs to a script, such as Chinese, in which
@@ -82,14 +86,14 @@ func isUnspaced(r rune) bool {
 // or at a hyphen far enough into the body for the token to have its minimum length.
 func endsWord(s *tokenShape, body, after string) bool {
 	next, _ := utf8.DecodeRuneInString(after)
-	return !isWordChar(next) || isUnspaced(next) || strings.Contains(body[s.minLen-1:], "-")
+	return !chars.IsWord(next) || isUnspaced(next) || strings.Contains(body[s.minLen-1:], "-")
 }
 
 // endsWordUnlessSlug is endsWord, except that it rejects a slug such as sk-learn-pipeline-notes:
 // lower-case words joined by hyphens, each too short to be a key.
 func endsWordUnlessSlug(s *tokenShape, body, after string) bool {
 	for word := range strings.SplitSeq(body, "-") {
-		if len(word) >= s.minLen || span(word, lower) < len(word) {
+		if len(word) >= s.minLen || chars.Lower.Span(word) < len(word) {
 			return endsWord(s, body, after)
 		}
 	}
@@ -113,5 +117,11 @@ func hasClaims(s *tokenShape, _, after string) bool {
 		return false
 	}
 	claims, after := s.cutBody(after)
-	return len(claims) >= s.minLen && dot.starts(after)
+	return len(claims) >= s.minLen && chars.Dot.Starts(after)
+}
+
+// isWebhook reports whether a path of Discord's API is that of a webhook, with its token after its number.
+func isWebhook(_ *tokenShape, body, _ string) bool {
+	_, hook, _ := strings.Cut(body, "webhooks/")
+	return strings.Contains(hook, "/")
 }
