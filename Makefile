@@ -99,7 +99,7 @@ dist-%: NAME = summarizer-$(VERSION)-$*
 dist-%: guest
 	rm -rf $(DIST)/$(NAME) && mkdir -p $(DIST)/$(NAME)
 	GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) $(BUILD) -ldflags='-s -w' -o $(DIST)/$(NAME)/summarizer ./cmd/summarizer
-	cp -R $(GUESTS) agent.yaml config.json README.md docs $(DIST)/$(NAME)
+	cp -R $(GUESTS) agent.yaml config.json README.md CHANGELOG.md docs $(DIST)/$(NAME)
 	$(if $(OPS),cp -R bin/image-$(word 2,$(subst -, ,$*)) $(DIST)/$(NAME)/dist,@echo "ops is not installed, so this archive has no image")
 	tar -czf $(DIST)/$(NAME).tar.gz -C $(DIST) $(NAME)
 	rm -r $(DIST)/$(NAME)

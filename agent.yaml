@@ -121,6 +121,7 @@ operations:
             - name: name
               type: string
               description: What its passages call the document. The default is its index, from 0.
+              max_length: 500
             - name: format
               type: string
               description: How the text is written. auto finds all but markdown.
@@ -192,7 +193,7 @@ operations:
         description: How many words the passages have.
       - name: warning
         type: string
-        description: Present when a document could not be read, other language rules were used than expected, the best match was cut, or part of the request was ignored.
+        description: Present when a document could not be read, other language rules were used than expected, a limit cut the passages short, or part of the request was ignored.
         required: false
     examples:
       - request:
@@ -237,7 +238,7 @@ operations:
           fields:
             - name: code
               type: string
-              enum: [SUMMARY_EMPTY, SUMMARY_TOO_LONG]
+              enum: [SUMMARY_EMPTY, SUMMARY_TOO_LONG, TEMPLATE_KEY_MISSING]
             - name: severity
               type: string
               enum: [error, warning]

@@ -114,12 +114,31 @@ func TestStoredManifestStillMakesAnImage(t *testing.T) {
 	run(t, ".", "env", "AGENT_TOKEN="+testkit.Token, summarizer(t), "manifest", "verify", url, "--manifest", "../manifest/testdata/v1/agent.yaml")
 }
 
-func TestImageWarnsOfAnOpenSlowOrDoomedGuest(t *testing.T) {
+func TestManifestWithAskStillMakesAnImage(t *testing.T) {
+	t.Parallel()
+	testkit.Require(t, tool.Ops, tool.QEMU)
+	const stored = "../manifest/testdata/v1/with-ask.yaml"
+	image := filepath.Join(t.TempDir(), "summarizer.img")
+	run(t, ".", summarizer(t), "image", "--manifest", stored, "--out", image)
+	run(t, ".", summarizer(t), "manifest", "verify", bootCommand(t, image).awaitURL(t), "--manifest", stored)
+}
+
+func TestImageRefusesAProgramThatIgnoresItsToken(t *testing.T) {
+	t.Parallel()
+	testkit.Require(t, tool.Ops, tool.QEMU)
+	image := filepath.Join(t.TempDir(), "open.img")
+	log, err := output(workDir, summarizer(t), "image", "--agent", buildGuest(t, "./testdata/bare"), "--out", image, "--env", "TOKEN_SHA256="+testkit.TokenHash)
+	if _, statErr := os.Stat(image); err == nil || statErr == nil || !strings.Contains(log, "got 200, want 401") {
+		t.Errorf("want a refusal and no image, got the error %v:\n%s", err, log)
+	}
+}
+
+func TestImageWarnsOfASlowOrDoomedGuest(t *testing.T) {
 	t.Parallel()
 	testkit.Require(t, tool.Ops)
 	dir := t.TempDir()
 	run(t, ".", "env", "CGO_ENABLED=0", "GOOS=linux", "GOARCH=amd64", "GOAMD64=v2", "go", "build", "-o", dir+"/guest", "./testdata/empty")
-	p := start(t, exec.Command(summarizer(t), "image", "--agent", dir+"/guest", "--out", dir+"/guest.img", "--env", "TOKEN_SHA256="+testkit.TokenHash))
-	p.await(t, "(?s)warning: .* must check TOKEN_SHA256 itself.*warning: .* without the loader.*warning: .* GOAMD64=v2")
+	p := start(t, exec.Command(summarizer(t), "image", "--agent", dir+"/guest", "--out", dir+"/guest.img"))
+	p.await(t, "(?s)warning: .* without the loader.*warning: .* GOAMD64=v2")
 	p.wantExit(t, 0)
 }

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/unikernel-fabric/summarizer/agent/token"
 	"github.com/unikernel-fabric/summarizer/internal/vm/arch"
 )
 
@@ -53,15 +52,8 @@ func loadGuest(ctx context.Context, path string, want arch.Arch, progress io.Wri
 	return guest{program, found}, nil
 }
 
-// serverFunction is in every program that serves with agent/server. Go keeps the names of functions even in a stripped program.
-const serverFunction = "summarizer/agent/server.(*Agent).ListenAndServe"
-
-// warnings says whether the program may ignore its token, and how a Go program should have been built.
-func (g guest) warnings(settings Settings) (warnings []string) {
-	if settings.Env[token.Variable] != "" && !bytes.Contains(g.program, []byte(serverFunction)) {
-		warnings = append(warnings, "does not use agent/server, so it must check "+token.Variable+" itself, or it is open to anyone under Nomad. "+
-			"`summarizer boot` checks tokens for it and hides that: run the program alone, and try `manifest verify` with AGENT_TOKEN set")
-	}
+// warnings says how a Go program should have been built.
+func (g guest) warnings() (warnings []string) {
 	info, err := buildinfo.Read(bytes.NewReader(g.program))
 	if err != nil {
 		return warnings

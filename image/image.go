@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/unikernel-fabric/summarizer/agent/token"
 	"github.com/unikernel-fabric/summarizer/internal/files/atomicfile"
 	"github.com/unikernel-fabric/summarizer/internal/vm/arch"
 	"github.com/unikernel-fabric/summarizer/internal/vm/imagefile"
@@ -28,8 +29,8 @@ type Options struct {
 }
 
 // Build writes the image with its kernel, manifest and checksums. If it fails, the files that were
-// there are untouched. It refuses a guest that was built with another manifest. It writes a warning
-// to Progress if the guest will start slowly or not at all, or may ignore its token.
+// there are untouched. It refuses a guest that was built with another manifest, and one that ignores
+// its token. It writes a warning to Progress if the guest will start slowly or not at all.
 func Build(ctx context.Context, o Options) error {
 	progress := cmp.Or(o.Progress, io.Discard)
 	if info, err := os.Stat(o.Out); err == nil && info.IsDir() {
@@ -50,7 +51,7 @@ func Build(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
-	warnings := guest.warnings(settings)
+	warnings := guest.warnings()
 	if warning, err := checkEmbeddedManifest(guest.program, manifestText); err != nil {
 		return fmt.Errorf("%s %w", o.Agent, err)
 	} else if warning != "" {
@@ -71,6 +72,11 @@ func Build(ctx context.Context, o Options) error {
 	}
 	if err := imagefile.CheckDisk(bytes.NewReader(disk), int64(len(disk))); err != nil {
 		return fmt.Errorf("ops made a damaged image: %w", err)
+	}
+	if settings.Env[token.Variable] != "" {
+		if err := tryToken(ctx, guest, o.Manifest, disk, kernel); err != nil {
+			return fmt.Errorf("%s was not seen to check %s, so its image could be open to anyone: %w", o.Agent, token.Variable, err)
+		}
 	}
 	return install(o.Out, disk, kernel, manifestText)
 }

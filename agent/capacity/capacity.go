@@ -10,6 +10,9 @@ const (
 	// MaxBodyBytes is the largest request body: some thirty times a 10,000-word document.
 	MaxBodyBytes = 2 << 20
 
+	// MaxAnswerBytes is the largest response. It has room for a body of the largest size twice over, with every byte escaped.
+	MaxAnswerBytes = 32 << 20
+
 	// MinMemoryMiB is the least memory in which an agent has been seen to start, on the machine of `ops run`.
 	MinMemoryMiB = 24
 	// MinMicroVMMiB is the least memory on the amd64 machine of `summarizer boot` and of the Nomad job.

@@ -14,6 +14,8 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/valyala/fasthttp"
+
 	"github.com/unikernel-fabric/summarizer/agent/server/internal/conn"
 )
 
@@ -80,6 +82,9 @@ func (a *Agent) Call(name string, body []byte) ([]byte, error) {
 		}
 		answer, err := op.answer(request)
 		if err != nil {
+			return nil, err
+		}
+		if _, err := writeTo(&smallBody{response: new(fasthttp.Response)}, answer.writeJSON); err != nil {
 			return nil, err
 		}
 		return answer.JSON(), nil

@@ -5,6 +5,8 @@ import (
 	"io"
 
 	"github.com/valyala/fasthttp"
+
+	"github.com/unikernel-fabric/summarizer/agent/capacity"
 )
 
 // An Answer is a result that has yet to be written. Escapes can make JSON ten times the size
@@ -51,20 +53,24 @@ func (s *server) send(ctx *fasthttp.RequestCtx, answer Answer, bodyBytes int) er
 		ctx.Response.Header.Set(fasthttp.HeaderCacheControl, "no-cache")
 	}
 	ctx.SetContentType(contentType)
-	size, _ := writeTo(&smallBody{response: &ctx.Response}, write)
-	if size <= smallBytes {
-		return nil
-	}
-	// What the answer keeps alive is no larger than its JSON, unless it points into the request's body.
-	held, err := s.budget.answers.take(s.admission, max(int(size), bodyBytes))
-	if err != nil {
+	size, err := writeTo(&smallBody{response: &ctx.Response}, write)
+	if size <= smallBytes || err != nil {
 		return err
 	}
-	ctx.SetBodyStream(&answerStream{write, held}, int(size))
+	// What the answer keeps alive is no larger than its JSON, unless it points into the request's body.
+	var held share
+	if !s.budget.readers.MakeRoom(s.admission, func() bool {
+		held, err = s.budget.answers.take(s.admission, max(int(size), bodyBytes))
+		return err == nil
+	}) {
+		return err
+	}
+	ctx.SetBodyStream(&answerStream{write, held, s.budget.readers.Add(connOf(ctx).Drop)}, int(size))
 	return nil
 }
 
 // A smallBody is a writer that fills the response's body, until the bytes written are more than smallBytes.
+// It fails once they are more than any answer may have.
 type smallBody struct {
 	response *fasthttp.Response
 	size     int
@@ -74,6 +80,8 @@ func (b *smallBody) Write(p []byte) (int, error) {
 	b.size += len(p)
 	if b.size <= smallBytes {
 		b.response.AppendBody(p)
+	} else if b.size > capacity.MaxAnswerBytes {
+		return 0, errLargeAnswer
 	}
 	return len(p), nil
 }
@@ -83,6 +91,7 @@ func (b *smallBody) Write(p []byte) (int, error) {
 type answerStream struct {
 	write func(*Writer)
 	share share
+	done  func()
 }
 
 func (a *answerStream) WriteTo(out io.Writer) (int64, error) { return writeTo(out, a.write) }
@@ -93,5 +102,6 @@ func (a *answerStream) Read([]byte) (int, error) { return 0, io.ErrNoProgress }
 
 func (a *answerStream) Close() error {
 	a.share.release()
+	a.done()
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/unikernel-fabric/summarizer/agent/capacity"
 	"github.com/unikernel-fabric/summarizer/agent/protocol"
 	"github.com/unikernel-fabric/summarizer/agent/server/internal/conn"
 )
@@ -18,10 +19,11 @@ const minFreeBytes = 20 << 20
 
 // A budget is all the memory that requests may hold. Each share is taken before it is allocated.
 type budget struct {
-	ordinary, large *pool         // for request bodies
-	workers         *pool         // for CPUs, since working on a body takes several times the body's size
-	answers         *pool         // for large answers that their clients have yet to read
-	freeMemory      func() uint64 // returns the free bytes of the whole guest
+	ordinary, large *pool            // for request bodies
+	workers         *pool            // for CPUs, since working on a body takes several times the body's size
+	answers         *pool            // for large answers that their clients have yet to read
+	readers         capacity.Readers // the clients of those answers
+	freeMemory      func() uint64    // returns the free bytes of the whole guest
 }
 
 func newBudget(lim limits) *budget {

@@ -28,6 +28,7 @@ var (
 	errNotHTTP     = &Error{Status: 400, Message: "the request is not valid HTTP/1.1"}
 	errInvalidText = &Error{Status: 400, Message: "the body is not valid UTF-8 text"}
 	errLargeHeader = errorf(431, "the header is over the limit of %d KiB", maxHeaderBytes>>10)
+	errLargeAnswer = &Error{Status: 422, Message: "the answer would be over the limit of 32 MiB: ask for less"}
 	errPanic       = &Error{Status: 500, Message: "internal error: the agent's log has the details"}
 
 	// errTooLarge is for the callers of [NewRequest], who look for an *Error.

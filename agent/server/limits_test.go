@@ -146,6 +146,29 @@ func TestUnreadAnswerIsGivenUp(t *testing.T) {
 	}
 }
 
+func TestASlowReaderGivesWay(t *testing.T) {
+	r := start(t, patient)
+	request := testkit.Post("/echo", `{"text":"`+strings.Repeat("<", 2_000_000)+`"}`)
+	slow := testkit.Open(t, r.url, request)
+	if _, err := slow.Read(make([]byte, 1)); err != nil {
+		t.Fatal(err)
+	}
+	testkit.Want(t, r.url, 200, request)
+	testkit.Eventually(t, "the slow reader is dropped", func() bool { return r.connections.Count() == 0 })
+}
+
+func TestAnAnswerIsBounded(t *testing.T) {
+	endless := Agent{Operations: []Operation{{Path: "/endless", Run: func(*Request) (Answer, error) {
+		return Answer{Members: func(w *Writer) { w.String("text", strings.Repeat("<", capacity.MaxAnswerBytes/6+1)) }}, nil
+	}}}}
+	s := newEcho(t, nil, io.Discard)
+	s.addRoutes(&endless)
+	testkit.Want(t, startServer(t, s).url, 422, testkit.Post("/endless", "{}"))
+	if _, err := endless.Call("", []byte("{}")); err != errLargeAnswer {
+		t.Errorf("Call gives the error %v", err)
+	}
+}
+
 func TestIdleConnectionsMakeRoom(t *testing.T) {
 	r := start(t, func(lim *limits) { patient(lim); lim.Connections = 4 })
 	finish := stall(t, r.url, padded(100<<10))

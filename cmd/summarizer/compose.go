@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -12,7 +13,7 @@ import (
 )
 
 func composeCommand() *cobra.Command {
-	var c composer
+	c := composer{sweeper: composestore.Sweeper{}}
 	cmd := &cobra.Command{
 		Use:   "compose FILE...",
 		Short: "Give Markdown records a one-line summary, or check the ones they have",
@@ -63,6 +64,7 @@ type composer struct {
 	omitName             bool // The only output is one file's summary, which is printed without the file's name.
 
 	schemas          *composestore.SchemaCache
+	sweeper          composestore.Sweeper
 	checked, written int
 	failed           bool
 }
@@ -109,6 +111,7 @@ func (c *composer) file(path string) error {
 		c.report(fmt.Errorf("%s: skipped, since its %s is unusable", name, composestore.SchemasFile))
 	case c.write:
 		c.checked++
+		c.sweeper.SweepBeside(path)
 		return c.writeSummary(path, *schemas, record)
 	default:
 		return c.printSummary(name, c.compose(*schemas, record))
@@ -139,7 +142,9 @@ func (c *composer) writeSummary(path string, schemas compose.Schemas, record com
 		return nil
 	}
 	result, err := composestore.AddSummary(path, func(latest compose.Record) compose.Result { return c.compose(schemas, latest) })
-	if err != nil {
+	if errors.Is(err, composestore.ErrHasSummary) && !c.isExplicit {
+		return nil
+	} else if err != nil {
 		c.report(fmt.Errorf("%s: no summary added: %w", path, err))
 		return nil
 	}

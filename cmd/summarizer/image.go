@@ -81,13 +81,16 @@ func buildImage(ctx context.Context, cmd *cobra.Command, options image.Options) 
 	return image.Build(ctx, options)
 }
 
+// tightened lists the fields whose contract a release has changed on purpose, as CHANGELOG.md says.
+var tightened = []string{"ask.inputs.documents[].name", "compose.outputs.issues[].code"}
+
 // upgraded lets the summariser's manifest from an earlier release still make an image. It returns the
-// built-in guest's manifest with the stored resources and port, if no client of the stored one would break.
+// built-in guest's manifest with the stored resources and port, if nothing else would break a client of the stored one.
 func upgraded(cmd *cobra.Command, stored *manifest.Manifest) *manifest.Manifest {
 	current := builtInManifest()
 	current.Resources, current.Runtime.Port = stored.Resources, stored.Runtime.Port
 	changes := manifest.Diff(stored, current)
-	if len(changes) == 0 || slices.ContainsFunc(changes, func(c manifest.Change) bool { return c.Breaking }) {
+	if len(changes) == 0 || slices.ContainsFunc(changes, func(c manifest.Change) bool { return c.Breaking && !slices.Contains(tightened, c.Path) }) {
 		return stored
 	}
 	cmd.PrintErrln("warning: the built-in guest offers more than this manifest says, so the image gets the guest's manifest, with these resources and this port")

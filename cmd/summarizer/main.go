@@ -33,6 +33,7 @@ func main() {
 
 // run returns the exit status.
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	stdout, stderr = textWriter{stdout}, textWriter{stderr}
 	root := rootCommand()
 	root.SetArgs(args)
 	root.SetIn(stdin)
@@ -55,7 +56,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		fmt.Fprintf(stderr, "summarizer: %v\nRun '%s --help' for usage.\n", err, cmd.CommandPath())
 		return exitUsage
 	case invalid:
-		fmt.Fprintln(stderr, problems) // There is no prefix, so that an editor can jump to each line.
+		printProblemLines(stderr, problems) // There is no prefix, so that an editor can jump to each line.
 	case !errors.Is(err, errReported):
 		fmt.Fprintf(stderr, "summarizer: %v\n", err)
 	}

@@ -79,7 +79,7 @@ func diffCommand() *cobra.Command {
 					verdict = "breaking"
 					breaking++
 				}
-				fmt.Fprintf(cmd.OutOrStdout(), "%s: %s: %s\n", verdict, change.Path, change.Message)
+				fmt.Fprintf(cmd.OutOrStdout(), "%s: %s: %s\n", verdict, printable(change.Path), printable(change.Message))
 			}
 			if len(changes) == 0 {
 				cmd.PrintErrln("no changes")

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -39,7 +40,7 @@ func validateCommand() *cobra.Command {
 			warnIfSmall(cmd, m)
 			printWarnings(cmd, path, m)
 			if !*asJSON {
-				fmt.Fprintln(cmd.OutOrStdout(), path, "is valid")
+				fmt.Fprintln(cmd.OutOrStdout(), printable(path), "is valid")
 			}
 		}
 		return failure
@@ -64,8 +65,14 @@ func printProblems(cmd *cobra.Command, path string, err error, asJSON bool) {
 	case asJSON:
 		printJSON(cmd, problemJSON{File: path, Line: 1, Column: 1, Message: err.Error()})
 	case wasRead:
-		fmt.Fprintln(cmd.OutOrStdout(), problems)
+		printProblemLines(cmd.OutOrStdout(), problems)
 	default:
-		cmd.PrintErrln("summarizer:", err)
+		cmd.PrintErrln("summarizer:", printable(err.Error()))
+	}
+}
+
+func printProblemLines(out io.Writer, problems manifest.Problems) {
+	for _, problem := range problems {
+		fmt.Fprintln(out, printable(problem.String()))
 	}
 }

@@ -1,8 +1,11 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
+	"os"
 	"strconv"
 	"strings"
 	"unicode"
@@ -33,8 +36,7 @@ func printAnswer(cmd *cobra.Command, file string, answer server.Answer) error {
 // printError reports a failure that does not end the command.
 func printError(cmd *cobra.Command, err error) { cmd.PrintErrln(printable(err.Error())) }
 
-// printable writes out the control characters of s as escapes, so that a file's
-// name or text can neither drive the terminal nor forge a line.
+// printable writes out the control characters of s as escapes, line breaks and tabs included, so that a file's name or text cannot forge a line.
 func printable(s string) string {
 	var b strings.Builder
 	for _, r := range s {
@@ -45,4 +47,35 @@ func printable(s string) string {
 		}
 	}
 	return b.String()
+}
+
+// A textWriter is the command's standard output or error. It writes out each character that could drive
+// a terminal or reorder a line as an escape such as \u202e. In JSON, that escape stands for the same character.
+type textWriter struct{ raw io.Writer }
+
+func (w textWriter) Write(p []byte) (int, error) {
+	var text bytes.Buffer
+	for _, r := range string(bytes.ReplaceAll(p, []byte("\r\n"), []byte("\n"))) {
+		reordersOrBreaks := '\u2028' <= r && r <= '\u202e' || '\u2066' <= r && r <= '\u2069'
+		if reordersOrBreaks || unicode.IsControl(r) && r != '\n' && r != '\t' {
+			fmt.Fprintf(&text, `\u%04x`, r)
+		} else {
+			text.WriteRune(r)
+		}
+	}
+	if _, err := text.WriteTo(w.raw); err != nil {
+		return 0, err
+	}
+	return len(p), nil
+}
+
+// terminal returns the terminal that an output of the command goes to, or nil.
+func terminal(output io.Writer) *os.File {
+	text, _ := output.(textWriter)
+	if file, ok := text.raw.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode()&os.ModeCharDevice != 0 {
+			return file
+		}
+	}
+	return nil
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"os"
 	"strings"
 )
 
@@ -14,10 +13,8 @@ type progress struct {
 }
 
 func newProgress(stderr io.Writer) *progress {
-	if file, ok := stderr.(*os.File); ok {
-		if info, err := file.Stat(); err == nil && info.Mode()&os.ModeCharDevice != 0 {
-			return &progress{out: stderr}
-		}
+	if screen := terminal(stderr); screen != nil {
+		return &progress{out: screen}
 	}
 	return &progress{out: io.Discard}
 }

@@ -141,3 +141,19 @@ func headingsOf(ref unitRef) (headings []string) {
 	slices.Reverse(headings)
 	return headings
 }
+
+// citable returns how many of the first passages an answer has room to cite. A budget counts only the passages' texts,
+// and without this bound a small request could have its names and headings repeated a thousand times.
+func citable(passages []Passage) int {
+	room := 256 << 10
+	for i, p := range passages {
+		room -= len(p.Document) + len(p.Time)
+		for _, heading := range p.Headings {
+			room -= len(heading)
+		}
+		if room < 0 && i > 0 {
+			return i
+		}
+	}
+	return len(passages)
+}

@@ -132,11 +132,15 @@ func (s *Search) Result() Result {
 	if s.opts.MaxPassages > 0 {
 		result.Passages = result.Passages[:min(len(result.Passages), s.opts.MaxPassages)]
 	}
-	for _, passage := range result.Passages {
-		result.WordCount += word.Count(passage.Text)
-	}
 	if len(best) > 0 {
 		result.Warning = best[0].source.Warning
+	}
+	if cited := citable(result.Passages); cited < len(result.Passages) {
+		result.Passages = result.Passages[:cited]
+		result.Warning = read.JoinWarnings(result.Warning, "the passages were cut short, since their names and headings came to over 256 KiB")
+	}
+	for _, passage := range result.Passages {
+		result.WordCount += word.Count(passage.Text)
 	}
 	if chosen.cut != nil {
 		result.Warning = read.JoinWarnings(result.Warning, "the best match does not fit, so it was cut")

@@ -17,6 +17,9 @@ const (
 	SummaryTooLong   Code = "SUMMARY_TOO_LONG"
 )
 
+// TemplateKeyMissing is the code for each key of a template that a record lacks, which leaves a gap in its summary.
+const TemplateKeyMissing Code = "TEMPLATE_KEY_MISSING"
+
 // A Severity says whether an issue should fail a check.
 type Severity string
 

@@ -64,7 +64,13 @@ func Compose(req Request) (Result, error) {
 // between words, and never inside a link.
 func Default(schemas Schemas, record Record) Result {
 	if template := schemas.template(record.typeName()); template != "" {
-		return newResult(cutToLength(renderTemplate(template, record.front)), SourceTemplate)
+		text, missing := renderTemplate(template, record.front)
+		result := newResult(cutToLength(text), SourceTemplate)
+		for _, key := range missing {
+			message := fmt.Sprintf("the template has the key %.60q, and the record does not", key)
+			result.Issues = append(result.Issues, Issue{Code: TemplateKeyMissing, Severity: SeverityWarning, Message: message})
+		}
+		return result
 	}
 	return newResult(cutToLength(collapsedPrefix(firstParagraph(record.body), draftLen)), SourceBody)
 }

@@ -37,7 +37,7 @@ func TestSourceAndIssues(t *testing.T) {
 		{name: "the stored summary is ignored", want: "Body.", source: compose.SourceBody},
 		{name: "template", dbMD: store("{a}"), want: "A", source: compose.SourceTemplate},
 		{name: "template is cut", dbMD: store(long), want: long[:len(long)-len("é")], source: compose.SourceTemplate},
-		{name: "empty template does not fall back", dbMD: store("{b}"), source: compose.SourceTemplate, code: compose.SummaryEmpty},
+		{name: "empty template does not fall back", dbMD: store("{b}"), source: compose.SourceTemplate, code: compose.SummaryEmpty + compose.TemplateKeyMissing},
 		{name: "explicit wins", dbMD: store("{a}"), summary: new(" by\n hand "), want: "by hand", source: compose.SourceExplicit},
 		{name: "explicit is never cut", summary: &long, want: long, source: compose.SourceExplicit, code: compose.SummaryTooLong},
 		{name: "explicit and blank", summary: new(" "), source: compose.SourceExplicit, code: compose.SummaryEmpty},
@@ -58,19 +58,19 @@ func TestSourceAndIssues(t *testing.T) {
 
 func TestValues(t *testing.T) {
 	tests := []struct{ yaml, want string }{
-		{`-0`, "0"},
+		{`-0`, "-0"},
 		{`-12`, "-12"},
 		{`-007`, "-007"},
-		{`-0x10`, "-16"},
-		{`0b101`, "5"},
+		{`-0x10`, "-0x10"},
+		{`0b101`, "0b101"},
 		{`0x1_F`, "0x1_F"},
 		{`0xFFFFFFFFFFFFFFFFFF`, "0xFFFFFFFFFFFFFFFFFF"},
-		{`.5`, "0.5"},
+		{`.5`, ".5"},
 		{`0.00001`, "0.00001"},
-		{`0.0000015`, "1.5e-6"},
-		{`1e15`, "1000000000000000.0"},
+		{`0.0000015`, "0.0000015"},
+		{`1e15`, "1e15"},
 		{`1e16`, "1e16"},
-		{`-.INF`, "-.inf"},
+		{`-.INF`, "-.INF"},
 		{`inf`, "inf"},
 		{`1e999`, "1e999"},
 		{`1.2.3`, "1.2.3"},
@@ -78,8 +78,11 @@ func TestValues(t *testing.T) {
 		{`"1.50"`, "1.50"},
 		{`'null'`, "null"},
 		{`!!str 1.50`, "1.50"},
-		{`!!float 1`, "1.0"},
-		{`!!int "0x10"`, "16"},
+		{`!!float 1`, "1"},
+		{`1.10`, "1.10"},
+		{`1234e56`, "1234e56"},
+		{`+441632960000`, "+441632960000"},
+		{`!!int "0x10"`, "0x10"},
 		{`!list [a]`, ""},
 		{"|\n  one\n  two", "one two"},
 
@@ -105,6 +108,30 @@ func TestValues(t *testing.T) {
 		got := mustCompose(t, compose.Request{Document: record("v: " + tt.yaml), DBMD: store("{v}")})
 		if got.Summary != tt.want {
 			t.Errorf("v: %s renders as %q, want %q", tt.yaml, got.Summary, tt.want)
+		}
+	}
+}
+
+func TestKeysThatTheRecordLacksAreIssues(t *testing.T) {
+	got := mustCompose(t, compose.Request{Document: record("a: 1\nblank:"), DBMD: store("{a} {b} {blank} {} {b} {c}")})
+	var messages []string
+	for _, issue := range got.Issues {
+		messages = append(messages, string(issue.Code)+": "+issue.Message)
+	}
+	want := []string{`TEMPLATE_KEY_MISSING: the template has the key "b", and the record does not`, `TEMPLATE_KEY_MISSING: the template has the key "c", and the record does not`}
+	if got.Summary != "1" || !slices.Equal(messages, want) {
+		t.Errorf("got %q with %q, want %q", got.Summary, messages, want)
+	}
+}
+
+func TestARuleIsNotStrayFrontMatter(t *testing.T) {
+	for note, isTaken := range map[string]bool{
+		"Lunch is at one.\n\n---\nNote: bring a fork.\n":          true,
+		"Lunch is at one.\n\n---\n\nNote: bring a fork.\n\n---\n": true,
+		"<!-- draft -->\n---\ntitle: Lunch\n---\nIt is at one.\n": false,
+	} {
+		if _, err := compose.Insert(note, "Lunch"); (err == nil) != isTaken {
+			t.Errorf("Insert(%q) gives the error %v", note, err)
 		}
 	}
 }

@@ -53,11 +53,22 @@ func Insert(file, summary string) (string, error) {
 func hasStrayMark(file string) bool {
 	const maxLines = 5
 	rest := strings.TrimPrefix(file, byteOrderMark)
-	for range maxLines {
+	for i := range maxLines {
 		var line string
 		line, rest, _ = strings.Cut(strings.TrimSpace(rest), "\n")
-		if strings.HasPrefix(line, markdown.TOMLMark) || strings.HasPrefix(line, markdown.YAMLMark) && markdown.StartsWithKey(rest) {
+		// Below some text, --- is a rule unless keys fill the space between it and the next ---.
+		if strings.HasPrefix(line, markdown.TOMLMark) || strings.HasPrefix(line, markdown.YAMLMark) && markdown.StartsWithKey(rest) && (i == 0 || isClosedBlock(rest)) {
 			return true
+		}
+	}
+	return false
+}
+
+// isClosedBlock reports whether text has a --- line before its first blank line.
+func isClosedBlock(text string) bool {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line == "" || line == markdown.YAMLMark {
+			return line != ""
 		}
 	}
 	return false

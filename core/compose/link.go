@@ -36,7 +36,7 @@ func unquotedLink(list *yaml.Node, src source) string {
 	if only := dealias(inner.Content[0]); len(inner.Content) == 1 && isString(only) {
 		return "[[" + only.Value + "]]"
 	}
-	// YAML has split the link at a comma or colon, or read it as a number, so the link is taken from the source text.
+	// YAML has split the link at a comma or colon, or read it as null, so the link is taken from the source text.
 	return src.linkAt(src.index(inner.Line, inner.Column) - 1)
 }
 

@@ -1,25 +1,15 @@
 package compose
 
 import (
-	"math"
-	"strconv"
 	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v4"
 )
 
-const decimalDigits = "0123456789"
-
-// Floats outside this range are printed with an exponent, as db.md prints them.
-const (
-	minPlainFloat = 1e-5
-	maxPlainFloat = 1e16
-)
-
-// scalarText returns the text of a scalar, untrimmed, with booleans and
-// numbers in their canonical form. Null, a custom tag and anything that is not
-// a scalar give "".
+// scalarText returns the text of a scalar, untrimmed, with booleans in lower case.
+// A number stays as it was written, since it may be a version, a hash or a phone number.
+// Null, a custom tag and anything that is not a scalar give "".
 func scalarText(n *yaml.Node) string {
 	n = dealias(n)
 	if n.Kind != yaml.ScalarNode || hasCustomTag(n) {
@@ -40,17 +30,10 @@ func hasCustomTag(n *yaml.Node) bool {
 	return n.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(n.Tag, "!!")
 }
 
-// typedText returns the canonical text of a scalar that is null, a boolean or
-// a number. The YAML library's own typing would also take dates, 007 and 1_000.
+// typedText returns the canonical text of a scalar that is null or a boolean.
 func typedText(n *yaml.Node) (text string, ok bool) {
-	if n.Style != 0 { // A quoted, block or tagged scalar is a string unless its tag names another type.
-		switch n.Tag {
-		case "!!float":
-			return formatFloat(n.Value)
-		case "!!null", "!!bool", "!!int":
-		default:
-			return "", false
-		}
+	if n.Style != 0 && n.Tag != "!!null" && n.Tag != "!!bool" { // A quoted, block or tagged scalar is a string unless its tag names another type.
+		return "", false
 	}
 	switch n.Value {
 	case "", "~", "null", "Null", "NULL":
@@ -58,69 +41,7 @@ func typedText(n *yaml.Node) (text string, ok bool) {
 	case "true", "True", "TRUE", "false", "False", "FALSE":
 		return strings.ToLower(n.Value), true
 	}
-	if _, digits := cutSign(n.Value); digits != "" && strings.Trim(digits, decimalDigits) == "" {
-		return formatDecimal(n.Value)
-	}
-	if text, ok := formatRadix(n.Value); ok {
-		return text, true
-	}
-	return formatFloat(n.Value)
-}
-
-// cutSign returns "-" or "" for the sign of s, and the rest.
-func cutSign(s string) (sign, rest string) {
-	if rest, ok := strings.CutPrefix(s, "-"); ok {
-		return "-", rest
-	}
-	return "", strings.TrimPrefix(s, "+")
-}
-
-// formatDecimal formats a decimal integer of any length. It reports false for
-// digits with a leading zero, such as 007, which are a string.
-func formatDecimal(s string) (string, bool) {
-	sign, digits := cutSign(s)
-	if digits == "0" {
-		return digits, true
-	}
-	return sign + digits, digits[0] != '0'
-}
-
-// formatRadix converts a 0x, 0o or 0b integer that fits 64 bits to decimal.
-func formatRadix(s string) (string, bool) {
-	sign, digits := cutSign(s)
-	if len(digits) < 3 || digits[0] != '0' || !strings.Contains("xob", digits[1:2]) || strings.Contains(digits, "_") {
-		return "", false
-	}
-	n, err := strconv.ParseUint(digits, 0, 64)
-	if err != nil {
-		return "", false
-	}
-	return formatDecimal(sign + strconv.FormatUint(n, 10))
-}
-
-func formatFloat(s string) (string, bool) {
-	switch sign, rest := cutSign(s); {
-	case s == ".nan" || s == ".NaN" || s == ".NAN":
-		return ".nan", true
-	case rest == ".inf" || rest == ".Inf" || rest == ".INF":
-		return sign + ".inf", true
-	case strings.Trim(rest, decimalDigits+".eE+-") != "": // ParseFloat would accept inf, 0x1p2 and 1_0, which are strings here.
-		return "", false
-	}
-	f, err := strconv.ParseFloat(s, 64)
-	if err != nil {
-		return "", false
-	}
-	if size := math.Abs(f); size != 0 && (size < minPlainFloat || size >= maxPlainFloat) {
-		mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(f, 'e', -1, 64), "e")
-		sign, digits := cutSign(exponent)
-		return mantissa + "e" + sign + strings.TrimLeft(digits, "0"), true
-	}
-	text := strconv.FormatFloat(f, 'f', -1, 64)
-	if !strings.Contains(text, ".") {
-		text += ".0"
-	}
-	return text, true
+	return "", false
 }
 
 // formatTimestamp reprints an RFC 3339 time with a numeric offset and 0, 3, 6

@@ -1,14 +1,17 @@
 package compose
 
 import (
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
 )
 
 // renderTemplate fills the placeholders of template in one pass and returns
-// the result collapsed. It stops after draftLen code points.
-func renderTemplate(template string, front frontMatter) string {
+// the result collapsed. It stops after draftLen code points. It also returns
+// the first few keys that the template has and the front matter lacks.
+func renderTemplate(template string, front frontMatter) (text string, missing []string) {
+	const maxMissing = 10
 	line := lineBuilder{room: draftLen}
 	values := renderer{front: front, fields: map[string]string{}, items: map[*yaml.Node]string{}}
 	for template != "" && !line.full() {
@@ -17,9 +20,12 @@ func renderTemplate(template string, front frontMatter) string {
 		if found {
 			line.write(values.field(name))
 		}
+		if _, has := front.fields[name]; !has && name != "" && len(missing) < maxMissing && !slices.Contains(missing, name) {
+			missing = append(missing, name)
+		}
 		template = rest
 	}
-	return line.text.String()
+	return line.text.String(), missing
 }
 
 // cutPlaceholder slices s around its first placeholder: a { whose next brace is }.

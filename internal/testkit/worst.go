@@ -66,6 +66,11 @@ var WorstRequests = []Worst{
 	{"ask: 1,000 lists", "/ask", 200, thousand("markdown", func(i int) string { return `# Go\n- *go* ` + shortest(i) + shortest(i+1<<20) + `\n` })},
 	{"ask: 1,000 pages", "/ask", 200, thousand("html", func(i int) string { return "<p>" + shortest(i) })},
 	{"ask: 1,000 of tiny lines", "/ask", 200, thousand("text", repeat(`go\n`))},
+	{"ask: a long name", "/ask", 422, fill(askAll+`{"text":"go","name":"`, repeat("<"), `"}]}`)},
+	{"ask: long names and headings", "/ask", 200, fill(askAll+`{"format":"markdown","name":"`+strings.Repeat("<", 500)+`","text":"`+longHeadings(), func(i int) string {
+		return `###### x\nGo a1 b2 ` + distinct(i) + strings.Repeat(" "+tenWords, 3) + `.\n`
+	}, `"}]}`)},
+	{"ask: a long time", "/ask", 200, fill(askAll+`{"format":"subtitles","text":"`+strings.Repeat("0", 100_000)+`:0 --> 0:1\n`, func(i int) string { return "Go " + distinct(i) + " a1 b2. " + strings.Repeat(tenWords+". ", 9) }, `"}]}`)},
 	{"ask: too many documents", "/ask", 422, fill(askAll+`{"text":""}`, repeat(`,{"text":""}`), `]}`)},
 
 	{"compose: blank lines", "/compose", 200, fill(`{"document":"`, repeat(`\n`), `x"}`)},
@@ -74,7 +79,7 @@ var WorstRequests = []Worst{
 	{"compose: TOML and comments", "/compose", 200, fill(`{"document":"+++\nb = [`+strings.Repeat("1,", 4900)+`]\na = `+strings.Repeat("[", 990)+strings.Repeat("]", 990)+`\n+++\n`, repeat(`<!--a-->`), `x"}`)},
 	{"compose: explicit summary", "/compose", 200, fill(`{"document":"x","summary":"`, repeat(`<\n`), `"}`)},
 	{"digest: near credentials", "/digest", 200, fill(session+`"recap":"`, repeat(`sk-a token=b eyJ /home/c a://d:e `), `\n"}}`)},
-	{"digest: near passwords", "/digest", 200, fill(session+`"recap":"`, repeat(`;Pwd=${a};uid=b secret=/a/b/c/d/e/f/g/h/1 `), `"}}`)},
+	{"digest: near passwords", "/digest", 200, fill(session+`"recap":"`, repeat(`;Pwd=${a};uid=b sig='a' `), `"}}`)},
 	{"digest: many branches", "/digest", 200, fill(session+`"git_branches":["a"`, repeat(`,"a"`), `]}}`)},
 	{"digest: empty branches", "/digest", 200, fill(session+`"git_branches":[""`, repeat(`,""`), `]}}`)},
 	{"digest: many locators", "/digest", 422, fill(session+`"locators":[{"type":""}`, repeat(`,{"type":"ab"}`), `]}}`)},
@@ -117,6 +122,14 @@ func longestQuery() string {
 		query.WriteString("con" + distinct(i) + " ")
 	}
 	return query.String()
+}
+
+// longHeadings returns five levels of Markdown headings, each of which grows sixfold in JSON.
+func longHeadings() (text string) {
+	for level := range 5 {
+		text += strings.Repeat("#", level+1) + " " + strings.Repeat("&", 1000) + `\n`
+	}
+	return text
 }
 
 // shout returns the ith of a series of distinct one-word sentences.

@@ -12,14 +12,12 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/unikernel-fabric/summarizer/agent/capacity"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 
 // TokenVariable holds the bearer token, since a flag would show it to every user of the machine.
 const TokenVariable = "AGENT_TOKEN"
-
-// maxAnswerBytes bounds what is read of an answer. It is far more than a model's context holds.
-const maxAnswerBytes = 16 << 20
 
 // Client reaches agents directly, whatever proxy is set, and on a new connection each time.
 // It does not follow redirects, since a manifest says where each route is.
@@ -98,12 +96,12 @@ func (a Agent) ask(ctx context.Context, method, path string, body []byte) ([]byt
 		return nil, fmt.Errorf("%w: %w", errNoAnswer, err)
 	}
 	defer response.Body.Close()
-	answer, err := io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes+1))
+	answer, err := io.ReadAll(io.LimitReader(response.Body, capacity.MaxAnswerBytes+1))
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", errNoAnswer, err)
 	}
-	if len(answer) > maxAnswerBytes {
-		return nil, fmt.Errorf("the answer is over the limit of %d MiB", maxAnswerBytes>>20)
+	if len(answer) > capacity.MaxAnswerBytes {
+		return nil, fmt.Errorf("the answer is over the limit of %d MiB", capacity.MaxAnswerBytes>>20)
 	}
 	if response.StatusCode != http.StatusOK {
 		return nil, &statusError{response.StatusCode, answer}

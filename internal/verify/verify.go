@@ -35,10 +35,7 @@ func (a Agent) Checks() []Check {
 			checks = append(checks, a.exampleCheck(op, i))
 		}
 		inputs := manifest.Field{Type: "object", Fields: op.Inputs}
-		valid := sample(inputs)
-		if len(op.Examples) > 0 {
-			valid = op.Examples[0].Request
-		}
+		valid := validRequest(op)
 		for _, name := range op.InputSchema().Required {
 			checks = append(checks, a.refusalCheck(op, "a request without "+name, withMember(valid, name, nil)))
 		}
@@ -46,10 +43,35 @@ func (a Agent) Checks() []Check {
 			checks = append(checks, a.refusalCheck(op, b.description, b.value))
 		}
 		if a.Token != "" {
-			checks = append(checks, a.tokenCheck(op, valid))
+			checks = append(checks, a.tokenCheck(op))
 		}
 	}
 	return checks
+}
+
+func validRequest(op manifest.Operation) json.RawMessage {
+	if len(op.Examples) > 0 {
+		return op.Examples[0].Request
+	}
+	return sample(manifest.Field{Type: "object", Fields: op.Inputs})
+}
+
+// RefusesStrangers asks each operation without the right token. It returns false while the agent is not
+// answering yet, and an error if an operation answers with anything but 401.
+func (a Agent) RefusesStrangers(ctx context.Context) (bool, error) {
+	for _, op := range a.Manifest.AllOperations() {
+		check := a.tokenCheck(op)
+		if err := check.Run(ctx); isStarting(err) {
+			return false, nil
+		} else if err != nil {
+			return false, fmt.Errorf("%s: %w", check.Name, err)
+		}
+	}
+	return true, nil
+}
+
+func isStarting(err error) bool {
+	return errors.Is(err, errNoAnswer) || statusOf(err) == http.StatusServiceUnavailable
 }
 
 // Started asks once for the answer to the manifest's first example. It asks for readiness instead
@@ -71,7 +93,7 @@ func (a Agent) Started(ctx context.Context) (bool, error) {
 	switch {
 	case err == nil:
 		return true, nil
-	case errors.Is(err, errNoAnswer) || statusOf(err) == http.StatusServiceUnavailable:
+	case isStarting(err):
 		return false, nil
 	}
 	return false, fmt.Errorf("%s: %w", check.Name, err)
@@ -111,15 +133,17 @@ func (a Agent) refusalCheck(op manifest.Operation, what string, request json.Raw
 }
 
 // tokenCheck finds an agent that was given token hashes and ignores them, which leaves it open to anyone.
-func (a Agent) tokenCheck(op manifest.Operation, request json.RawMessage) Check {
+func (a Agent) tokenCheck(op manifest.Operation) Check {
 	return Check{op.Name + " refuses a request without the token", func(ctx context.Context) error {
-		_, err := Agent{URL: a.URL}.ask(ctx, http.MethodPost, op.Path, request)
-		switch {
-		case WantsToken(err):
-			return nil
-		case err == nil || WasRefused(err):
-			return fmt.Errorf("got %d, want 401: %s is set, but the agent does not ask for a token", max(statusOf(err), http.StatusOK), TokenVariable)
+		for _, token := range []string{"", "not-the-token"} {
+			switch _, err := (Agent{URL: a.URL, Token: token}).ask(ctx, http.MethodPost, op.Path, validRequest(op)); {
+			case WantsToken(err):
+			case err == nil || WasRefused(err) && !isStarting(err):
+				return fmt.Errorf("got %d, want 401: the agent does not ask for a token, or takes a wrong one", max(statusOf(err), http.StatusOK))
+			default:
+				return err
+			}
 		}
-		return err
+		return nil
 	}}
 }

@@ -242,8 +242,8 @@ type AskResponse struct {
 	// How many words the passages have.
 	WordCount int
 
-	// Present when a document could not be read, other language rules were used than expected, the best match was cut,
-	// or part of the request was ignored.
+	// Present when a document could not be read, other language rules were used than expected, a limit cut the passages
+	// short, or part of the request was ignored.
 	Warning string
 }
 
@@ -288,7 +288,7 @@ func AskInputs(request *AskRequest) []server.Field {
 		server.Slice("documents", &request.Documents, func(item *AskRequestDocumentsItem) server.Field {
 			return server.Object("",
 				server.String("text", &item.Text).Required(),
-				server.String("name", &item.Name).Given(&item.HasName),
+				server.String("name", &item.Name).MaxLength(500).Given(&item.HasName),
 				server.String("format", &item.Format).OneOf(`"auto"`, `"text"`, `"markdown"`, `"html"`, `"email"`, `"subtitles"`, `"transcript"`, `"pages"`).Default(`"auto"`).Given(&item.HasFormat),
 			)
 		}).MaxItems(1000).Required(),
@@ -382,8 +382,9 @@ type ComposeResponseIssuesItem struct {
 
 // These are the choices of an enum.
 const (
-	ComposeResponseIssuesItemCodeSummaryEmpty   = "SUMMARY_EMPTY"
-	ComposeResponseIssuesItemCodeSummaryTooLong = "SUMMARY_TOO_LONG"
+	ComposeResponseIssuesItemCodeSummaryEmpty       = "SUMMARY_EMPTY"
+	ComposeResponseIssuesItemCodeSummaryTooLong     = "SUMMARY_TOO_LONG"
+	ComposeResponseIssuesItemCodeTemplateKeyMissing = "TEMPLATE_KEY_MISSING"
 )
 
 // These are the choices of an enum.
@@ -773,6 +774,7 @@ operations:
             - name: name
               type: string
               description: What its passages call the document. The default is its index, from 0.
+              max_length: 500
             - name: format
               type: string
               description: How the text is written. auto finds all but markdown.
@@ -844,7 +846,7 @@ operations:
         description: How many words the passages have.
       - name: warning
         type: string
-        description: Present when a document could not be read, other language rules were used than expected, the best match was cut, or part of the request was ignored.
+        description: Present when a document could not be read, other language rules were used than expected, a limit cut the passages short, or part of the request was ignored.
         required: false
     examples:
       - request:
@@ -889,7 +891,7 @@ operations:
           fields:
             - name: code
               type: string
-              enum: [SUMMARY_EMPTY, SUMMARY_TOO_LONG]
+              enum: [SUMMARY_EMPTY, SUMMARY_TOO_LONG, TEMPLATE_KEY_MISSING]
             - name: severity
               type: string
               enum: [error, warning]
@@ -1773,7 +1775,8 @@ var openAPIJSON = []byte(`{
                     "string",
                     "null"
                   ],
-                  "description": "What its passages call the document. The default is its index, from 0."
+                  "description": "What its passages call the document. The default is its index, from 0.",
+                  "maxLength": 500
                 },
                 "text": {
                   "type": "string",
@@ -1899,7 +1902,7 @@ var openAPIJSON = []byte(`{
           },
           "warning": {
             "type": "string",
-            "description": "Present when a document could not be read, other language rules were used than expected, the best match was cut, or part of the request was ignored."
+            "description": "Present when a document could not be read, other language rules were used than expected, a limit cut the passages short, or part of the request was ignored."
           },
           "word_count": {
             "type": "integer",
@@ -1956,7 +1959,8 @@ var openAPIJSON = []byte(`{
                   "type": "string",
                   "enum": [
                     "SUMMARY_EMPTY",
-                    "SUMMARY_TOO_LONG"
+                    "SUMMARY_TOO_LONG",
+                    "TEMPLATE_KEY_MISSING"
                   ]
                 },
                 "message": {

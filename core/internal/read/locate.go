@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/outline"
+	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
 // A Locator finds where parts of a document are in the input. It must be asked for the parts in order.
@@ -41,6 +42,9 @@ func (l *Locator) inInput(found outline.Location) outline.Span {
 	return found.CodePoints
 }
 
+// maxTimeBytes is more than any real time has. Each passage of a cue repeats the time, so it must be bounded.
+const maxTimeBytes = 32
+
 // Position returns where a part of the document's text is in the input.
 func (l *Locator) Position(text outline.Span) Position {
 	found := l.source.Locate(text)
@@ -55,7 +59,7 @@ func (l *Locator) Position(text outline.Span) Position {
 		for line := range lines(passed, 0) {
 			l.time = cmp.Or(cueStart(line.text), l.time)
 		}
-		p.Time = l.time
+		p.Time = word.Clip(l.time, maxTimeBytes)
 	}
 	return p
 }

@@ -35,3 +35,16 @@ func Sweep(root *os.Root, dir string) {
 		}
 	}
 }
+
+// SweepEdits is [Sweep] for a folder whose files are replaced by [Edit].
+func SweepEdits(dir string) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return
+	}
+	defer root.Close()
+	if unlock, err := Lock(root, "."); err == nil {
+		defer unlock()
+		Sweep(root, ".")
+	}
+}

@@ -66,6 +66,21 @@ func (c *SchemaCache) For(path string) (*compose.Schemas, error) {
 	return c.byPath[dbPath], err
 }
 
+// ErrHasSummary is the error of [AddSummary] for a record that has been given a summary since it was first read, as by another run.
+var ErrHasSummary = errors.New("it has a summary")
+
+// A Sweeper clears away the temporary files of killed runs, once for each folder.
+type Sweeper map[string]bool
+
+// SweepBeside clears the folder of a record. A folder that cannot be cleared is left, since that loses nothing.
+func (swept Sweeper) SweepBeside(path string) {
+	target, err := filepath.EvalSymlinks(path)
+	if dir := filepath.Dir(target); err == nil && !swept[dir] {
+		swept[dir] = true
+		atomicfile.SweepEdits(dir)
+	}
+}
+
 // AddSummary inserts the summary that summaryOf gives into the record at path, and returns that summary.
 // It parses the record again from the bytes that it replaces, since the file may have been saved since it was first read.
 func AddSummary(path string, summaryOf func(compose.Record) compose.Result) (result compose.Result, err error) {
@@ -84,7 +99,7 @@ func AddSummary(path string, summaryOf func(compose.Record) compose.Result) (res
 			return nil, err
 		}
 		if !compose.Lacks(record) {
-			return nil, atomicfile.ErrChanged
+			return nil, ErrHasSummary
 		}
 		result = summaryOf(record)
 		edited, err := compose.Insert(string(file), result.Summary)

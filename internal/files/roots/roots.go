@@ -1,16 +1,18 @@
-// Package roots opens files only inside a given set of folders, the roots.
+// Package roots opens files only inside a given set of folders, the roots, and none that is hidden below them.
 //
 // os.Root does the confining, so neither "..", nor a symbolic link, nor a rename
 // while a file is being opened can lead outside.
 package roots
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -76,10 +78,15 @@ func (all Roots) Dirs() (dirs []string) {
 // OpenFile opens a regular file. A relative path is looked for in each folder in turn.
 // The error for a path outside the folders is the same whether or not that file exists.
 func (all Roots) OpenFile(path string) (*os.File, error) {
+	var hidden error
 	err := fmt.Errorf("%q is outside the folders that may be read: %s", path, strings.Join(all.Dirs(), ", "))
 	for _, r := range all {
 		inside, ok := r.relative(path)
 		if !ok {
+			continue
+		}
+		if r.isHidden(inside) { // Another root may be the hidden folder itself.
+			hidden = fmt.Errorf("%q is hidden or is in a hidden folder, so it may not be read", path)
 			continue
 		}
 		var file *os.File
@@ -87,7 +94,7 @@ func (all Roots) OpenFile(path string) (*os.File, error) {
 			return file, err
 		}
 	}
-	return nil, err
+	return nil, cmp.Or(hidden, err)
 }
 
 // relative returns the path relative to the folder. ok is false if the path leads outside the folder.
@@ -104,6 +111,16 @@ func (r root) relative(path string) (inside string, ok bool) {
 	return "", false
 }
 
+// isHidden reports whether a path in the folder has a name that starts with a dot, as it is written or once its links are followed.
+func (r root) isHidden(inside string) bool {
+	hasDot := func(path string) bool {
+		return slices.ContainsFunc(strings.Split(path, "/"), func(name string) bool { return strings.HasPrefix(name, ".") && name != "." && name != ".." })
+	}
+	target, _ := filepath.EvalSymlinks(r.resolved + "/" + inside) // filepath.Join would drop a link that comes before "..".
+	followed, isInside := strings.CutPrefix(target, strings.TrimSuffix(r.resolved, "/")+"/")
+	return hasDot(inside) || isInside && hasDot(followed)
+}
+
 func (r root) openRegular(path string) (*os.File, error) {
 	// Without O_NONBLOCK, opening a named pipe would wait for a writer.
 	file, err := r.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
@@ -118,11 +135,11 @@ func (r root) openRegular(path string) (*os.File, error) {
 }
 
 // Files yields the absolute paths of the files below a folder, as [folder.FilesIn] finds them. It returns nil
-// if the path is not a folder inside the roots. [Roots.OpenFile] still has to allow each file.
+// if the path is not a folder inside the roots, or is hidden. [Roots.OpenFile] still has to allow each file.
 func (all Roots) Files(path string) iter.Seq2[string, error] {
 	for _, r := range all {
 		inside, ok := r.relative(path)
-		if info, err := r.Stat(inside); !ok || err != nil || !info.IsDir() {
+		if info, err := r.Stat(inside); !ok || err != nil || !info.IsDir() || r.isHidden(inside) {
 			continue
 		}
 		return func(yield func(string, error) bool) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"net"
 	"net/http"
 	"os"
 	"strconv"
@@ -17,9 +18,9 @@ import (
 // firstBytes of a body are read before any share of memory is taken, so a client that only announces a body holds no memory.
 const firstBytes = 16 << 10
 
-// reserve takes a share of the host's memory for the exchange, if there is any left.
+// reserve takes a share of the host's memory for the exchange, if there is any left or slow readers hold it.
 func (e *exchange) reserve(bytes int64) bool {
-	if !e.proxy.buffers.TryAcquire(bytes) {
+	if bytes > bufferBytes || !e.proxy.readers.MakeRoom(e.proxy.admission, func() bool { return e.proxy.buffers.TryAcquire(bytes) }) {
 		return false
 	}
 	e.reservedBytes += bytes
@@ -29,6 +30,9 @@ func (e *exchange) reserve(bytes int64) bool {
 func (e *exchange) releaseBuffers() {
 	e.proxy.buffers.Release(e.reservedBytes)
 	e.body, e.reservedBytes = nil, 0
+	if e.doneReading != nil {
+		e.doneReading()
+	}
 }
 
 // readBody reads the request's whole body into e.body.
@@ -95,6 +99,10 @@ func (e *exchange) readAnswer(response *http.Response) (whole bool, err error) {
 		response.Header.Set("Content-Length", strconv.Itoa(len(answer)))
 	}
 	response.Body = io.NopCloser(bytes.NewReader(answer))
+	if len(answer) > firstBytes { // A smaller answer fits in the socket's buffer, so its client is never waited for.
+		client := e.r.Context().Value(connKey{}).(net.Conn)
+		e.doneReading = e.proxy.readers.Add(func() { client.Close() })
+	}
 	return true, err
 }
 

@@ -25,7 +25,8 @@ type exchange struct {
 
 	body          []byte
 	bodyRead      bool
-	reservedBytes int64 // the exchange's share of proxy.buffers
+	reservedBytes int64  // the exchange's share of proxy.buffers
+	doneReading   func() // takes the client out of proxy.readers; nil if it is not there
 }
 
 // serve answers the request, or returns the refusal to send instead.

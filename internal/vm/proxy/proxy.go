@@ -58,6 +58,7 @@ type Proxy struct {
 	// work and checks are the two queues for the guest. Health checks never wait behind work.
 	work, checks *semaphore.Weighted
 	buffers      *semaphore.Weighted // counts bytes
+	readers      capacity.Readers
 	queueTimeout time.Duration
 	stallTimeout time.Duration
 
@@ -99,9 +100,13 @@ func Listen(host string, port int, m *manifest.Manifest, tokens token.Hashes) (*
 		IdleTimeout:       protocol.IdleTimeout,
 		MaxHeaderBytes:    maxHeaderBytes,
 		ErrorLog:          silentLog,
+		ConnContext:       func(ctx context.Context, c net.Conn) context.Context { return context.WithValue(ctx, connKey{}, c) },
 	}
 	return p, nil
 }
+
+// connKey is the key under which a request's context holds its connection.
+type connKey struct{}
 
 // silentLog replaces net/http's log, whose lines can quote a client's text.
 var silentLog = log.New(io.Discard, "", 0)

@@ -195,3 +195,12 @@ func TestRequestIDIsBounded(t *testing.T) {
 		}
 	}
 }
+
+func TestASlowReaderGivesWay(t *testing.T) {
+	p, _ := start(t, func(p *Proxy) { p.buffers, p.stallTimeout = semaphore.NewWeighted(32<<20), time.Hour })
+	slow := testkit.Open(t, p.URL(), testkit.Get("/large"))
+	if _, err := slow.Read(make([]byte, 1)); err != nil {
+		t.Fatal(err)
+	}
+	testkit.Want(t, p.URL(), 200, testkit.Post("/echo", strings.Repeat("a", 1<<20)))
+}

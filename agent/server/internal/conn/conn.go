@@ -133,6 +133,9 @@ func (c *Conn) mayWaitAgain(err error) bool {
 	return err != nil && c.allowance > 0 && errors.Is(err, os.ErrDeadlineExceeded)
 }
 
+// Drop closes the socket, so that the goroutine that serves the connection stops writing. Any goroutine may call it.
+func (c *Conn) Drop() { c.socket.Close() }
+
 // HasLeft reports whether the client has closed its side, with nothing more to read.
 func (c *Conn) HasLeft() bool {
 	n, err := c.peek()
