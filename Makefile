@@ -15,7 +15,7 @@ SLUGIFY := --spec examples/slugify/spec.md --dir examples/slugify --go examples/
 # sh leaves the ~ in PREFIX=~/.local as it is, so it is expanded here.
 BINDIR = $(DESTDIR)$(if $(filter ~ ~/%,$(PREFIX)),$(HOME)$(PREFIX:~%=%),$(PREFIX))/bin
 
-.PHONY: run test build command guest guest-amd64 guest-arm64 manifest image boot bench overload cluster race fuzz lint install dist dist-image dist-image-amd64 dist-image-arm64 clean
+.PHONY: run test build command guest guest-amd64 guest-arm64 manifest tables image boot bench overload cluster race fuzz lint install dist dist-image dist-image-amd64 dist-image-arm64 clean
 
 run: command guest-$(HOST_ARCH)
 	@exec bin/summarizer demo $(if $(PORT),--port $(PORT))
@@ -40,6 +40,9 @@ guest-arm64:
 manifest:
 	$(SUMMARIZER) manifest generate $(OURS)
 	$(SUMMARIZER) manifest generate $(SLUGIFY)
+
+tables:
+	$(GO) test -count 1 ./core/internal/word ./core/internal/lang -run TablesAreCurrent -update
 
 image: build
 	bin/summarizer image

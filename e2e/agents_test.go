@@ -92,8 +92,8 @@ func TestSlugifyTakesPlainText(t *testing.T) {
 func TestSummariserPassesVerify(t *testing.T) {
 	t.Parallel()
 	url := bootCommand(t, realImage(t)).awaitURL(t)
-	if report := run(t, workDir, summarizer(t), "manifest", "verify", url); strings.Count(report, "ok  ") != 20 {
-		t.Errorf("want health, readiness, four examples, six required inputs, and eight enums and bounds:\n%s", report)
+	if report := run(t, workDir, summarizer(t), "manifest", "verify", url); strings.Count(report, "ok  ") != 21 {
+		t.Errorf("want health, readiness, four examples, six required inputs, and nine enums and bounds:\n%s", report)
 	}
 }
 

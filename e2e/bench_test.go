@@ -3,6 +3,7 @@ package e2e
 import (
 	"bytes"
 	"context"
+	_ "embed"
 	"fmt"
 	"io"
 	"net/http"
@@ -67,7 +68,7 @@ type measure struct {
 	blocks, read int64
 }
 
-func measureVM(b *testing.B, vm bareVM) measure {
+func measureVM(b testing.TB, vm bareVM) measure {
 	defer vm.Kill()
 	return measure{vm.bootTime, int64(must(vm.TranslatedBlocks())(b)), must(vm.BytesRead())(b)}
 }
@@ -75,10 +76,15 @@ func measureVM(b *testing.B, vm bareVM) measure {
 // A goal is the answer that ends a start. It returns the probe for the agent at url.
 type goal func(t testing.TB, url string) qemu.Probe
 
-// documentSummary is the goal of a user's first request, which is larger than the manifest's example.
-func documentSummary(_ testing.TB, url string) qemu.Probe {
+// firstText is ordinary prose of some 300 words, with the quotations and numbers that a user's first text would have.
+//
+//go:embed testdata/first.txt
+var firstText string
+
+// textSummary is the goal of a user's first request, which is larger than the manifest's example.
+func textSummary(_ testing.TB, url string) qemu.Probe {
 	return func(ctx context.Context) (bool, error) {
-		request, err := http.NewRequestWithContext(ctx, "POST", url+"/summarize", strings.NewReader(documentRequest))
+		request, err := http.NewRequestWithContext(ctx, "POST", url+"/summarize", strings.NewReader(testkit.TextRequest(firstText)))
 		if err != nil {
 			return false, err
 		}
@@ -104,7 +110,7 @@ func onOpsMachine(b *testing.B, image string, accel boot.Accel, until goal) func
 	return func() measure { return measureVM(b, startOnOpsMachine(b, image, accel, until)) }
 }
 
-func onOurMachine(b *testing.B, image string, accel boot.Accel, until goal) func() measure {
+func onOurMachine(b testing.TB, image string, accel boot.Accel, until goal) func() measure {
 	return func() measure {
 		addr := freeAddr(b)
 		return measureVM(b, awaitVM(b, ourMachine(image, accel, addr), "http://"+addr, until(b, "http://"+addr)))
@@ -141,33 +147,36 @@ func onDemand(b *testing.B, image, body string) func() measure {
 	}
 }
 
-// A way is one kind of start. Its time is compared with that of the way named against.
+// A way is one kind of start.
 type way struct {
-	name, against string
-	start         func() measure
+	name  string
+	start func() measure
 }
 
+// The cold start may take maxFloorRatio times as long as the floor, which is the least that a fasthttp program can take.
+// The floor gets only the manifest's example, since a longer request would meet the wait on a new connection that the agent avoids.
+const (
+	cold, floor   = "300 words: cold", "floor: bare handler with the loader"
+	maxFloorRatio = 1.2
+)
+
 func waysToStart(b *testing.B, options boot.Options, accel boot.Accel) []way {
-	const forDocument, forExample, emulated = "1,000 words: baseline, on ops' machine", "example: baseline, on ops' machine", "1,000 words: cold, emulated"
-	image, baseline := options.Image, baselineImage(b)
+	image := options.Image
 	bareWithLoader := buildGuest(b, "./testdata/bare", "-tags=loader", "-ldflags=-s -w -E nanos_entry")
 	ways := []way{
-		{forDocument, forDocument, onOpsMachine(b, baseline, accel, documentSummary)},
-		{"1,000 words: cold", forDocument, onOurMachine(b, image, accel, documentSummary)},
-		{"1,000 words: on demand, by the client's clock", forDocument, onDemand(b, image, documentRequest)},
-
-		{forExample, forExample, onOpsMachine(b, baseline, accel, firstSummary)},
-		{"example: cold", forExample, onOurMachine(b, image, accel, firstSummary)},
-		{"example: snapshot", forExample, fromSnapshot(b, options, false)},
-		{"example: snapshot, with its checks", forExample, fromSnapshot(b, options, true)},
-		{"example: on demand, by the client's clock", forExample, onDemand(b, image, string(builtInManifest(b).Examples[0].Request))},
-		{"example: cold, on ops' machine", forExample, onOpsMachine(b, image, accel, firstSummary)},
-		{"example: cold, without the loader", forExample, onOurMachine(b, buildImage(b, buildGuest(b, "../cmd/summarizer-agent")), accel, firstSummary)},
-		{"floor: bare handler with the loader", forExample, onOurMachine(b, buildImage(b, bareWithLoader), accel, firstSummary)},
+		{floor, onOurMachine(b, buildImage(b, bareWithLoader), accel, firstSummary)},
+		{cold, onOurMachine(b, image, accel, textSummary)},
+		{"300 words: on demand, by the client's clock", onDemand(b, image, testkit.TextRequest(firstText))},
+		{"example: cold", onOurMachine(b, image, accel, firstSummary)},
+		{"example: snapshot", fromSnapshot(b, options, false)},
+		{"example: snapshot, with its checks", fromSnapshot(b, options, true)},
+		{"example: cold, on ops' machine", onOpsMachine(b, image, accel, firstSummary)},
+		{"example: cold, without the loader", onOurMachine(b, buildImage(b, buildGuest(b, "../cmd/summarizer-agent")), accel, firstSummary)},
+		{"bare handler, as ops runs it", onOpsMachine(b, baselineImage(b), accel, firstSummary)},
 	}
 	constant := filepath.Join(b.TempDir(), "constant")
 	if _, err := output(".", "cc", "-static", "-O2", "-o", constant, "testdata/constant.c"); err == nil && runtime.GOOS+runtime.GOARCH == "linuxamd64" {
-		ways = append(ways, way{"floor: empty C program", forExample, onOurMachine(b, buildImage(b, constant), accel, firstSummary)})
+		ways = append(ways, way{"empty C program", onOurMachine(b, buildImage(b, constant), accel, firstSummary)})
 	} else {
 		fmt.Println("the empty program is left out, since it needs a C compiler for linux/amd64")
 	}
@@ -175,10 +184,7 @@ func waysToStart(b *testing.B, options boot.Options, accel boot.Accel) []way {
 		fmt.Println("arm64 is left out, since", err)
 		return ways
 	}
-	return append(ways,
-		way{emulated, emulated, onOurMachine(b, image, boot.TCG, documentSummary)},
-		way{emulated + " arm64", emulated, onOurMachine(b, arm64Image(b), boot.TCG, documentSummary)},
-	)
+	return append(ways, way{"300 words: cold, arm64 under emulation", onOurMachine(b, arm64Image(b), boot.TCG, textSummary)})
 }
 
 // BenchmarkStart interleaves the ways to start, since times on a shared host drift by the minute.
@@ -199,11 +205,14 @@ func BenchmarkStart(b *testing.B) {
 
 	fmt.Printf("\n%d starts of each under %s; the guest is %.2f MB\n", b.N, accel, float64(must(os.Stat(guest(b)))(b).Size())/1e6)
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "start\tmedian ms\tp95 ms\tratio\tblocks\tMB read")
+	fmt.Fprintln(table, "start\tmedian ms\tp95 ms\tof the floor\tblocks\tMB read")
 	for i, w := range ways {
 		median := stats.Median(times[i])
-		against := slices.IndexFunc(ways, func(other way) bool { return other.name == w.against })
-		fmt.Fprintf(table, "%s\t%d\t%d\t%.2f\t", w.name, median.Milliseconds(), stats.P95(times[i]).Milliseconds(), float64(median)/float64(stats.Median(times[against])))
+		ratio := float64(median) / float64(stats.Median(times[0]))
+		if w.name == cold && ratio > maxFloorRatio {
+			b.Errorf("the cold start takes %.2f times as long as the floor, want at most %.1f", ratio, maxFloorRatio)
+		}
+		fmt.Fprintf(table, "%s\t%d\t%d\t%.2f\t", w.name, median.Milliseconds(), stats.P95(times[i]).Milliseconds(), ratio)
 		if read := stats.Median(reads[i]); read > 0 {
 			fmt.Fprintf(table, "%d\t%.1f", stats.Median(blocks[i]), float64(read)/1e6)
 		} else {
@@ -213,4 +222,24 @@ func BenchmarkStart(b *testing.B) {
 	}
 	table.Flush()
 	b.ReportMetric(0, "ns/op")
+}
+
+// TestTranslatedBlocks holds the boot's cost where a time would be too noisy. A busy host only adds blocks,
+// since the guest is interrupted more often, so the least of several starts counts.
+func TestTranslatedBlocks(t *testing.T) {
+	for name, tc := range map[string]struct {
+		image func(testing.TB) string
+		bound int64
+	}{"amd64": {realImage, 34_000}, "arm64": {arm64Image, 26_000}} {
+		t.Run(name, func(t *testing.T) {
+			start := onOurMachine(t, tc.image(t), boot.TCG, textSummary)
+			var blocks []int64
+			for len(blocks) < 3 || len(blocks) < 15 && slices.Min(blocks) > tc.bound {
+				blocks = append(blocks, start().blocks)
+			}
+			if t.Log(blocks); slices.Min(blocks) > tc.bound {
+				t.Errorf("QEMU translated %d blocks by the first summary, want at most %d", slices.Min(blocks), tc.bound)
+			}
+		})
+	}
 }

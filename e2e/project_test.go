@@ -33,7 +33,7 @@ func TestGuestIsMinimal(t *testing.T) {
 // TestGuestInitialisers keeps the boot fast on a machine that cannot boot it. Each allocation before
 // main stands for code that runs once, and under emulation such code is where the time goes.
 func TestGuestInitialisers(t *testing.T) {
-	const maxPackages, maxAllocations, maxBytes = 110, 1100, 175_000
+	const maxPackages, maxAllocations, maxBytes = 110, 800, 160_000
 	if runtime.GOOS+"/"+runtime.GOARCH != "linux/amd64" {
 		t.Skip("the guest runs only on linux/amd64")
 	}
@@ -46,7 +46,7 @@ func TestGuestInitialisers(t *testing.T) {
 			continue
 		}
 		packages, allocations, bytes = packages+1, allocations+count, bytes+size
-		if name == "runtime/metrics" {
+		if strings.Contains(name, "yaml") || strings.HasPrefix(name, "regexp") {
 			t.Errorf("%s is initialised at boot", name)
 		}
 	}

@@ -64,7 +64,7 @@ func (a *Agent) ListenAndServe(ctx context.Context, addr string, log io.Writer) 
 		return err
 	}
 	s := newServer(a, ln, processLimits(), chosen, log)
-	fmt.Fprintf(log, "listening on http://%s\n", ln.Addr())
+	io.WriteString(log, "listening on http://"+ln.Addr().String()+"\n") // Package fmt would add to the boot.
 	s.serve(ctx)
 	return nil
 }

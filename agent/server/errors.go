@@ -27,7 +27,7 @@ func (e *Error) Unwrap() error { return e.Cause }
 var (
 	errNotHTTP     = &Error{Status: 400, Message: "the request is not valid HTTP/1.1"}
 	errInvalidText = &Error{Status: 400, Message: "the body is not valid UTF-8 text"}
-	errLargeHeader = errorf(431, "the header is over the limit of %d KiB", maxHeaderBytes>>10)
+	errLargeHeader = &Error{Status: 431, Message: "the header is over the limit of 16 KiB"}
 	errLargeAnswer = &Error{Status: 422, Message: "the answer would be over the limit of 32 MiB: ask for less"}
 	errPanic       = &Error{Status: 500, Message: "internal error: the agent's log has the details"}
 

@@ -52,6 +52,9 @@ func (g *ignoredFields) addParameter(name string) {
 }
 
 func (g *ignoredFields) String() string {
+	if g.count == 0 && g.drops == nil {
+		return ""
+	}
 	warning := strings.Join(slices.Concat(g.drops, g.notes), "; ")
 	if g.count > maxNotes {
 		warning += fmt.Sprintf("; %d more were ignored", g.count-maxNotes)

@@ -75,6 +75,9 @@ func checkEncoding(header *fasthttp.RequestHeader) error {
 // prefersEvents reports whether an Accept header ranks server-sent events above JSON.
 // If both have the same quality value, the type that is named more exactly wins, and then the type that is named first.
 func prefersEvents(accept string) bool {
+	if accept == "" || accept == "*/*" {
+		return false // This is most requests, and spares them the parsing.
+	}
 	events, json := findInAccept(accept, typeEvents), findInAccept(accept, typeJSON)
 	switch {
 	case events.quality == 0 || events.quality != json.quality:

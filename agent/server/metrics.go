@@ -3,7 +3,7 @@ package server
 import (
 	"fmt"
 	"io"
-	"runtime"
+	runtimemetrics "runtime/metrics"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -76,15 +76,14 @@ func (s *server) serveMetrics(ctx *fasthttp.RequestCtx) error {
 	name = s.family(ctx, "build_info", "gauge", "Always 1. Its labels say which program is running.")
 	fmt.Fprintf(ctx, "%s{version=%q,commit=%q,go=%q} 1\n", name, b.version, b.commit, b.goVersion)
 
-	// Only runtime/metrics has the live heap of an earlier collection, and its initialiser
-	// would slow every boot. So a scrape runs the garbage collector itself.
-	var memory, collected runtime.MemStats
-	runtime.ReadMemStats(&memory)
-	runtime.GC()
-	runtime.ReadMemStats(&collected)
-	s.gauge(ctx, "heap_bytes", "Heap objects, live or not yet collected.", memory.HeapAlloc)
-	s.gauge(ctx, "heap_live_bytes", "Heap objects that were live at the last collection.", collected.HeapAlloc)
-	s.gauge(ctx, "memory_bytes", "All memory that the Go runtime holds.", memory.Sys-memory.HeapReleased)
+	memory := []runtimemetrics.Sample{
+		{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/gc/heap/live:bytes"},
+		{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"},
+	}
+	runtimemetrics.Read(memory)
+	s.gauge(ctx, "heap_bytes", "Heap objects, live or not yet collected.", memory[0].Value.Uint64())
+	s.gauge(ctx, "heap_live_bytes", "Heap objects that were live at the last collection.", memory[1].Value.Uint64())
+	s.gauge(ctx, "memory_bytes", "All memory that the Go runtime holds.", memory[2].Value.Uint64()-memory[3].Value.Uint64())
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package server
 
 import (
+	runtimemetrics "runtime/metrics"
 	"strings"
 	"testing"
 
@@ -49,5 +50,16 @@ func TestMetrics(t *testing.T) {
 	}
 	if heap := families["echo_agent_heap_bytes"].Metric[0].GetGauge().GetValue(); heap <= 0 {
 		t.Errorf("the parser reads the heap as %v", heap)
+	}
+}
+
+func TestAScrapeForcesNoCollection(t *testing.T) {
+	r := start(t, nil)
+	forced := []runtimemetrics.Sample{{Name: "/gc/cycles/forced:gc-cycles"}}
+	runtimemetrics.Read(forced)
+	before := forced[0].Value.Uint64()
+	testkit.Want(t, r.url, 200, testkit.Get("/metrics"))
+	if runtimemetrics.Read(forced); forced[0].Value.Uint64() != before {
+		t.Error("the scrape forced a collection")
 	}
 }

@@ -44,7 +44,7 @@ func Check(record Record) []Issue {
 	if !ok {
 		return []Issue{{SummaryMissing, SeverityError, "the front matter has no summary", 1}}
 	}
-	return checkSummary(scalarText(field.value), record.front.source.fileLine(field.line))
+	return checkSummary(scalarText(field.Value), record.front.lineAt(field.Offset))
 }
 
 func checkSummary(summary string, line int) []Issue {

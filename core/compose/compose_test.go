@@ -204,7 +204,7 @@ func TestErrors(t *testing.T) {
 		{document: "---\ra: 1\r---\rBody.", want: "document: line 1: missing front matter: lines end in CR alone"},
 		{document: "---\n- a\n---\n", want: "document: line 2: malformed YAML: want lines of the form key: value"},
 		{document: record("a: b: c"), want: "document: line 3: malformed YAML: mapping values"},
-		{document: record("a: \"open\nb: 1"), want: "(while scanning a quoted scalar from line 3)"},
+		{document: record("a: \"open\nb: 1"), want: "line 3: malformed YAML: the quote that opens here is not closed"},
 		{document: record("a: *nowhere"), want: "document: line 3: malformed YAML: unknown anchor"},
 		{document: record("a:\n  k: 1\n  'k': 2"), want: `document: line 5: malformed YAML: key "k" is repeated`},
 		{document: record("a: \"\u2028\"\na: 2"), want: "document: line 4: "},

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"go.yaml.in/yaml/v4"
+	"github.com/unikernel-fabric/summarizer/core/compose/internal/yaml"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/markdown"
 )
@@ -18,7 +18,7 @@ var errNoPlace = errors.New("the front matter is not laid out as one key a line,
 // Lacks reports whether a record has no summary: its front matter has no such key, or one with a blank value.
 func Lacks(record Record) bool {
 	field, ok := record.front.fields[summaryKey]
-	return !ok || dealias(field.value).Kind == yaml.ScalarNode && strings.TrimSpace(scalarText(field.value)) == ""
+	return !ok || field.Value.Kind == yaml.Scalar && strings.TrimSpace(scalarText(field.Value)) == ""
 }
 
 // Insert adds summary to the front matter of a file that [Lacks] a summary, and returns any other file unchanged.
@@ -42,7 +42,7 @@ func Insert(file, summary string) (string, error) {
 		return "", err
 	}
 	field, found := after.front.fields[summaryKey]
-	if !found || scalarText(field.value) != summary {
+	if !found || scalarText(field.Value) != summary {
 		return "", errNoPlace
 	}
 	return edited, nil
@@ -82,7 +82,7 @@ func withEntry(file string, record Record, value string) string {
 	}
 	b := record.block
 	if blank, found := record.front.fields[summaryKey]; found {
-		return fillBlank(file, record.front.source.fileLine(blank.line), value)
+		return fillBlank(file, record.front.lineAt(blank.Offset), value)
 	}
 	switch b.Mark {
 	case markdown.YAMLMark:
@@ -130,7 +130,7 @@ func quote(text string) string {
 		switch {
 		case r == '"' || r == '\\':
 			quoted.WriteString(`\` + string(r))
-		case isForbidden(r) || r == '\uFEFF':
+		case yaml.IsForbidden(r) || r == '\uFEFF':
 			fmt.Fprintf(&quoted, `\u%04X`, r)
 		default:
 			quoted.WriteRune(r)

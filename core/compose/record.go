@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/unikernel-fabric/summarizer/core/compose/internal/yaml"
+
 	"github.com/unikernel-fabric/summarizer/core/internal/markdown"
 )
 
@@ -43,10 +45,6 @@ type Record struct {
 // ParseRecord splits a file into front matter and body. Front matter is YAML between ---
 // lines or TOML between +++ lines, and a file without it is all body. Any error is a [*ParseError].
 func ParseRecord(file string) (Record, error) {
-	return parseFile(file, maxRecordWeight)
-}
-
-func parseFile(file string, maxWeight int) (Record, error) {
 	if err := checkEncoding(file); err != nil {
 		return Record{}, err
 	}
@@ -61,11 +59,11 @@ func parseFile(file string, maxWeight int) (Record, error) {
 	if len(text) > maxFrontMatterBytes {
 		return Record{}, parseErrorf(1, ErrTooLarge, "%d bytes, over the limit of %d", len(text), maxFrontMatterBytes)
 	}
-	record := Record{block: b, body: file[b.BodyStart:]}
+	record := Record{block: b, body: file[b.BodyStart:], front: frontMatter{text, b.FirstLine, map[string]yaml.Entry{}}}
 	if b.Mark == markdown.TOMLMark {
-		record.front, err = parseTOML(text, b.FirstLine)
+		err = record.front.parseTOML()
 	} else {
-		record.front, err = parseYAML(text, b.FirstLine, maxWeight)
+		err = record.front.parseYAML()
 	}
 	if err != nil {
 		return Record{}, err
@@ -79,7 +77,7 @@ func (r Record) typeName() string {
 	if !ok {
 		return ""
 	}
-	return strings.TrimSpace(scalarText(field.value))
+	return strings.TrimSpace(scalarText(field.Value))
 }
 
 func checkEncoding(file string) error {

@@ -4,15 +4,14 @@ import (
 	"strings"
 	"time"
 
-	"go.yaml.in/yaml/v4"
+	"github.com/unikernel-fabric/summarizer/core/compose/internal/yaml"
 )
 
 // scalarText returns the text of a scalar, untrimmed, with booleans in lower case.
 // A number stays as it was written, since it may be a version, a hash or a phone number.
 // Null, a custom tag and anything that is not a scalar give "".
 func scalarText(n *yaml.Node) string {
-	n = dealias(n)
-	if n.Kind != yaml.ScalarNode || hasCustomTag(n) {
+	if n.Kind != yaml.Scalar || hasCustomTag(n) {
 		return ""
 	}
 	if text, ok := typedText(n); ok {
@@ -23,16 +22,16 @@ func scalarText(n *yaml.Node) string {
 
 func isString(n *yaml.Node) bool {
 	_, typed := typedText(n)
-	return n.Kind == yaml.ScalarNode && !hasCustomTag(n) && !typed
+	return n.Kind == yaml.Scalar && !hasCustomTag(n) && !typed
 }
 
 func hasCustomTag(n *yaml.Node) bool {
-	return n.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(n.Tag, "!!")
+	return len(n.Tag) > 1 && !strings.HasPrefix(n.Tag, "!!")
 }
 
 // typedText returns the canonical text of a scalar that is null or a boolean.
 func typedText(n *yaml.Node) (text string, ok bool) {
-	if n.Style != 0 && n.Tag != "!!null" && n.Tag != "!!bool" { // A quoted, block or tagged scalar is a string unless its tag names another type.
+	if (n.Quoted || len(n.Tag) > 1) && n.Tag != "!!null" && n.Tag != "!!bool" { // A quoted, block or tagged scalar is a string unless its tag names another type.
 		return "", false
 	}
 	switch n.Value {

@@ -20,7 +20,7 @@ type Schemas struct {
 // ParseSchemas reads a DB.md, which must have front matter.
 // Any error is a [*ParseError].
 func ParseSchemas(file string) (Schemas, error) {
-	record, err := parseFile(file, maxSchemasWeight)
+	record, err := ParseRecord(file)
 	if err != nil {
 		return Schemas{}, err
 	}

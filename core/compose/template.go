@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v4"
+	"github.com/unikernel-fabric/summarizer/core/compose/internal/yaml"
 )
 
 // renderTemplate fills the placeholders of template in one pass and returns
@@ -59,7 +59,7 @@ func (r renderer) field(name string) string {
 	}
 	text, ok := r.fields[name]
 	if !ok {
-		text = r.value(dealias(field.value))
+		text = r.value(field.Value)
 		if name == "created" || name == "updated" {
 			text = formatTimestamp(text)
 		}
@@ -75,8 +75,8 @@ func (r renderer) value(n *yaml.Node) string {
 		return text
 	}
 	list, separator := lineBuilder{room: draftLen}, ""
-	for _, item := range n.Content {
-		if text := r.item(dealias(item)); text != "" {
+	for _, item := range n.Items {
+		if text := r.item(item); text != "" {
 			list.write(separator)
 			list.write(text)
 			separator = ", "
@@ -91,7 +91,7 @@ func (r renderer) item(n *yaml.Node) string {
 	if !ok {
 		text = strings.TrimSpace(scalarText(n))
 		if isList(n) {
-			text = unquotedLink(n, r.front.source)
+			text = unquotedLink(n, r.front.text)
 		}
 		text = wikiLinkLabel(text)
 		r.items[n] = text
@@ -100,5 +100,5 @@ func (r renderer) item(n *yaml.Node) string {
 }
 
 func isList(n *yaml.Node) bool {
-	return n.Kind == yaml.SequenceNode && !hasCustomTag(n)
+	return n.Kind == yaml.Sequence && !hasCustomTag(n)
 }

@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
-	"go.yaml.in/yaml/v4"
+
+	"github.com/unikernel-fabric/summarizer/core/compose/internal/yaml"
 )
 
 // These limits bound the TOML parser's recursion and its memory. Real front matter stays within a hundredth of each.
@@ -16,17 +17,15 @@ const (
 
 var errMalformedTOML = errors.New("malformed TOML")
 
-// parseTOML parses front matter that starts on line firstLine of its file.
-// The top-level values become YAML nodes, so that templates render TOML and YAML alike.
-func parseTOML(block string, firstLine int) (frontMatter, error) {
+// parseTOML fills in the fields from the text. The top-level values become YAML nodes, so that templates render TOML and YAML alike.
+func (f *frontMatter) parseTOML() error {
+	block := f.text
 	brackets := strings.Count(block, "[") + strings.Count(block, "{")
 	if brackets > maxTOMLBrackets || strings.Count(block, ",")+strings.Count(block, "=")+strings.Count(block, ".") > maxTOMLMarks {
-		return frontMatter{}, parseErrorf(firstLine, ErrTooLarge, "over %d brackets, or %d commas, dots and equals signs", maxTOMLBrackets, maxTOMLMarks)
+		return parseErrorf(f.firstLine, ErrTooLarge, "over %d brackets, or %d commas, dots and equals signs", maxTOMLBrackets, maxTOMLMarks)
 	}
-	front := frontMatter{fields: map[string]field{}, source: newSource(block, firstLine)}
 	var parser unstable.Parser
 	parser.Reset([]byte(block))
-	lineAt := func(r unstable.Range) int { return 1 + strings.Count(block[:r.Offset], "\n") }
 	inTable := false
 	for parser.NextExpression() {
 		entry := parser.Expression()
@@ -35,34 +34,34 @@ func parseTOML(block string, firstLine int) (frontMatter, error) {
 		if inTable || !keys.Next() || !keys.IsLast() {
 			continue
 		}
-		name, line := string(keys.Node().Data), lineAt(keys.Node().Raw)
-		if _, repeated := front.fields[name]; repeated {
-			return frontMatter{}, parseErrorf(firstLine+line-1, errMalformedTOML, "key %.60q is repeated", name)
+		name, offset := string(keys.Node().Data), int(keys.Node().Raw.Offset)
+		if _, repeated := f.fields[name]; repeated {
+			return parseErrorf(f.lineAt(offset), errMalformedTOML, "key %.60q is repeated", name)
 		}
-		front.fields[name] = field{value: yamlNode(entry.Value()), line: line}
+		f.fields[name] = yaml.Entry{Value: yamlNode(entry.Value()), Offset: offset}
 	}
 	if bad, ok := errors.AsType[*unstable.ParserError](parser.Error()); ok {
-		line := firstLine
+		offset := 0
 		if len(bad.Highlight) > 0 {
-			line += lineAt(parser.Range(bad.Highlight)) - 1
+			offset = int(parser.Range(bad.Highlight).Offset)
 		}
-		return frontMatter{}, parseErrorf(line, errMalformedTOML, "%.200s", bad.Message)
+		return parseErrorf(f.lineAt(offset), errMalformedTOML, "%.200s", bad.Message)
 	}
-	return front, nil
+	return nil
 }
 
 func yamlNode(value *unstable.Node) *yaml.Node {
 	switch value.Kind {
 	case unstable.InlineTable:
-		return &yaml.Node{Kind: yaml.MappingNode}
+		return &yaml.Node{Kind: yaml.Mapping}
 	case unstable.Array:
-		list := &yaml.Node{Kind: yaml.SequenceNode}
+		list := &yaml.Node{Kind: yaml.Sequence}
 		for items := value.Children(); items.Next(); {
-			list.Content = append(list.Content, yamlNode(items.Node()))
+			list.Items = append(list.Items, yamlNode(items.Node()))
 		}
 		return list
 	case unstable.String:
-		return &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Tag: "!!str", Value: string(value.Data)}
+		return &yaml.Node{Quoted: true, Value: string(value.Data)}
 	}
-	return &yaml.Node{Kind: yaml.ScalarNode, Value: string(value.Data)}
+	return &yaml.Node{Value: string(value.Data)}
 }

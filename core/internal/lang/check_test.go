@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// check returns the first mistake in a language file. It is apart from parse so that a guest's start does not pay for it.
+// check returns the first mistake in a language file.
 func check(src string) error {
 	number, started := 0, false
 	for line := range strings.Lines(src) {
@@ -16,7 +16,7 @@ func check(src string) error {
 		if strings.TrimSpace(line) == "" || line[0] == '#' {
 			continue
 		}
-		key, values, _ := cutLine(line)
+		key, values := cutLine(line)
 		if started = started || key == "language"; !started {
 			return fmt.Errorf(`line %d: got %q, want "language" first`, number, key)
 		}
@@ -25,7 +25,7 @@ func check(src string) error {
 		}
 	}
 	for _, l := range parse(nil, src) {
-		if l.script == "" {
+		if l.script() == "" {
 			return fmt.Errorf("%s has no script", l.Name)
 		}
 	}

@@ -43,11 +43,10 @@ func (g *Guess) RulesOut(l *Language) bool {
 // Detect guesses the language of text: first its script, then by common words and letters
 // one of the languages that use the script.
 func Detect(text string) Guess {
-	all := scripts()
 	var sizes [maxScripts + 1]int // the amount of text in each script; the last element is for unknown scripts
-	eachSample(text, func(sample string, limit int) { measureScripts(sample, limit, all, &sizes) })
+	eachSample(text, func(sample string, limit int) { measureScripts(sample, limit, &sizes) })
 
-	latin, other := poll{script: all[0]}, 1
+	latin, other := poll{script: scripts[0]}, 1
 	for i := 2; i < len(sizes); i++ {
 		if sizes[i] > sizes[other] {
 			other = i
@@ -63,7 +62,7 @@ func Detect(text string) Guess {
 	if sizes[other] == 0 || other == maxScripts {
 		return Guess{Foreign: sizes[other] > 0}
 	}
-	p := poll{script: all[other]}
+	p := poll{script: scripts[other]}
 	eachSample(text, p.read)
 	guess := p.result()
 	if guess.Language == nil {
@@ -86,15 +85,15 @@ func eachSample(text string, read func(sample string, limit int)) {
 }
 
 // measureScripts adds the first limit tokens of a sample to the size of their scripts: 1 for a Han character, and 2 for any other word.
-func measureScripts(sample string, limit int, all []*script, sizes *[maxScripts + 1]int) {
+func measureScripts(sample string, limit int, sizes *[maxScripts + 1]int) {
 	current := 0
 	for s := word.NewScanner(sample); limit > 0 && s.Scan(); limit-- {
 		if s.Class.Is(word.Digit) || s.Letters == 1 && s.Class.Is(word.Upper|word.Lower) {
 			continue // A lone letter, above all a Greek one, may well be a variable.
 		}
 		r, _ := utf8.DecodeRuneInString(sample[s.Start:])
-		if current == maxScripts || !all[current].has(r) {
-			if current = slices.IndexFunc(all, func(s *script) bool { return s.has(r) }); current < 0 {
+		if current == maxScripts || !scripts[current].has(r) {
+			if current = slices.IndexFunc(scripts, func(s *script) bool { return s.has(r) }); current < 0 {
 				current = maxScripts
 			}
 		}

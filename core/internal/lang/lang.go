@@ -1,12 +1,11 @@
 // Package lang holds what the summariser knows about each language, and tells languages apart.
 //
-// The knowledge is in data/, one file per supported language; [parse] describes the format.
-// Nothing is built until it is first used.
+// The knowledge is in data/, one file per supported language, in the format that parse_test.go describes.
+// `make tables` turns those files into tables.go, so that a guest builds nothing before its first answer.
 package lang
 
 import (
 	"strings"
-	"sync"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
@@ -61,21 +60,11 @@ type Language struct {
 	// Clitics are the words, such as Arabic's "the" and "and", that are written as a prefix of the next word.
 	Clitics []string
 
-	script  string // the ranges of code points, as written in the data file
-	main    bool   // The language is the default for its script.
-	letters []string
-	common  []string
-	source  string // the language's lines of the data file
-
-	once  sync.Once
 	roles table
 }
 
 // Role returns the lists that hold the word with the given key.
-func (l *Language) Role(key word.Key) Role {
-	l.once.Do(l.index)
-	return Role(l.roles.slot(key).bits)
-}
+func (l *Language) Role(key word.Key) Role { return Role(l.roles.bitsOf(key)) }
 
 // StartsWithPhrase reports whether text starts with a phrase of two to four words that has the role.
 func (l *Language) StartsWithPhrase(text string, role Role) bool {
@@ -92,64 +81,25 @@ func (l *Language) StartsWithPhrase(text string, role Role) bool {
 	return false
 }
 
-// index builds the table of roles. It runs on first use, so that only the lists of a text's own language are parsed.
-func (l *Language) index() {
-	l.roles = newTable(maxEntries(l.source))
-	for rest := l.source; rest != ""; {
-		var key, words string
-		key, words, rest = cutLine(rest)
-		switch role := roleNamed(key); role {
-		case 0:
-		case Leaning:
-			l.roles.addWords(words, uint64(role), uint64(OpensLeaning))
-		default:
-			l.roles.addWords(words, uint64(role), 0)
-		}
-	}
-}
-
-var registry struct {
-	sync.Once
-	languages []*Language
-}
-
-// all returns every language, the supported ones first and in order of tag.
-func all() []*Language {
-	registry.Do(func() { registry.languages = load() })
-	return registry.languages
-}
-
-func load() (languages []*Language) {
-	for _, file := range supportedFiles() {
-		languages = parse(languages, file)
-	}
-	for _, l := range languages {
-		l.Supported = true
-	}
-	return parse(languages, othersFile)
-}
-
-func find(languages []*Language, tag string) *Language {
-	for _, l := range languages {
-		if strings.EqualFold(l.Tag, tag) {
-			return l
+// Find returns the language with the given base tag, in any case, or nil.
+func Find(tag string) *Language {
+	for i := range languages {
+		if strings.EqualFold(languages[i].Tag, tag) {
+			return &languages[i]
 		}
 	}
 	return nil
 }
 
-// Find returns the language with the given base tag, in any case, or nil.
-func Find(tag string) *Language { return find(all(), tag) }
-
 // Fallback returns the language whose rules apply when no others do: English.
-func Fallback() *Language { return Find("en") }
+func Fallback() *Language { return scripts[0].languages[0] }
 
 // Supported returns the tags of the supported languages, sorted.
 func Supported() []string {
 	var tags []string
-	for _, l := range all() {
-		if l.Supported {
-			tags = append(tags, l.Tag)
+	for i := range languages {
+		if languages[i].Supported {
+			tags = append(tags, languages[i].Tag)
 		}
 	}
 	return tags

@@ -1,10 +1,7 @@
 package lang
 
 import (
-	"os"
-	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -12,40 +9,27 @@ import (
 )
 
 func TestDataFiles(t *testing.T) {
-	paths, _ := filepath.Glob("data/*.txt")
-	embedded := append(supportedFiles(), othersFile)
-	if len(paths) != len(embedded) || !slices.IsSorted(Supported()) {
-		t.Errorf("files.go has %d files, want the %d in data/, in order of tag", len(embedded), len(paths))
+	sources := loadSources(t)
+	if len(scripts) > maxScripts {
+		t.Errorf("got %d scripts, want at most %d", len(scripts), maxScripts)
 	}
-	for _, path := range paths {
-		src, _ := os.ReadFile(path)
-		if !slices.Contains(embedded, string(src)) {
-			t.Errorf("%s is not in files.go", path)
-		}
-		if err := check(string(src)); err != nil {
-			t.Errorf("%s: %v", path, err)
+	for _, members := range groupByScript(sources) {
+		if len(members) > maxPerScript || len(members) > 1 && members[0].lists["main"] == nil {
+			t.Errorf("the script of %s has %d languages, want at most %d and a main one", members[0].Name, len(members), maxPerScript)
 		}
 	}
-	if len(scripts()) > maxScripts {
-		t.Errorf("got %d scripts, want at most %d", len(scripts()), maxScripts)
-	}
-	for _, s := range scripts() {
-		if len(s.languages) > maxPerScript || len(s.languages) > 1 && !s.languages[0].main {
-			t.Errorf("the script of %s has %d languages, want at most %d and a main one", s.languages[0].Name, len(s.languages), maxPerScript)
+	for i, source := range sources {
+		l := Find(source.Tag)
+		if l != &languages[i] {
+			t.Fatalf("%s is defined twice: a new file takes the place of its lines in others.txt", source.Tag)
 		}
-	}
-	for _, l := range all() {
-		if Find(l.Tag) != l {
-			t.Errorf("%s is defined twice: a new file takes the place of its lines in others.txt", l.Tag)
-		}
-		for line := range strings.Lines(l.source) {
-			key, words, _ := cutLine(line)
+		for key, words := range source.lists {
 			role := roleNamed(key)
 			if role == 0 {
 				continue
 			}
-			for w := range strings.FieldsSeq(words) {
-				if !l.Role(word.KeyOf(strings.ReplaceAll(w, "_", " "))).Is(role) {
+			for _, w := range words {
+				if l.Supported && !l.Role(word.KeyOf(strings.ReplaceAll(w, "_", " "))).Is(role) {
 					t.Errorf("%s: %q does not have the role %s", l.Tag, w, key)
 				}
 				// Stop words are looked up a token at a time, so no other kind could ever match. Leaning may also be a phrase.
@@ -64,9 +48,10 @@ func TestParse(t *testing.T) {
 	if err := check(src); err != nil {
 		t.Fatal(err)
 	}
-	languages := parse(nil, src)
+	first := parse(nil, src)[0]
+	first.Supported = true
 	for w, want := range map[string]Role{"LA": Stop | Title, "e.g": Title, "See also": Appendix, "eg": 0, "see": 0, "in": OpensLeaning, "in other": 0} {
-		if got := languages[0].Role(word.KeyOf(w)); got != want || !languages[0].Ordinals {
+		if got := Role(first.roleBits()[word.KeyOf(w)]); got != want || first.lists["ordinals"] == nil {
 			t.Errorf("Role(%q) = %b, want %b", w, got, want)
 		}
 	}
@@ -91,8 +76,8 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		for _, l := range parse(nil, src) {
-			if l.index(); l.Tag == "" || l.Name == "" || len(parseRanges(l.script)) == 0 {
-				t.Errorf("accepted %q named %q with script %q", l.Tag, l.Name, l.script)
+			if l.Tag == "" || l.Name == "" || len(parseRanges(l.script())) == 0 {
+				t.Errorf("accepted %q named %q with script %q", l.Tag, l.Name, l.script())
 			}
 		}
 	})
@@ -112,12 +97,4 @@ func FuzzBase(f *testing.F) {
 			t.Errorf("Base(%q) = %q, %v; want %q", tag, got, ok, want)
 		}
 	})
-}
-
-// BenchmarkFirstUse measures what the first English request builds.
-func BenchmarkFirstUse(b *testing.B) {
-	for b.Loop() {
-		find(load(), "en").index()
-		(&script{languages: scripts()[0].languages}).withWord(0)
-	}
 }

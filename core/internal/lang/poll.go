@@ -80,7 +80,7 @@ func (p *poll) ballot(sample string, s *word.Scanner) (ballot, bool) {
 	if s.Class.Is(word.Digit) || !p.script.has(r) || !s.Class.Is(word.Han) && inCode(sample, s.Start, s.End) {
 		return ballot{}, false
 	}
-	b := ballot{key: s.Key, word: p.script.withWord(s.Key), isLong: len(token) > 1, isPlain: true}
+	b := ballot{key: s.Key, word: languageSet(p.script.words.bitsOf(s.Key)), isLong: len(token) > 1, isPlain: true}
 	// A capitalised word in Latin letters may be a foreign name.
 	if len(token) > s.Letters && (!s.Class.Is(word.Upper) || !p.script.isLatin()) {
 		b.spelling, b.isPlain = p.script.spelling(token), false

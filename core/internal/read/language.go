@@ -13,6 +13,9 @@ const undetermined = "und"
 
 // CheckLanguage returns [ErrLanguageTag] if a tag is neither blank nor well formed.
 func CheckLanguage(tag string) error {
+	if tag == "" {
+		return nil
+	}
 	if _, ok := lang.Base(cmp.Or(strings.TrimSpace(tag), undetermined)); !ok {
 		return ErrLanguageTag
 	}
@@ -22,12 +25,15 @@ func CheckLanguage(tag string) error {
 // chooseLanguage returns the language whose rules apply to text, and a warning
 // if that is not the language that was requested or detected.
 func chooseLanguage(text, tag string) (rules *lang.Language, warning string, err error) {
-	tag = cmp.Or(strings.TrimSpace(tag), undetermined)
+	guess := lang.Detect(text)
+	if tag = strings.TrimSpace(tag); tag == "" {
+		rules, warning = detected(guess)
+		return rules, warning, nil
+	}
 	base, ok := lang.Base(tag)
 	if !ok {
 		return nil, "", ErrLanguageTag
 	}
-	guess := lang.Detect(text)
 	if strings.EqualFold(base, undetermined) {
 		rules, warning = detected(guess)
 		return rules, warning, nil

@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/unikernel-fabric/summarizer/core/internal/lang"
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
@@ -89,6 +90,11 @@ func isEmoji(r rune) bool {
 func (s *splitter) sentences(start, end int) {
 	text := s.text[:end]
 	for i := nextMark(text, start); i < len(text); i = nextMark(text, i) {
+		if next, isPlain := s.plainEnding(text[min(start, i):i], text[i:]); isPlain {
+			start, i = len(text)-len(next), len(text)-len(next)
+			s.starts.Add(start)
+			continue
+		}
 		r, size := utf8.DecodeRuneInString(text[i:])
 		switch {
 		case r == '(' || r == '（' || r == '`':
@@ -105,6 +111,25 @@ func (s *splitter) sentences(start, end int) {
 		}
 	}
 	s.cutSpeech(start, end)
+}
+
+// plainEnding recognises the commonest endings, which need none of the rules: a full stop between an unlisted word in lower case
+// and a capital, and "。" before a Han character. It returns the text from the next sentence on.
+func (s *splitter) plainEnding(before, rest string) (next string, isPlain bool) {
+	if next, isStop := strings.CutPrefix(rest, "。"); isStop {
+		return next, before != "" && word.StartsWith(next, word.Han)
+	}
+	next = word.TrimLeft(rest[1:])
+	if rest[0] != '.' || len(next) == len(rest)-1 || next == "" || next[0] < 'A' || next[0] > 'Z' {
+		return "", false
+	}
+	start := len(before)
+	for start > 0 && 'a' <= before[start-1] && before[start-1] <= 'z' {
+		start--
+	}
+	// A lone letter may be an initial, and the end of a short sentence may number a figure.
+	isWord := len(before)-start > 1 && start > maxWordBytes/2 && before[start-1] == ' '
+	return next, isWord && !s.rules.Role(word.KeyOf(before[start:])).Is(lang.Title|lang.Abbreviation|lang.Closing|lang.Numbering)
 }
 
 // nextMark returns the first offset at or after i whose byte is in isMarkStart, or len(text).

@@ -40,7 +40,7 @@ func (c Char) Base() uint16 { return uint16(c) }
 func (c Char) value() Key { return Key(c & valueMask) }
 
 // chars caches the Char of each character of the Basic Multilingual Plane on first use.
-// A ready-made table would make the binary larger, and filling one would slow the start.
+// A ready-made table of them all would make the binary larger, and filling one would slow the start.
 var chars [1 << 16]atomic.Uint32
 
 // Of returns the Char for r.
@@ -53,8 +53,22 @@ func Of(r rune) Char {
 	return classifyAndCache(r)
 }
 
+// firstPunctuation starts the block of typographic spaces, dashes and quotes. That block and Latin-1 are
+// described at build time, in tables.go, since under emulation Unicode's tables are slow to consult for the first time.
+const firstPunctuation = 0x2000
+
+func describe(r rune) Char { return classify(r) | fold(r)&valueMask }
+
 func classifyAndCache(r rune) Char {
-	c := classify(r) | fold(r)&valueMask
+	var c Char
+	switch {
+	case int(r) < len(latinChars):
+		c = latinChars[r]
+	case uint(r-firstPunctuation) < uint(len(punctuationChars)):
+		c = punctuationChars[r-firstPunctuation]
+	default:
+		c = describe(r)
+	}
 	if int(r) < len(chars) {
 		chars[r].Store(uint32(c))
 	}
