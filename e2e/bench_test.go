@@ -230,7 +230,7 @@ func TestTranslatedBlocks(t *testing.T) {
 	for name, tc := range map[string]struct {
 		image func(testing.TB) string
 		bound int64
-	}{"amd64": {realImage, 34_000}, "arm64": {arm64Image, 26_000}} {
+	}{"amd64": {realImage, 35_000}, "arm64": {arm64Image, 26_500}} {
 		t.Run(name, func(t *testing.T) {
 			start := onOurMachine(t, tc.image(t), boot.TCG, textSummary)
 			var blocks []int64

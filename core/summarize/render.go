@@ -85,10 +85,9 @@ func (b *builder) add(s outline.Sentence, isLast bool) {
 	b.summary.WriteString(after)
 
 	source = b.locator.CodePoints(source)
-	b.spans = binary.AppendVarint(b.spans, int64(b.summary.Len()-from))
-	b.spans = binary.AppendVarint(b.spans, int64(source.Start-b.end))
-	b.spans = binary.AppendVarint(b.spans, int64(source.End-source.Start))
-	b.spans = binary.AppendVarint(b.spans, int64(math.Round(float64(score)*scoreSteps)))
+	for _, n := range [...]int{b.summary.Len() - from, source.Start - b.end, source.End - source.Start, int(math.Round(float64(score) * scoreSteps))} {
+		b.spans = binary.AppendVarint(b.spans, int64(n))
+	}
 	b.end = source.End
 }
 

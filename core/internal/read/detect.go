@@ -12,16 +12,18 @@ import (
 
 // detectFormat chooses the format for [Auto].
 func detectFormat(text string) Format {
+	// A tag, a time, a header and a speaker's name each come with one of these marks.
+	hasLabels := strings.Contains(text, ":") || strings.Contains(text, "：") || strings.Contains(text, "<")
 	switch {
-	case looksLikeHTML(text):
+	case hasLabels && looksLikeHTML(text):
 		return HTML
-	case looksLikeSubtitles(text):
+	case hasLabels && looksLikeSubtitles(text):
 		return Subtitles
-	case looksLikeEmail(text):
+	case hasLabels && looksLikeEmail(text):
 		return Email
 	case looksLikePages(text):
 		return Pages
-	case looksLikeTranscript(text):
+	case hasLabels && looksLikeTranscript(text):
 		return Transcript
 	}
 	return Text
