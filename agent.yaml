@@ -244,6 +244,10 @@ operations:
               enum: [error, warning]
             - name: message
               type: string
+            - name: line
+              type: integer
+              description: The line of the record that the issue is about, if it is about one.
+              required: false
       - name: warning
         type: string
         description: Present when part of the request was ignored.

@@ -31,14 +31,6 @@ const pagePolicy = "default-src 'none'; script-src 'unsafe-inline'; style-src 'u
 func Table() *server.Agent {
 	agent := api.NewAgent(runSummarize, runAsk, runCompose, runDigest)
 	agent.Files = append(agent.Files, server.File{Path: "/", ContentType: "text/html; charset=utf-8", Body: pageHTML, Policy: pagePolicy})
-	// Package core refuses the values outside the spec's enums. The server must not do so first,
-	// because a format may be blank or in any case, and a confidence may be blank.
-	for i, op := range agent.Operations {
-		agent.Operations[i].Run = func(r *server.Request) (server.Answer, error) {
-			r.SkipEnums()
-			return op.Run(r)
-		}
-	}
 	return agent
 }
 
@@ -54,3 +46,9 @@ func Call(name string, request []byte) ([]byte, error) { return Table().Call(nam
 
 // Manifest returns the agent.yaml that this agent was built with.
 func Manifest() []byte { return slices.Clone(api.ManifestYAML) }
+
+// replaced puts a field in the place of the one with that name. The tools that read files use it to take a path for a text.
+func replaced(fields []server.Field, name string, with server.Field) []server.Field {
+	fields[slices.IndexFunc(fields, func(f server.Field) bool { return f.Name() == name })] = with
+	return fields
+}

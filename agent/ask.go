@@ -1,8 +1,6 @@
 package agent
 
 import (
-	"cmp"
-
 	"github.com/unikernel-fabric/summarizer/agent/internal/api"
 	"github.com/unikernel-fabric/summarizer/agent/server"
 	"github.com/unikernel-fabric/summarizer/core/ask"
@@ -12,8 +10,7 @@ import (
 func runAsk(request api.AskRequest) (api.AskResponse, error) {
 	documents := make([]ask.Document, len(request.Documents))
 	for i, d := range request.Documents {
-		format := cmp.Or(summarize.FormatNamed(d.Format), summarize.Auto)
-		documents[i] = ask.Document{Text: d.Text, Name: d.Name, Format: format}
+		documents[i] = ask.Document{Text: d.Text, Name: d.Name, Format: summarize.Format(d.Format)}
 	}
 	result, err := ask.Ask(request.Query, documents, askOptions(request))
 	return askResponse(result), err
@@ -22,19 +19,16 @@ func runAsk(request api.AskRequest) (api.AskResponse, error) {
 // ReadAsk decodes the question and the options of POST /ask, and the field that has or names the documents.
 func ReadAsk(r *server.Request, input server.Field) (query string, options ask.Options, err error) {
 	var request api.AskRequest
-	fields := api.AskInputs(&request)
-	fields[1] = input // The spec's second input is the documents.
-	err = r.Decode(fields...)
+	err = r.Decode(replaced(api.AskInputs(&request), "documents", input)...)
 	return request.Query, askOptions(request), err
 }
 
 func askOptions(request api.AskRequest) ask.Options {
-	return ask.Options{
-		MaxWords:    givenBudget(request.MaxWords, request.HasMaxWords), // Package ask applies the default if no budget is given.
-		MaxChars:    request.MaxChars,
-		MaxPassages: request.MaxPassages,
-		Language:    request.Language,
+	options := ask.Options{MaxChars: request.MaxChars, MaxPassages: request.MaxPassages, Language: request.Language}
+	if request.HasMaxWords { // Otherwise package ask applies the default, if no other budget is given.
+		options.MaxWords = max(request.MaxWords, summarize.MinMaxWords)
 	}
+	return options
 }
 
 // AskAnswer returns the response of POST /ask for a result.

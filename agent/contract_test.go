@@ -59,7 +59,6 @@ func servedManifest(t *testing.T, url string) *manifest.Manifest {
 	return m
 }
 
-// TestAgentPassesVerify also holds package core to the spec's enums, which the generated code leaves to it.
 func TestAgentPassesVerify(t *testing.T) {
 	url := serve(t)
 	for _, check := range (verify.Agent{URL: url, Manifest: servedManifest(t, url)}).Checks() {
@@ -77,7 +76,7 @@ func TestEveryChoiceIsAccepted(t *testing.T) {
 	}
 	verdict := operations[3].InputSchema().Properties["verdict"].Properties
 	for _, state := range verdict["state"].Enum {
-		for _, confidence := range append(verdict["confidence"].Enum, json.RawMessage(`""`)) {
+		for _, confidence := range verdict["confidence"].Enum {
 			testkit.Want(t, url, 200, testkit.Post("/digest",
 				`{"source":"s","session":{"key":"k"},"verdict":{"reason":"r","state":`+string(state)+`,"confidence":`+string(confidence)+`}}`))
 		}

@@ -12,7 +12,7 @@ import (
 func runDigest(request api.DigestRequest) (api.DigestResponse, error) {
 	page, err := digest.Make(digestRequest(request))
 	if found, ok := errors.AsType[*digest.CredentialError](err); ok {
-		err = &server.Error{Status: 422, Message: err.Error(), Cause: err, Details: func(w *server.Writer) {
+		err = &server.Error{Status: 422, Message: err.Error(), Details: func(w *server.Writer) {
 			w.String("kind", string(found.Kind))
 			w.String("field", found.Field)
 		}}
@@ -31,19 +31,9 @@ func digestResponse(page digest.Digest) api.DigestResponse {
 	return response
 }
 
-// DecodeDigest is [ReadDigest] for a JSON body.
-func DecodeDigest(body []byte) (digest.Request, error) {
-	r, err := server.NewRequest(body)
-	if err != nil {
-		return digest.Request{}, err
-	}
-	return ReadDigest(r)
-}
-
 // ReadDigest decodes the request of POST /digest. Its Aliases are nil if it gives none.
 func ReadDigest(r *server.Request) (digest.Request, error) {
 	var request api.DigestRequest
-	r.SkipEnums()
 	err := r.Decode(api.DigestInputs(&request)...)
 	return digestRequest(request), err
 }

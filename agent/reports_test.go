@@ -92,7 +92,7 @@ func TestContentTypeNamesTheFormat(t *testing.T) {
 	url := serve(t)
 	for _, tc := range []struct{ contentType, query, want string }{
 		{"text/plain", "", "text"}, {"Text/Markdown; charset=utf-8", "", "markdown"}, {"text/html", "", "html"}, {"text/vtt", "", "subtitles"},
-		{"application/x-subrip", "", "subtitles"}, {"message/rfc822", "", "email"}, {"text/html", "&format=Text", "text"},
+		{"application/x-subrip", "", "subtitles"}, {"message/rfc822", "", "email"}, {"text/html", "&format=text", "text"},
 	} {
 		reply := testkit.Want(t, url, 200, testkit.Post("/summarize?explain=true"+tc.query, testkit.Story, "Content-Type: "+tc.contentType))
 		if got := testkit.Decode[struct{ Format string }](t, reply.Body).Format; got != tc.want {

@@ -2,13 +2,11 @@ package agent
 
 import (
 	"encoding/json"
-	"errors"
 	"net/http"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
-	"github.com/unikernel-fabric/summarizer/core/digest"
 	"github.com/unikernel-fabric/summarizer/internal/testkit"
 )
 
@@ -153,13 +151,6 @@ func TestIgnoredPartsAreNamed(t *testing.T) {
 		if got := testkit.Decode[summaryBody](t, testkit.Want(t, url, 200, request).Body).Warning; got != want {
 			t.Errorf("the warning is %q, want %q", got, want)
 		}
-	}
-}
-
-func TestCallKeepsTheCause(t *testing.T) {
-	_, err := Call("digest", []byte(`{"source":"s","session":{"key":"k","recap":"gh`+"p_"+strings.Repeat("A", 36)+`"}}`))
-	if _, ok := errors.AsType[*digest.CredentialError](err); !ok {
-		t.Errorf("got %v, want a *digest.CredentialError", err)
 	}
 }
 

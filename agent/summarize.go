@@ -9,7 +9,10 @@ import (
 )
 
 func runSummarize(request api.SummarizeRequest) (api.SummarizeResponse, error) {
-	options := summarizeOptions(request)
+	options, err := summarizeOptions(request)
+	if err != nil {
+		return api.SummarizeResponse{}, err
+	}
 	options.Format = cmp.Or(options.Format, formatOf(request.TextType))
 	result, err := summarize.Summarize(request.Text, options)
 	return summarizeResponse(result, request.Explain), err
@@ -19,38 +22,41 @@ func runSummarize(request api.SummarizeRequest) (api.SummarizeResponse, error) {
 // Format is blank if none is given, and Scores is the request's explain.
 func ReadSummarize(r *server.Request, input server.Field) (summarize.Options, error) {
 	var request api.SummarizeRequest
-	fields := api.SummarizeInputs(&request)
-	fields[0] = input.Required() // The spec's first input is the text.
-	r.SkipEnums()
-	err := r.Decode(fields...)
-	return summarizeOptions(request), err
+	if err := r.Decode(replaced(api.SummarizeInputs(&request), "text", input.Required())...); err != nil {
+		return summarize.Options{}, err
+	}
+	return summarizeOptions(request)
 }
 
-func summarizeOptions(request api.SummarizeRequest) summarize.Options {
+func summarizeOptions(request api.SummarizeRequest) (summarize.Options, error) {
 	options := summarize.Options{
 		Query:        request.Query,
-		MaxWords:     givenBudget(request.MaxWords, request.HasMaxWords),
-		MaxChars:     givenBudget(request.MaxChars, request.HasMaxChars),
-		MaxSentences: givenBudget(request.MaxSentences, request.HasMaxSentences),
-		Ratio:        givenBudget(request.Ratio, request.HasRatio),
+		MaxChars:     request.MaxChars,
+		MaxSentences: request.MaxSentences,
+		Ratio:        request.Ratio,
 		Language:     request.Language,
 		Scores:       request.Explain,
 	}
-	if !request.HasMaxWords && !request.HasMaxChars && !request.HasMaxSentences && !request.HasRatio {
-		options.MaxWords = request.MaxWords // The spec's default applies only when no budget is given.
+	if request.HasMaxWords { // Otherwise package summarize applies the default, if no other budget is given.
+		options.MaxWords = max(request.MaxWords, summarize.MinMaxWords)
 	}
 	if request.HasFormat {
-		options.Format = summarize.FormatNamed(request.Format)
+		options.Format = summarize.Format(request.Format)
 	}
-	return options
+	// Package summarize takes 0 for no budget at all, which is not what a client means by it.
+	switch {
+	case request.HasMaxChars && request.MaxChars == 0:
+		return options, errZeroBudget("max_chars")
+	case request.HasMaxSentences && request.MaxSentences == 0:
+		return options, errZeroBudget("max_sentences")
+	case request.HasRatio && request.Ratio == 0:
+		return options, errZeroBudget("ratio")
+	}
+	return options, nil
 }
 
-// givenBudget returns a budget as package core takes it, where zero means that there is none.
-func givenBudget[T int | float64](budget T, given bool) T {
-	if !given {
-		return 0
-	}
-	return summarize.GivenBudget(budget)
+func errZeroBudget(field string) error {
+	return &summarize.OptionError{Field: field, Want: "more than 0, or left out"}
 }
 
 // formatOf returns the format that a body's Content-Type names.

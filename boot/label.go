@@ -14,7 +14,8 @@ import (
 
 	"golang.org/x/sys/cpu"
 
-	"github.com/unikernel-fabric/summarizer/internal/files/atomicfile"
+	"github.com/google/renameio/v2"
+
 	"github.com/unikernel-fabric/summarizer/internal/vm/imagefile"
 )
 
@@ -107,7 +108,7 @@ func (l *launcher) writeLabel(from origin) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(l.inSnapshot(labelFile), text)
+	return renameio.WriteFile(l.inSnapshot(labelFile), text, 0o644)
 }
 
 func (l *launcher) contentsChecksum() (string, error) {

@@ -12,7 +12,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/unikernel-fabric/summarizer/internal/files/atomicfile"
+	"github.com/google/renameio/v2"
+
 	"github.com/unikernel-fabric/summarizer/internal/vm/imagefile"
 )
 
@@ -64,7 +65,7 @@ func (l *launcher) recordedFailure() string {
 func (l *launcher) recordFailure(cause string) {
 	if l.Snapshot && l.recordedFailure() == "" {
 		// If this fails, the next start only makes the trial again.
-		atomicfile.Write(l.inSnapshot(failureFile), []byte(cause+" (when the snapshot was made; name it with --accel to try again)"))
+		renameio.WriteFile(l.inSnapshot(failureFile), []byte(cause+" (when the snapshot was made; name it with --accel to try again)"), 0o644)
 	}
 }
 

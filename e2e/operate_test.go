@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/unikernel-fabric/summarizer/boot"
-	"github.com/unikernel-fabric/summarizer/image"
 	"github.com/unikernel-fabric/summarizer/internal/testkit"
 	"github.com/unikernel-fabric/summarizer/internal/tool"
 )
@@ -85,8 +84,7 @@ func TestImageUnderAHomeThatHoldsArm(t *testing.T) {
 	realImage(t)
 	home := filepath.Join(t.TempDir(), "pharma")
 	check(t, os.Mkdir(home, 0o755))
-	kernel := must(image.KernelPath())(t)
-	check(t, os.Symlink(filepath.Dir(filepath.Dir(kernel)), filepath.Join(home, ".ops")))
+	check(t, os.Symlink(filepath.Join(must(tool.OpsHome())(t), ".ops"), filepath.Join(home, ".ops")))
 	run(t, home, "env", "-u", "OPS_HOME", "HOME="+home, "TMPDIR="+home, summarizer(t), "image")
 	wantSummaries(t, bootCommand(t, filepath.Join(home, "dist", "summarizer.img")).awaitURL(t))
 }

@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2"
 
 	"github.com/unikernel-fabric/summarizer/agent/token"
-	"github.com/unikernel-fabric/summarizer/internal/files/atomicfile"
 	"github.com/unikernel-fabric/summarizer/internal/vm/arch"
 	"github.com/unikernel-fabric/summarizer/internal/vm/imagefile"
 	"github.com/unikernel-fabric/summarizer/manifest"
@@ -102,17 +104,23 @@ func install(out string, disk, kernel, manifestText []byte) error {
 	for _, f := range files {
 		checksums = append(checksums, imagefile.ChecksumLine(f.path, f.data)...)
 	}
-	var staged []atomicfile.Staged
+	if err := os.MkdirAll(filepath.Dir(out), 0o755); err != nil {
+		return err
+	}
+	var staged []*renameio.PendingFile
 	for _, f := range append(files, file{imagefile.Checksums(out), checksums}) {
-		s, err := atomicfile.Stage(f.path, f.data)
+		pending, err := renameio.NewPendingFile(f.path, renameio.WithTempDir(filepath.Dir(out)), renameio.WithStaticPermissions(0o644))
 		if err != nil {
 			return err
 		}
-		defer s.Discard()
-		staged = append(staged, s)
+		defer pending.Cleanup()
+		if _, err := pending.Write(f.data); err != nil {
+			return err
+		}
+		staged = append(staged, pending)
 	}
-	for _, s := range staged {
-		if err := s.Commit(); err != nil {
+	for _, pending := range staged {
+		if err := pending.CloseAtomicallyReplace(); err != nil {
 			return err
 		}
 	}

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/unikernel-fabric/summarizer/internal/tool"
-	"github.com/unikernel-fabric/summarizer/internal/vm/arch"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 
@@ -87,12 +86,6 @@ func likelyCause(ctx context.Context, output []byte, home string) error {
 	}
 	_, tooOld := tool.CheckOps(ctx)
 	return tooOld
-}
-
-// KernelPath returns where ops keeps the pinned Nanos kernel for amd64, once it has downloaded it.
-func KernelPath() (string, error) {
-	home, err := tool.OpsHome()
-	return tool.NanosKernel(home, manifest.NanosVersion, arch.AMD64), err
 }
 
 func runWithHeartbeat(cmd *exec.Cmd, progress io.Writer) ([]byte, error) {

@@ -29,7 +29,7 @@ type NomadTask struct {
 	// Args returns QEMU's arguments for a guest reached at the host's addr. They attach the drive image0.
 	Args func(addr string) []string
 
-	// KVMArgs returns the same flags as Args, with the values that KVM needs. It may be nil.
+	// KVMArgs returns the same flags as Args, with the values that KVM needs.
 	KVMArgs   func(addr string) []string
 	ARM64     bool            // The image is for arm64, and not for x86-64.
 	Downloads []NomadDownload // none if the clients already have the image
@@ -49,9 +49,6 @@ func (m *Manifest) NomadJob(task NomadTask) (string, error) {
 		if !isNomadLiteral(download.URL) {
 			return "", fmt.Errorf("the URL %q has ${, %%{ or a control character, which Nomad would not keep", download.URL)
 		}
-	}
-	if task.KVMArgs == nil {
-		task.KVMArgs = task.Args
 	}
 	args, kvmArgs := task.Args(nomadAddr), task.KVMArgs(nomadAddr)
 	if len(kvmArgs) != len(args) {

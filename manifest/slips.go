@@ -11,50 +11,20 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
-// This file explains the slips of typing that YAML and JSON report in obscure words: tabs, indents, and quotes that are curly or missing.
+// This file explains the slips of typing that YAML and JSON report in obscure words: tabs, and quotes that are curly or missing.
 
-// explainSyntax returns the likely cause of a syntax error in the line with that number, to go before the parser's message.
-func explainSyntax(text string, number int) string {
+// explainSyntax returns the likely cause of a syntax error in the line with that number, where the parser's message does not give it.
+func explainSyntax(text string, number int, message string) string {
 	lines := strings.Split(text, "\n")
-	if number > len(lines) {
-		return ""
-	}
-	line := lines[number-1]
-	switch {
-	case strings.Contains(indentOf(line), "\t"):
+	switch line := lines[min(number, len(lines))-1]; {
+	case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
 		return "the line is indented with a tab, and YAML takes only spaces; the parser says: "
-	case isMisaligned(lines[:number-1], line):
-		return "the line's indent is wrong, or that of the line above, since they do not line up; the parser says: "
 	case strings.Count(line, ": ") > 1 && !strings.ContainsAny(line, `{["'`+curlyQuotes):
 		return "a text with a colon in it must be in quotes; the parser says: "
+	case strings.HasPrefix(message, "did not find expected key") || strings.HasPrefix(message, "mapping values are not allowed") && strings.Count(line, ": ") == 1:
+		return "check the line's indent, and that of the line above; the parser says: "
 	}
 	return ""
-}
-
-func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
-
-// listMarks matches a line's indent, and the dashes of the list items that open on it.
-var listMarks = regexp.MustCompile(`^( *- +)* *`)
-
-// isMisaligned reports whether a line starts in a column where it can neither open a block nor continue one.
-func isMisaligned(above []string, line string) bool {
-	column, isNext := len(indentOf(line)), true
-	for _, earlier := range slices.Backward(above) {
-		content := strings.TrimSpace(earlier)
-		if content == "" || strings.HasPrefix(content, "#") {
-			continue
-		}
-		indent, keyColumn := len(indentOf(earlier)), len(listMarks.FindString(earlier))
-		if indent <= column {
-			opensBlock := isNext && strings.HasSuffix(content, ":")
-			isItem, wasItem := strings.HasPrefix(line[column:], "- "), indent != keyColumn
-			continuesList := isItem && wasItem && column == indent
-			continuesMapping := !isItem && column == keyColumn
-			return !opensBlock && !continuesList && !continuesMapping
-		}
-		isNext = false
-	}
-	return false
 }
 
 // keyHint explains an unknown key that is no misspelling: the tail of a text, a bound that does not exist, or a key at the wrong indent.

@@ -52,7 +52,7 @@ func parseYAML(file, text string) (*yaml.Node, error) {
 	problem := Problem{file, 1, 1, "", "not valid YAML: " + err.Error()}
 	if syntax, ok := errors.AsType[*yaml.LoadError](err); ok {
 		problem.Line, problem.Column = max(1, syntax.Mark.Line), max(1, syntax.Mark.Column)
-		problem.Message = "not valid YAML: " + explainSyntax(text, problem.Line) + syntax.Message
+		problem.Message = "not valid YAML: " + explainSyntax(text, problem.Line, syntax.Message) + syntax.Message
 		if syntax.ContextMsg != "" && syntax.ContextMark.Line != syntax.Mark.Line {
 			problem.Message += fmt.Sprintf(" (%s from line %d)", syntax.ContextMsg, syntax.ContextMark.Line)
 		}

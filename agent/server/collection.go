@@ -17,14 +17,23 @@ const maxCollectionBytes = 12 << 20
 // A list that would take too much memory is refused.
 func Slice[T any](name string, into *[]T, item func(*T) Field) Field {
 	return Field{name: name, read: func(v gjson.Result, r *Request) *fieldError {
-		if v.IsArray() {
-			count := countItems(v)
-			if err := r.reserve(count * int(unsafe.Sizeof((*into)[0]))); err != nil {
-				return err
-			}
-			*into = make([]T, 0, count)
+		if !v.IsArray() {
+			return wrongType(v, "an array")
 		}
-		return readItems(v, r, item, func(value T) { *into = append(*into, value) })
+		var current, zero T
+		count, field := countItems(v), item(&current)
+		if err := r.reserve(count * int(unsafe.Sizeof(current))); err != nil {
+			return err
+		}
+		*into = make([]T, 0, count)
+		for index, member := range v.ForEach {
+			current = zero
+			if err := field.read(member, r); err != nil {
+				return err.inside("[" + strconv.Itoa(int(index.Num)) + "]")
+			}
+			*into = append(*into, current)
+		}
+		return nil
 	}}
 }
 
@@ -32,48 +41,27 @@ func Slice[T any](name string, into *[]T, item func(*T) Field) Field {
 // A map that would take too much memory is refused.
 func Map[T any](name string, into *map[string]T, value func(*T) Field) Field {
 	return Field{name: name, read: func(v gjson.Result, r *Request) *fieldError {
-		if v.IsObject() {
-			// A Go map has a header and at least eight slots, and over half of its slots may be empty.
-			count, slotBytes := countItems(v), int(unsafe.Sizeof(name)+unsafe.Sizeof((*into)[""]))
-			if err := r.reserve(max(3*count, 12) * slotBytes); err != nil {
-				return err
-			}
-			*into = make(map[string]T, count)
+		if !v.IsObject() {
+			return wrongType(v, "an object")
 		}
-		return readEntries(v, r, value, func(key string, value T) { (*into)[key] = value })
-	}}
-}
-
-// List is like [Slice], but it checks and then drops the items after the first keep. The answer's warning says so.
-func List[T any](name string, into *[]T, keep int, item func(*T) Field) Field {
-	return Field{name: name, read: func(v gjson.Result, r *Request) *fieldError {
-		count := 0
-		err := readItems(v, r, item, func(value T) {
-			if count++; count <= keep {
-				*into = append(*into, value)
-			}
-		})
-		if count > keep {
-			r.ignored.addDrop(name, keep)
+		var current, zero T
+		count, field := countItems(v), value(&current)
+		// A Go map has a header and at least eight slots, and over half of its slots may be empty.
+		if err := r.reserve(max(3*count, 12) * int(unsafe.Sizeof(name)+unsafe.Sizeof(current))); err != nil {
+			return err
 		}
-		return err
-	}}
-}
-
-// StringMap is like a [Map] of strings, but it checks and then drops the entries after the first keep. The answer's warning says so.
-func StringMap(name string, into *map[string]string, keep int) Field {
-	return Field{name: name, read: func(v gjson.Result, r *Request) *fieldError {
-		*into = map[string]string{}
-		count := 0
-		err := readEntries(v, r, func(value *string) Field { return String("", value) }, func(key, value string) {
-			if count++; count <= keep {
-				(*into)[key] = value
+		*into = make(map[string]T, count)
+		for key, member := range strictjson.Members(v) {
+			if member.Type == gjson.Null && !field.takesNull {
+				continue
 			}
-		})
-		if count > keep {
-			r.ignored.addDrop(name, keep)
+			current = zero
+			if err := field.read(member, r); err != nil {
+				return err.inside("*") // The key is the client's text, so it is not quoted.
+			}
+			(*into)[key] = current
 		}
-		return err
+		return nil
 	}}
 }
 
@@ -93,41 +81,4 @@ func countItems(v gjson.Result) (count int) {
 		}
 	}
 	return count
-}
-
-// readItems decodes each item of a list, and passes it to add.
-func readItems[T any](list gjson.Result, r *Request, item func(*T) Field, add func(T)) *fieldError {
-	if !list.IsArray() {
-		return wrongType(list, "an array")
-	}
-	var current, zero T
-	field := item(&current)
-	for index, value := range list.ForEach {
-		current = zero
-		if err := field.read(value, r); err != nil {
-			return err.inside("[" + strconv.Itoa(int(index.Num)) + "]")
-		}
-		add(current)
-	}
-	return nil
-}
-
-// readEntries decodes each member of an object, and passes it to add.
-func readEntries[T any](object gjson.Result, r *Request, value func(*T) Field, add func(string, T)) *fieldError {
-	if !object.IsObject() {
-		return wrongType(object, "an object")
-	}
-	var current, zero T
-	field := value(&current)
-	for key, member := range strictjson.Members(object) {
-		if member.Type == gjson.Null && !field.takesNull {
-			continue
-		}
-		current = zero
-		if err := field.read(member, r); err != nil {
-			return err.inside("*") // The key is the client's text, so it is not quoted.
-		}
-		add(key, current)
-	}
-	return nil
 }

@@ -14,7 +14,7 @@ func (f Field) OneOf(choices ...string) Field {
 	read := f.read
 	f.read = func(v gjson.Result, r *Request) *fieldError {
 		// A value of the wrong type gets the error for that, which is the more useful one.
-		if err := read(v, r); err != nil || r.skipsEnums {
+		if err := read(v, r); err != nil {
 			return err
 		}
 		if !slices.ContainsFunc(choices, func(choice string) bool { return sameJSON(gjson.Parse(choice), v) }) {

@@ -16,13 +16,9 @@ type Error struct {
 	Message string
 	// Details adds members beside "error". It may be nil.
 	Details func(*Writer)
-	// Cause is what [errors.As] finds under this error. It may be nil.
-	Cause error
 }
 
 func (e *Error) Error() string { return e.Message }
-
-func (e *Error) Unwrap() error { return e.Cause }
 
 var (
 	errNotHTTP     = &Error{Status: 400, Message: "the request is not valid HTTP/1.1"}

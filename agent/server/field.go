@@ -22,6 +22,9 @@ type Field struct {
 	read      func(gjson.Result, *Request) *fieldError
 }
 
+// Name returns the name of the member that the field reads.
+func (f Field) Name() string { return f.name }
+
 // Required makes it an error to leave the field out.
 func (f Field) Required() Field {
 	f.required = true

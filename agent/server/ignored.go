@@ -1,9 +1,7 @@
 package server
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -17,15 +15,6 @@ const maxNotes = 3
 type ignoredFields struct {
 	notes []string
 	count int
-	drops []string // These notes are never cut short, since a result may be wrong without the items.
-}
-
-// addDrop notes that a list or a map had more items than its field keeps.
-func (g *ignoredFields) addDrop(name string, keep int) {
-	note := fmt.Sprintf("%s has over %d items, and the rest were dropped", cmp.Or(name, "an inner list or map"), keep)
-	if !slices.Contains(g.drops, note) {
-		g.drops = append(g.drops, note)
-	}
 }
 
 // addField notes a member that is none of the known fields.
@@ -52,10 +41,7 @@ func (g *ignoredFields) addParameter(name string) {
 }
 
 func (g *ignoredFields) String() string {
-	if g.count == 0 && g.drops == nil {
-		return ""
-	}
-	warning := strings.Join(slices.Concat(g.drops, g.notes), "; ")
+	warning := strings.Join(g.notes, "; ")
 	if g.count > maxNotes {
 		warning += fmt.Sprintf("; %d more were ignored", g.count-maxNotes)
 	}

@@ -20,7 +20,6 @@ type Request struct {
 	takesText       bool // The body may be a plain text instead of JSON.
 	textType        string
 	ignored         ignoredFields
-	skipsEnums      bool
 	collectionBytes int // the memory that Decode has taken for slices and maps
 }
 
@@ -59,10 +58,6 @@ func (r *Request) Decode(fields ...Field) error {
 	}
 	return r.readMembers(object, fields).orNil()
 }
-
-// SkipEnums makes Decode accept a value that is outside its field's choices. It is for an operation
-// that checks such values itself, because it accepts other spellings of them.
-func (r *Request) SkipEnums() { r.skipsEnums = true }
 
 // TextType returns the media type of a body that Decode has read as plain text, such as "text/html". For JSON it is empty.
 func (r *Request) TextType() string { return r.textType }

@@ -2,7 +2,6 @@ package server
 
 import (
 	"io"
-	"iter"
 	"math"
 	"strconv"
 	"strings"
@@ -96,24 +95,6 @@ func (w *Writer) Raw(name string, value JSON) {
 	for line := range strings.FieldsFuncSeq(string(value), func(r rune) bool { return r == '\n' || r == '\r' }) {
 		w.raw(line)
 	}
-}
-
-// Strings writes a member that is a list of strings.
-func (w *Writer) Strings(name string, values iter.Seq[string]) {
-	w.List(name, func(w *Writer) {
-		for value := range values {
-			w.String("", value)
-		}
-	})
-}
-
-// WriteObjects writes a member that is a list of objects, one for each item.
-func WriteObjects[T any](w *Writer, name string, items iter.Seq[T], members func(*Writer, T)) {
-	w.List(name, func(w *Writer) {
-		for item := range items {
-			w.Object("", func(w *Writer) { members(w, item) })
-		}
-	})
 }
 
 // Event writes a server-sent event whose data is an object. It is only for [Answer.Events].

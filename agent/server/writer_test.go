@@ -2,7 +2,6 @@ package server
 
 import (
 	"math"
-	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -16,10 +15,14 @@ func TestWriterWritesEveryKindOfValue(t *testing.T) {
 	long := strings.Repeat("a<é\"😀\n", 20_000) // This is written in many pieces.
 	got := Answer{Warning: "w", Members: func(w *Writer) {
 		w.Object("empty", func(*Writer) {})
-		w.Strings("texts", slices.Values([]string{"", long}))
-		WriteObjects(w, "items", slices.Values([]int{1, 2}), func(w *Writer, n int) {
-			w.Int("n", n)
-			w.Bool("odd", n == 1)
+		w.List("texts", func(w *Writer) { w.String("", ""); w.String("", long) })
+		w.List("items", func(w *Writer) {
+			for _, n := range []int{1, 2} {
+				w.Object("", func(w *Writer) {
+					w.Int("n", n)
+					w.Bool("odd", n == 1)
+				})
+			}
 		})
 		w.Number("half", 0.5)
 		w.Number("nan", math.NaN())
@@ -43,8 +46,8 @@ func FuzzDecode(f *testing.F) {
 		var ratio float64
 		var list []bool
 		var texts map[string]string
-		err := r.Decode(String("text", &text).Required(), Int("n", &n), Number("ratio", &ratio), StringMap("map", &texts, 2),
-			List("list", &list, 2, func(on *bool) Field { return Object("", Bool("on", on)) }))
+		err := r.Decode(String("text", &text).Required(), Int("n", &n), Number("ratio", &ratio), Map("map", &texts, func(text *string) Field { return String("", text) }),
+			Slice("list", &list, func(on *bool) Field { return Object("", Bool("on", on)) }))
 		if err == nil && (!utf8.ValidString(text) || len(list) > 2 || len(texts) > 2) || len(r.Warning()) > 400 {
 			t.Errorf("decoded %q, %v and %v, with the warning %q", text, list, texts, r.Warning())
 		}

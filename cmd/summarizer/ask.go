@@ -35,9 +35,9 @@ but not synonyms. The exit status is 3 if the answer does not seem to be there.`
   summarizer ask "retry limit" README.md docs/ --max-words 60 --json`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			settleBudget(cmd, "max-words", &options.MaxWords)
-			settleBudget(cmd, "max-chars", &options.MaxChars)
-			settleBudget(cmd, "max-passages", &options.MaxPassages)
+			if err := settleBudgets(cmd, &options.MaxWords); err != nil {
+				return err
+			}
 			options.Decoder = docfile.Charsets{}
 			search, err := ask.NewSearch(args[0], options)
 			if bad, ok := errors.AsType[*summarize.OptionError](err); ok && bad.Field == "query" {

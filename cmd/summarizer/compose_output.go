@@ -2,10 +2,8 @@ package main
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/unikernel-fabric/summarizer/agent"
-	"github.com/unikernel-fabric/summarizer/agent/server"
 	"github.com/unikernel-fabric/summarizer/core/compose"
 )
 
@@ -27,9 +25,10 @@ func (c *composer) printCheck(name string, issues []compose.Issue) error {
 		c.failed = c.failed || issue.Severity == compose.SeverityError
 	}
 	if c.asJSON {
-		return printAnswer(c.cmd, name, server.Answer{Members: func(w *server.Writer) {
-			server.WriteObjects(w, "issues", slices.Values(issues), agent.WriteIssue)
-		}})
+		return printJSON(c.cmd, struct {
+			File   string          `json:"file,omitempty"`
+			Issues []compose.Issue `json:"issues"`
+		}{name, append([]compose.Issue{}, issues...)})
 	}
 	for _, issue := range issues {
 		line := fmt.Sprintf("%s:%d: %s: %s: %s", name, issue.Line, issue.Severity, issue.Code, issue.Message)

@@ -77,21 +77,21 @@ func rootCommand() *cobra.Command {
 	// The version is read only for --version, since validating the manifest takes longer than most summaries.
 	cobra.AddTemplateFunc("release", func() string { return builtInManifest().Version })
 	root.SetVersionTemplate("summarizer {{release}} (Nanos " + manifest.NanosVersion + ")\n")
-	root.AddCommand(
-		summarizeCommand(),
-		askCommand(),
-		composeCommand(),
-		digestCommand(),
-		manifestCommand(),
-		imageCommand(),
-		bootCommand(),
-		serveCommand(),
-		nomadCommand(),
-		mcpCommand(),
-		doctorCommand(),
-		demoCommand(),
-	)
+	cobra.EnableCommandSorting = false
+	addGroup(root, "Documents:", summarizeCommand(), askCommand(), mcpCommand())
+	addGroup(root, "Records and sessions:", composeCommand(), digestCommand())
+	addGroup(root, "Agents:", manifestCommand(), serveCommand(), imageCommand(), bootCommand(), nomadCommand())
+	root.AddCommand(demoCommand(), doctorCommand())
 	return root
+}
+
+// addGroup adds commands that --help lists together under a title.
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, command := range commands {
+		command.GroupID = title
+		root.AddCommand(command)
+	}
 }
 
 // addCompletion adds cobra's completion commands, with examples.

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net"
 	"os"
 
@@ -15,11 +16,18 @@ func serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "serve",
 		Short:   "Run the agent as a host process",
-		Example: "  summarizer serve --addr 127.0.0.1:9000",
+		Example: "  summarizer serve --port 9000\n  summarizer serve --addr 0.0.0.0:8080",
 		Args:    cobra.NoArgs,
 	}
 	addr := cmd.Flags().String("addr", cmp.Or(os.Getenv("ADDR"), agent.DefaultAddr), "the `host:port` to listen on; ADDR sets the default")
+	port := cmd.Flags().Uint16("port", 0, "the port on 127.0.0.1, in place of --addr, or 0 for a free one")
 	cmd.RunE = untilSignal(func(ctx context.Context, cmd *cobra.Command) error {
+		if cmd.Flags().Changed("port") {
+			if cmd.Flags().Changed("addr") {
+				return usagef("give --addr or --port, not both")
+			}
+			*addr = fmt.Sprint("127.0.0.1:", *port)
+		}
 		if _, _, err := splitAddr(*addr); err != nil {
 			return err
 		}

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -57,13 +56,9 @@ below it that is not hidden. Every budget that is given holds.`,
 
 // settleOptions gives the flags the meaning that a request's fields have, and refuses a bad flag before any file is read.
 func settleOptions(cmd *cobra.Command, options *summarize.Options) error {
-	if !slices.ContainsFunc([]string{"max-words", "max-chars", "max-sentences", "ratio"}, cmd.Flags().Changed) {
-		options.MaxWords = summarize.DefaultMaxWords
+	if err := settleBudgets(cmd, &options.MaxWords); err != nil {
+		return err
 	}
-	settleBudget(cmd, "max-words", &options.MaxWords)
-	settleBudget(cmd, "max-chars", &options.MaxChars)
-	settleBudget(cmd, "max-sentences", &options.MaxSentences)
-	settleBudget(cmd, "ratio", &options.Ratio)
 	options.Format = summarize.FormatNamed(options.Format)
 	if err := options.Check(); err != nil {
 		return optionError(err)
@@ -71,10 +66,18 @@ func settleOptions(cmd *cobra.Command, options *summarize.Options) error {
 	return nil
 }
 
-func settleBudget[T int | float64](cmd *cobra.Command, flag string, budget *T) {
-	if cmd.Flags().Changed(flag) {
-		*budget = summarize.GivenBudget(*budget)
+// settleBudgets deals with a budget that was typed as 0, which the library would take for no budget at all.
+// For words it counts as the smallest budget, and for the others it is refused.
+func settleBudgets(cmd *cobra.Command, maxWords *int) error {
+	if cmd.Flags().Changed("max-words") {
+		*maxWords = max(*maxWords, summarize.MinMaxWords)
 	}
+	for _, name := range []string{"max-chars", "max-sentences", "max-passages", "ratio"} {
+		if cmd.Flags().Changed(name) && cmd.Flag(name).Value.String() == "0" {
+			return usagef("invalid --%s: a budget must be over 0", name)
+		}
+	}
+	return nil
 }
 
 // optionError restates the library's refusal of an option as a mistake in the command line.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/match"
 	"github.com/unikernel-fabric/summarizer/core/internal/read"
@@ -34,22 +33,9 @@ type Search struct {
 // A source is a document that has been read, and the query's terms in it.
 type source struct {
 	match.Document
-	read  read.Document
 	name  string
 	order int     // how many documents were added before it
 	top   float32 // its best unit's score
-}
-
-// sources pools the memory of documents that are no longer needed.
-var sources sync.Pool
-
-// release returns the source's memory to the pool. The source must not be used afterwards.
-func (s *source) release() {
-	const maxPooledBytes = 1 << 20 // One huge document must not pin its memory.
-	if len(s.read.Text) <= maxPooledBytes {
-		*s = source{Document: s.Document.Memory(), read: s.read.Memory()}
-		sources.Put(s)
-	}
 }
 
 // A Scanned is the result of [Search.Scan]. It may be passed once to [Search.Add] of the same search.
@@ -65,17 +51,12 @@ func NewSearch(query string, opts Options) (*Search, error) {
 
 // Scan reads a document and finds the question's words in it. Scanning is nearly all of a search's work, so Scan is safe for concurrent use.
 func (s *Search) Scan(document Document) (Scanned, error) {
-	scanned, ok := sources.Get().(*source)
-	if !ok {
-		scanned = new(source)
-	}
-	opts := read.Options{Format: read.Format(document.Format), Language: s.opts.Language, Decoder: s.opts.Decoder, BatchBytes: s.batchBytes}
-	var err error
-	if scanned.read, err = read.Read(document.Text, opts, scanned.read); err != nil {
+	opts := read.Options{Format: document.Format, Language: s.opts.Language, Decoder: s.opts.Decoder, BatchBytes: s.batchBytes}
+	text, err := read.Read(document.Text, opts)
+	if err != nil {
 		return Scanned{}, err
 	}
-	scanned.name, scanned.Document = strings.Clone(document.Name), s.query.Scan(&scanned.read, scanned.Document)
-	return Scanned{scanned}, nil
+	return Scanned{&source{Document: s.query.Scan(text), name: strings.Clone(document.Name)}}, nil
 }
 
 // Add adds a document to the search. Of two passages with the same score, the passage of the earlier document comes first.
@@ -88,7 +69,6 @@ func (s *Search) Add(scanned Scanned) {
 	s.added++
 	s.counts.Add(&added.Counts)
 	if !added.Counts.HasAny() {
-		added.release()
 		return
 	}
 	s.kept, s.keptBytes = append(s.kept, added), s.keptBytes+added.size()
@@ -107,7 +87,6 @@ func (s *Search) forgetWeakest() {
 	for len(s.kept) > minKept && s.keptBytes > trimmedBytes {
 		last := len(s.kept) - 1
 		s.keptBytes -= s.kept[last].size()
-		s.kept[last].release()
 		s.kept = slices.Delete(s.kept, last, last+1)
 	}
 }
@@ -144,9 +123,6 @@ func (s *Search) Result() Result {
 	}
 	if chosen.cut != nil {
 		result.Warning = read.JoinWarnings(result.Warning, "the best match does not fit, so it was cut")
-	}
-	for _, kept := range s.kept {
-		kept.release()
 	}
 	s.kept, s.keptBytes = nil, 0
 	return result

@@ -31,10 +31,10 @@ const (
 
 // An Issue is one finding about a summary.
 type Issue struct {
-	Code     Code
-	Severity Severity
-	Message  string
-	Line     int // the line in the record's file, counted from 1, or 0 if the summary is not from the file
+	Code     Code     `json:"code"`
+	Severity Severity `json:"severity"`
+	Message  string   `json:"message"`
+	Line     int      `json:"line,omitempty"` // the line in the record's file, counted from 1, or 0 if the summary is not from the file
 }
 
 // Check validates the summary that a record already has in its front matter.

@@ -68,7 +68,7 @@ func Default(schemas Schemas, record Record) Result {
 		result := newResult(cutToLength(text), SourceTemplate)
 		for _, key := range missing {
 			message := fmt.Sprintf("the template has the key %.60q, and the record does not", key)
-			result.Issues = append(result.Issues, Issue{Code: TemplateKeyMissing, Severity: SeverityWarning, Message: message})
+			result.Issues = append(result.Issues, Issue{TemplateKeyMissing, SeverityWarning, message, record.front.lineAt(record.front.fields["type"].Offset)})
 		}
 		return result
 	}

@@ -171,13 +171,13 @@ func TestSchemas(t *testing.T) {
 	}
 }
 
-func TestFromBody(t *testing.T) {
+func TestFirstParagraph(t *testing.T) {
 	long := strings.Repeat("a", compose.MaxSummaryLen+1)
 	tests := []struct{ body, want string }{
 		{"", ""},
 		{"# Only\n## headings", ""},
-		{long, long},
-		{" a  b \r\n\tc\r\n\r\nd", "a  b c"},
+		{long, long[1:]},
+		{" a  b \r\n\tc\r\n\r\nd", "a b c"},
 		{"a\n# H\nb", "a"},
 		{"* * *\n___\na", "a"},
 		{"**\n", "**"},
@@ -187,8 +187,8 @@ func TestFromBody(t *testing.T) {
 		{"1. Title\n---\nc", "c"},
 	}
 	for _, tt := range tests {
-		if got := compose.FromBody(tt.body); got != tt.want {
-			t.Errorf("FromBody(%q) = %q, want %q", tt.body, got, tt.want)
+		if got, err := compose.Compose(compose.Request{Document: tt.body}); err != nil || got.Summary != tt.want {
+			t.Errorf("the summary of %q is %q (error %v), want %q", tt.body, got.Summary, err, tt.want)
 		}
 	}
 }

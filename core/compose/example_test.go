@@ -30,8 +30,3 @@ Leave them at the side door.
 	fmt.Printf("%s (from the %s)\n", result.Summary, result.Source)
 	// Output: 12 crates for harbour-cafe, due 2026-04-02 (from the template)
 }
-
-func ExampleFromBody() {
-	fmt.Println(compose.FromBody("# Stocktake\n\nTwo crates\nare missing.\n\nRecount on Monday.\n"))
-	// Output: Two crates are missing.
-}

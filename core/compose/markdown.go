@@ -9,24 +9,8 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/markdown"
 )
 
-// FromBody returns the first paragraph of body that is not a heading, its
-// lines trimmed and joined by one space, or "" if there is none. Code fences,
-// rules, comments, tables, MDX imports, rows of badges and a greeting are skipped, and other
-// markup is kept as typed. The result is not cut to length; [Normalize] does that.
-func FromBody(body string) string {
-	paragraph := firstParagraph(body)
-	var joined strings.Builder
-	joined.Grow(len(paragraph))
-	for line := range strings.Lines(paragraph) {
-		if joined.Len() > 0 {
-			joined.WriteByte(' ')
-		}
-		joined.WriteString(strings.TrimSpace(line))
-	}
-	return joined.String()
-}
-
-// firstParagraph returns the lines of body that [FromBody] joins.
+// firstParagraph returns the lines of the first paragraph of body that is not a heading, or "" if there is none. Code fences,
+// rules, comments, tables, MDX imports, rows of badges and a greeting are skipped, and other markup is kept as typed.
 func firstParagraph(body string) string {
 	paragraph, rest := cutParagraph(strings.TrimPrefix(body, byteOrderMark))
 	if text := withoutGreeting(paragraph); text != "" {

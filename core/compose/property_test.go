@@ -1,14 +1,12 @@
 package compose_test
 
 import (
-	"cmp"
 	"errors"
 	"flag"
 	"os"
 	"reflect"
 	"strings"
 	"testing"
-	"unicode"
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
@@ -62,57 +60,6 @@ func TestNormalizeMatchesItsDefinition(t *testing.T) {
 	})
 }
 
-// linkAt returns the size and the label of the link that text starts with, or 0.
-func linkAt(text []rune) (size int, label string) {
-	closing := func(at int, marks string) int { // the index after the bracket that matches text[at], or 0
-		for i, depth := at, 0; i < len(text) && text[at] == rune(marks[0]); i++ {
-			depth += strings.Count(string(text[i]), marks[:1]) - strings.Count(string(text[i]), marks[1:])
-			if depth == 0 {
-				return i + 1
-			}
-		}
-		return 0
-	}
-	start := 0
-	if text[0] == '!' {
-		start = 1
-	}
-	end := closing(start, "[]")
-	if end == 0 {
-		return 0, ""
-	}
-	label = string(text[start+1 : end-1])
-	if !strings.HasPrefix(label, "[") || !strings.HasSuffix(label, "]") {
-		return max(closing(end, "()"), closing(end, "[]")), label
-	}
-	if inner := label[1 : len(label)-1]; start == 0 && !strings.Contains(inner, "[[") && !strings.Contains(inner, "]]") {
-		target, shown, _ := strings.Cut(inner, "|")
-		label = cmp.Or(strings.TrimSpace(shown), strings.TrimSuffix(strings.TrimSpace(target[strings.LastIndex(target, "/")+1:]), ".md"))
-	}
-	return end, label
-}
-
-// summaryOf is the rule of docs/compose.md for a text of any length: the most whole words and links that fit.
-func summaryOf(paragraph string) string {
-	const seen = 5 * compose.MaxSummaryLen // A link that ends after this many characters is not seen as a link.
-	text := []rune(compose.CollapseWhitespace(paragraph))
-	if text = text[:min(len(text), seen)]; len(text) <= compose.MaxSummaryLen {
-		return string(text)
-	}
-	best := ""
-	for i := 0; i <= compose.MaxSummaryLen; {
-		if text[i] == ' ' || unicode.In(text[i], unicode.Han, unicode.Hiragana, unicode.Katakana) {
-			best = strings.TrimSpace(string(text[:i]))
-		}
-		size, _ := linkAt(text[i:])
-		i += max(size, 1)
-	}
-	if size, label := linkAt(text); best == "" && size > 0 {
-		return summaryOf(label + string(text[size:]))
-	}
-	return cmp.Or(best, compose.Normalize(string(text)))
-}
-
 // linkedProse draws a paragraph of words and links, any of which may be longer than a summary.
 func linkedProse() *rapid.Generator[string] {
 	long := strings.Repeat("x", compose.MaxSummaryLen)
@@ -133,9 +80,6 @@ func TestComposeKeepsItsContract(t *testing.T) {
 			t.Fatal(err)
 		}
 		checkContract(t, got.Summary)
-		if want := summaryOf(compose.FromBody(body)); got.Source == compose.SourceBody && got.Summary != want {
-			t.Fatalf("summary = %q, want %q", got.Summary, want)
-		}
 		windows := compose.Request{Document: savedOnWindows(req.Document), DBMD: new(savedOnWindows(*req.DBMD))}
 		for _, same := range []compose.Request{req, windows} {
 			if again, err := compose.Compose(same); err != nil || !reflect.DeepEqual(again, got) {
@@ -143,6 +87,37 @@ func TestComposeKeepsItsContract(t *testing.T) {
 			}
 		}
 	})
+}
+
+// A paragraph of ordinary words and links is cut after a whole one, and only when the next would not fit.
+func TestACutKeepsAllTheWholePiecesThatFit(t *testing.T) {
+	piece := rapid.SampledFrom([]string{"word", "é", "[two words](a)", "[[a/b|two words]]", "[two words][a]", "![a picture](b.png)"})
+	rapid.Check(t, func(t *rapid.T) {
+		pieces := append([]string{"Start"}, rapid.SliceOfN(piece, 0, 80).Draw(t, "pieces")...)
+		got, _ := compose.Compose(compose.Request{Document: strings.Join(pieces, " ")})
+		for utf8.RuneCountInString(strings.Join(pieces, " ")) > compose.MaxSummaryLen {
+			pieces = pieces[:len(pieces)-1]
+		}
+		if want := strings.Join(pieces, " "); got.Summary != want {
+			t.Fatalf("summary = %q, want %q", got.Summary, want)
+		}
+	})
+}
+
+func TestCutsWithNoSpaceToCutAt(t *testing.T) {
+	long := strings.Repeat("x", compose.MaxSummaryLen)
+	for paragraph, want := range map[string]string{
+		long + "y":                            long,
+		strings.Repeat("雨", 201):              strings.Repeat("雨", 200),
+		"[the label](" + long + ") and more":  "the label and more",
+		"[[" + long + "/name.md]] and more":   "name and more",
+		"[[" + long + "|the label]] and more": "the label and more",
+		"See [the label](" + long + ")":       "See",
+	} {
+		if got, _ := compose.Compose(compose.Request{Document: paragraph}); got.Summary != want {
+			t.Errorf("the summary of %.30q is %q, want %q", paragraph, got.Summary, want)
+		}
+	}
 }
 
 func FuzzCompose(f *testing.F) {

@@ -58,15 +58,14 @@ func readDocument(text string, opts read.Options) (*document, error) {
 	if !ok {
 		d = new(document)
 	}
-	var err error
-	d.Document, err = read.Read(text, opts, d.Document)
-	return d, err
+	return d, d.Reset(text, opts)
 }
 
 func (d *document) release() {
 	if len(d.Text) <= maxPooledBytes {
-		d.search.Document = d.search.Memory()
-		*d = document{Document: d.Memory(), workspace: d.workspace}
+		d.search.Document = match.Document{}
+		d.Reset("", read.Options{Language: "en"}) // The pool must hold no reference to the text.
+		*d = document{Document: d.Document, workspace: d.workspace}
 		documents.Put(d)
 	}
 }

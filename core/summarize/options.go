@@ -1,7 +1,6 @@
 package summarize
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -19,8 +18,8 @@ const (
 
 // Options set a summary's length, query, language and format. Every budget that is set applies.
 type Options struct {
-	// MaxWords is the budget in words. Anything below [MinMaxWords] means MinMaxWords.
-	// The exception is zero when another budget is set: then words are not limited.
+	// MaxWords is the budget in words. A budget below [MinMaxWords] is raised to it.
+	// Zero means [DefaultMaxWords] if no other budget is set, and otherwise that words are not limited.
 	//
 	// A word is a piece between whitespace. In a piece that holds Han or kana, each such
 	// character is a word, and so is each run of other letters, numbers and marks.
@@ -60,10 +59,6 @@ type OptionError struct {
 
 func (e *OptionError) Error() string { return e.Field + " must be " + e.Want }
 
-// GivenBudget converts a budget that a user typed or sent into the value for a field of [Options].
-// In those fields zero means "not set", so an explicit zero becomes -1, which counts as too small a budget.
-func GivenBudget[T int | float64](budget T) T { return cmp.Or(budget, -1) }
-
 // Check returns the error that [Summarize] would return for these options, whatever the text.
 func (o Options) Check() error {
 	switch {
@@ -91,8 +86,10 @@ func (o Options) limit(textWords int) budget.Size {
 		const epsilon = 1e-9
 		limit.Words = int(float64(o.Ratio*float64(textWords)) + epsilon)
 	}
-	if hasOther := o.MaxChars > 0 || o.MaxSentences > 0 || o.Ratio > 0; o.MaxWords != 0 || !hasOther {
+	if o.MaxWords != 0 {
 		limit.Words = min(limit.Words, o.MaxWords)
+	} else if o.MaxChars == 0 && o.MaxSentences == 0 && o.Ratio == 0 {
+		limit.Words = DefaultMaxWords
 	}
 	limit.Words = max(limit.Words, MinMaxWords)
 	return limit

@@ -1,6 +1,7 @@
 package summarize_test
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"regexp"
@@ -42,7 +43,7 @@ func collapse(text string) string { return strings.Join(strings.Fields(text), " 
 func checkContract(t *testing.T, text string, opts summarize.Options) {
 	t.Helper()
 	got, err := summarize.Summarize(text, opts)
-	words, budget := wordsIn(strings.TrimPrefix(text, "\uFEFF")), max(opts.MaxWords, summarize.MinMaxWords)
+	words, budget := wordsIn(strings.TrimPrefix(text, "\uFEFF")), max(cmp.Or(opts.MaxWords, summarize.DefaultMaxWords), summarize.MinMaxWords)
 	if tooShort := words < 10; tooShort && errors.Is(err, summarize.ErrTooShort) {
 		return
 	} else if tooShort || err != nil {
@@ -110,7 +111,7 @@ func TestContract(t *testing.T) {
 	tags := append(summarize.Languages(), "", "pl")
 	for seed := range 400 {
 		text := texts.Example(seed)
-		for _, budget := range []int{0, 5 + seed%30, wordsIn(strings.TrimPrefix(text, "\uFEFF"))} {
+		for _, budget := range []int{1, 5 + seed%30, wordsIn(strings.TrimPrefix(text, "\uFEFF"))} {
 			checkContract(t, text, summarize.Options{MaxWords: budget, Language: tags[seed%len(tags)]})
 		}
 	}

@@ -123,7 +123,7 @@ func TestBudgets(t *testing.T) {
 	if got := mustSummarize(t, text, summarize.Options{Ratio: 0.25}).CompressionRatio; got < 0.24 {
 		t.Errorf("got a ratio of %v, want nearly 0.25", got)
 	}
-	if got := mustSummarize(t, text, summarize.Options{}).WordCount; got > summarize.MinMaxWords {
+	if got := mustSummarize(t, text, summarize.Options{}).WordCount; got > summarize.DefaultMaxWords || got < summarize.DefaultMaxWords*3/4 {
 		t.Errorf("with no budget, got %d words", got)
 	}
 	for _, tc := range []struct {

@@ -57,7 +57,7 @@ func Summarize(text string, opts Options) (Result, error) {
 
 // summarizeAs is Summarize for one format, with options that have been checked.
 func summarizeAs(format Format, text string, opts Options) (Result, error) {
-	d, err := readDocument(text, read.Options{Format: read.Format(format), Language: opts.Language, Decoder: opts.Decoder})
+	d, err := readDocument(text, read.Options{Format: format, Language: opts.Language, Decoder: opts.Decoder})
 	if err != nil {
 		return Result{}, err
 	}
@@ -90,7 +90,7 @@ func summarizeAs(format Format, text string, opts Options) (Result, error) {
 		d.words = max(d.words, result.WordCount) // The matches may be in tables that are longer than all the prose.
 	}
 	result.CompressionRatio = math.Round(float64(result.WordCount)*1e6/float64(d.words)) / 1e6
-	result.Language, result.Format, result.Warning = d.Language.Tag, Format(d.Format), warning
+	result.Language, result.Format, result.Warning = d.Language.Tag, d.Format, warning
 	return result, nil
 }
 

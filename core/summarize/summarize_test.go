@@ -93,7 +93,7 @@ func TestBudget(t *testing.T) {
 		budget     int
 		want       string
 	}{
-		{"zero means five", long, 0, "The night train, the last…"},
+		{"one means five", long, 1, "The night train, the last…"},
 		{"negative means five", long, math.MinInt, "The night train, the last…"},
 		{"a cut drops a comma", long, 6, "The night train, the last one…"},
 		{"a cut in Han", "港口的渡轮将在三月停航，因为旧码头已经不安全了。", 5, "港口的渡轮…"},

@@ -378,6 +378,8 @@ type ComposeResponseIssuesItem struct {
 	Code     string
 	Severity string
 	Message  string
+	// The line of the record that the issue is about, if it is about one.
+	Line *int
 }
 
 // These are the choices of an enum.
@@ -425,6 +427,9 @@ func ComposeAnswer(response ComposeResponse) server.Answer {
 						w.String("code", item.Code)
 						w.String("severity", item.Severity)
 						w.String("message", item.Message)
+						if item.Line != nil {
+							w.Int("line", *item.Line)
+						}
 					})
 				}
 			})
@@ -897,6 +902,10 @@ operations:
               enum: [error, warning]
             - name: message
               type: string
+            - name: line
+              type: integer
+              description: The line of the record that the issue is about, if it is about one.
+              required: false
       - name: warning
         type: string
         description: Present when part of the request was ignored.
@@ -1962,6 +1971,10 @@ var openAPIJSON = []byte(`{
                     "SUMMARY_TOO_LONG",
                     "TEMPLATE_KEY_MISSING"
                   ]
+                },
+                "line": {
+                  "type": "integer",
+                  "description": "The line of the record that the issue is about, if it is about one."
                 },
                 "message": {
                   "type": "string"

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/unikernel-fabric/summarizer/core/internal/flat"
 	"github.com/unikernel-fabric/summarizer/core/internal/lang"
 	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 	"github.com/unikernel-fabric/summarizer/core/internal/read"
@@ -63,8 +62,8 @@ func (c *Counts) Add(other *Counts) {
 // HasAny reports whether any unit holds any term.
 func (c *Counts) HasAny() bool { return c.holding != [maxTerms]int{} }
 
-// Scan finds the query's terms in a document. It reuses the memory of an earlier result, which may be the zero value.
-func (q *Query) Scan(doc *read.Document, earlier Document) Document {
+// Scan finds the query's terms in a document.
+func (q *Query) Scan(doc *read.Document) Document {
 	m := q.takeMatcher(doc.Language)
 	defer q.giveBack(m)
 	// To bound memory, a text with more sentences than any real text has gets several sentences in each unit.
@@ -72,7 +71,7 @@ func (q *Query) Scan(doc *read.Document, earlier Document) Document {
 	if units > doc.MaxParts {
 		units, minBytes = doc.MaxParts+1, len(doc.Text)/doc.MaxParts+1
 	}
-	d := Document{Document: doc, Units: flat.Empty(earlier.Units, units), blockTerms: flat.Zeroed(earlier.blockTerms, len(doc.Blocks))}
+	d := Document{Document: doc, Units: make([]Unit, 0, units), blockTerms: make([]termSet, len(doc.Blocks))}
 	for s := range doc.Sentences() {
 		if len(d.Units) == 0 || s.Start-int(d.Units[len(d.Units)-1].Start) >= minBytes {
 			d.Units = append(d.Units, Unit{Start: uint32(s.Start), Block: s.Block})
@@ -84,9 +83,6 @@ func (q *Query) Scan(doc *read.Document, earlier Document) Document {
 	d.count(m)
 	return d
 }
-
-// Memory returns a document that has only d's memory, for [Query.Scan] to reuse, and no reference to its text.
-func (d *Document) Memory() Document { return Document{Units: d.Units, blockTerms: d.blockTerms} }
 
 // scan adds the terms of a sentence to its unit.
 func (m *matcher) scan(unit *Unit, sentence string) {

@@ -33,7 +33,8 @@ const (
 	Pages      Format = "pages"
 )
 
-var formats = [...]Format{Auto, Text, Markdown, HTML, Email, Subtitles, Transcript, Pages}
+// Formats has every format.
+var Formats = [...]Format{Auto, Text, Markdown, HTML, Email, Subtitles, Transcript, Pages}
 
 // These errors can come from any format.
 var (
@@ -92,18 +93,25 @@ func JoinWarnings(a, b string) string {
 	return a + "; " + b
 }
 
-// Read returns the document that a text holds. It reuses the memory of an earlier document, which may be the zero value.
-func Read(text string, opts Options, earlier Document) (Document, error) {
-	asked := slices.Index(formats[:], cmp.Or(opts.Format, Text))
+// Read returns the document that a text holds.
+func Read(text string, opts Options) (*Document, error) {
+	d := new(Document)
+	return d, d.Reset(text, opts)
+}
+
+// Reset makes d the document that a text holds, in the memory that d already has.
+func (d *Document) Reset(text string, opts Options) error {
+	blocks, starts := d.Blocks, d.Starts
+	asked := slices.Index(Formats[:], cmp.Or(opts.Format, Text))
 	switch {
 	case len(text) > maxTextBytes:
-		return Document{}, errTooLong
+		return errTooLong
 	case !utf8.ValidString(text):
-		return Document{}, ErrInvalidText
+		return ErrInvalidText
 	case asked < 0:
-		return Document{}, ErrFormat
+		return ErrFormat
 	}
-	d := Document{Format: formats[asked], MaxParts: maxParts(len(text), opts.BatchBytes)} // opts.Format may point into a request's buffer, so the constant is kept.
+	*d = Document{Format: Formats[asked], MaxParts: maxParts(len(text), opts.BatchBytes)} // opts.Format may point into a request's buffer, so the constant is kept.
 	text, d.hasBOM = strings.CutPrefix(text, byteOrderMark)
 	d.source = withoutLoneCR(text)
 	if d.Format == Auto {
@@ -115,23 +123,17 @@ func Read(text string, opts Options, earlier Document) (Document, error) {
 		draft, err = d.readDraft(nil)
 	}
 	if err != nil {
-		return Document{}, err
+		return err
 	}
 	if d.Language, d.Warning, err = chooseLanguage(draft.proseSample(), opts.Language); err != nil {
-		return Document{}, err
+		return err
 	}
-	starts := earlier.Starts
 	starts.Reset(len(draft.text))
-	blocks := draft.blocks(d.Language, d.MaxParts, earlier.Blocks, starts)
+	blocks = draft.blocks(d.Language, d.MaxParts, blocks, starts)
 	d.Outline = outline.Place(outline.Outline{Text: draft.text, Blocks: blocks, Starts: starts, Source: draft.source})
 	labelBlocks(&d.Outline, d.Language)
 	split.Sentences(&d.Outline, d.Language)
-	return d, nil
-}
-
-// Memory returns a document that has only d's memory, for [Read] to reuse, and no reference to its text.
-func (d *Document) Memory() Document {
-	return Document{Outline: outline.Outline{Blocks: d.Blocks, Starts: d.Starts}}
+	return nil
 }
 
 // readDraft runs the reader of the document's format.

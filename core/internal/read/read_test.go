@@ -15,11 +15,11 @@ import (
 
 func mustRead(t testing.TB, text string, format read.Format) *read.Document {
 	t.Helper()
-	d, err := read.Read(text, read.Options{Format: format}, read.Document{})
+	d, err := read.Read(text, read.Options{Format: format})
 	if err != nil {
 		t.Fatalf("%.300q: %v", text, err)
 	}
-	return &d
+	return d
 }
 
 // describe returns a line for each block: its role and level, its standing unless that is the usual one, and its text.
@@ -110,7 +110,7 @@ func TestDamagedMailIsNamed(t *testing.T) {
 		head + "Content-Type: multipart/mixed; boundary=b\n\n" + strings.Repeat("--b\n\nx\n", 5000):  "more headers and MIME parts",
 		strings.Repeat(head+"Content-Type: message/rfc822\n\n", 20):                                  "nested over 12 deep",
 	} {
-		if _, err := read.Read(text, read.Options{Format: read.Email}, read.Document{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := read.Read(text, read.Options{Format: read.Email}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.120q gives %v, want %q", text, err, want)
 		}
 	}
@@ -126,7 +126,7 @@ func FuzzOutline(f *testing.F) {
 		f.Add(text, uint8(slices.Index(formats, read.Format(format))))
 	}
 	f.Fuzz(func(t *testing.T, text string, format uint8) {
-		d, err := read.Read(text, read.Options{Format: formats[int(format)%len(formats)]}, read.Document{})
+		d, err := read.Read(text, read.Options{Format: formats[int(format)%len(formats)]})
 		if err != nil {
 			return
 		}

@@ -1,3 +1,4 @@
+// Package atomicfile replaces people's own files in one step, so that no reader sees a partly written file and no failure leaves one.
 package atomicfile
 
 import (

@@ -84,7 +84,7 @@ func TestARemovedFileStaysRemoved(t *testing.T) {
 func TestTheLongestName(t *testing.T) {
 	t.Chdir(t.TempDir())
 	name := strings.Repeat("n", 255)
-	must(t, Write(name, []byte("old")), rewrite(name, []byte("new")))
+	must(t, os.WriteFile(name, []byte("old"), 0o644), rewrite(name, []byte("new")))
 	wantOnly(t, name, "new")
 }
 

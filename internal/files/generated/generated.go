@@ -15,7 +15,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
-	"github.com/unikernel-fabric/summarizer/internal/files/atomicfile"
+	"github.com/google/renameio/v2"
+
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 
@@ -64,7 +65,12 @@ func packageName(goPath, agentDir string) string {
 }
 
 // Write replaces the file, and makes its folder if that is missing.
-func (f File) Write() error { return atomicfile.Write(f.Path, f.text) }
+func (f File) Write() error {
+	if err := os.MkdirAll(filepath.Dir(f.Path), 0o755); err != nil {
+		return err
+	}
+	return renameio.WriteFile(f.Path, f.text, 0o644)
+}
 
 // Check returns an error if the file is missing or stale. It writes a stale file's differences to out.
 func (f File) Check(out io.Writer) error {
