@@ -412,3 +412,11 @@ examples:
 errors:
   - status: 422
     description: The text has fewer than ten words.
+events:
+  - name: sentence
+    description: One sentence of the summary. They are sent in order, once all have been chosen.
+    fields:
+      - name: text
+        type: string
+        description: The sentence as the summary has it.
+media_types: [text/markdown, text/html, text/vtt, application/x-subrip, message/rfc822]

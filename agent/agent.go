@@ -52,3 +52,11 @@ func replaced(fields []server.Field, name string, with server.Field) []server.Fi
 	fields[slices.IndexFunc(fields, func(f server.Field) bool { return f.Name() == name })] = with
 	return fields
 }
+
+// refusal gives an error of package core its status. That package does no I/O, so each of its errors is about the request.
+func refusal(err error) error {
+	if err == nil {
+		return nil
+	}
+	return &server.Error{Status: 422, Message: err.Error()}
+}

@@ -1,19 +1,21 @@
 package agent
 
 import (
+	"context"
+
 	"github.com/unikernel-fabric/summarizer/agent/internal/api"
 	"github.com/unikernel-fabric/summarizer/agent/server"
 	"github.com/unikernel-fabric/summarizer/core/ask"
 	"github.com/unikernel-fabric/summarizer/core/summarize"
 )
 
-func runAsk(request api.AskRequest) (api.AskResponse, error) {
+func runAsk(_ context.Context, request api.AskRequest) (api.AskResponse, error) {
 	documents := make([]ask.Document, len(request.Documents))
 	for i, d := range request.Documents {
 		documents[i] = ask.Document{Text: d.Text, Name: d.Name, Format: summarize.Format(d.Format)}
 	}
 	result, err := ask.Ask(request.Query, documents, askOptions(request))
-	return askResponse(result), err
+	return askResponse(result), refusal(err)
 }
 
 // ReadAsk decodes the question and the options of POST /ask, and the field that has or names the documents.

@@ -1,12 +1,14 @@
 package agent
 
 import (
+	"context"
+
 	"github.com/unikernel-fabric/summarizer/agent/internal/api"
 	"github.com/unikernel-fabric/summarizer/agent/server"
 	"github.com/unikernel-fabric/summarizer/core/compose"
 )
 
-func runCompose(request api.ComposeRequest) (api.ComposeResponse, error) {
+func runCompose(_ context.Context, request api.ComposeRequest) (api.ComposeResponse, error) {
 	record := compose.Request{Document: request.Document}
 	if request.HasDBMd {
 		record.DBMD = &request.DBMd
@@ -15,7 +17,7 @@ func runCompose(request api.ComposeRequest) (api.ComposeResponse, error) {
 		record.Summary = &request.Summary
 	}
 	result, err := compose.Compose(record)
-	return composeResponse(result), err
+	return composeResponse(result), refusal(err)
 }
 
 // ComposeAnswer returns the response of POST /compose for a result.

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"context"
 	"errors"
 	"slices"
 
@@ -9,15 +10,15 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/digest"
 )
 
-func runDigest(request api.DigestRequest) (api.DigestResponse, error) {
+func runDigest(_ context.Context, request api.DigestRequest) (api.DigestResponse, error) {
 	page, err := digest.Make(digestRequest(request))
 	if found, ok := errors.AsType[*digest.CredentialError](err); ok {
-		err = &server.Error{Status: 422, Message: err.Error(), Details: func(w *server.Writer) {
+		return api.DigestResponse{}, &server.Error{Status: 422, Message: err.Error(), Details: func(w *server.Writer) {
 			w.String("kind", string(found.Kind))
 			w.String("field", found.Field)
 		}}
 	}
-	return digestResponse(page), err
+	return digestResponse(page), refusal(err)
 }
 
 // DigestAnswer returns the response of POST /digest for a page.

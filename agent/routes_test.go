@@ -68,7 +68,7 @@ func TestErrors(t *testing.T) {
 		{digest(`,"locators":[{"type":"pr"},{"url":"u"}]`, ""), 422, "session.locators[1].type: required"},
 		{digest(`,"locators":[{"type":"pr"}`+strings.Repeat(`,{"type":"pr"}`, 64)+"]", ""), 422, "session.locators"},
 		{digest("", `,"verdict":{"state":"open"}`), 422, "verdict.reason: required"},
-		{digest("", `,"aliases":{"private":1}`), 422, "aliases.*: got a number"},
+		{digest("", `,"aliases":{"private":1}`), 422, "aliases.private: got a number"},
 	} {
 		reply := testkit.Want(t, url, tc.status, tc.request)
 		if got := testkit.Decode[errorBody](t, reply.Body).Error; !strings.Contains(got, tc.cause) || reply.Header.Get("Content-Type") != "application/json" {

@@ -2,20 +2,32 @@ package agent
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/unikernel-fabric/summarizer/agent/internal/api"
 	"github.com/unikernel-fabric/summarizer/agent/server"
 	"github.com/unikernel-fabric/summarizer/core/summarize"
 )
 
-func runSummarize(request api.SummarizeRequest) (api.SummarizeResponse, error) {
+func runSummarize(ctx context.Context, request api.SummarizeRequest, events api.SummarizeEvents) (api.SummarizeResponse, error) {
 	options, err := summarizeOptions(request)
 	if err != nil {
-		return api.SummarizeResponse{}, err
+		return api.SummarizeResponse{}, refusal(err)
 	}
 	options.Format = cmp.Or(options.Format, formatOf(request.TextType))
 	result, err := summarize.Summarize(request.Text, options)
-	return summarizeResponse(result, request.Explain), err
+	if err != nil {
+		return api.SummarizeResponse{}, refusal(err)
+	}
+	for sentence := range result.Sentences() {
+		if events.Sentence(api.SummarizeSentence{Text: sentence.Text}) != nil {
+			break // The work is done, and a client that has closed only its own side still wants the JSON.
+		}
+	}
+	if request.Explain {
+		server.AddMembers(ctx, sentencesOf(result))
+	}
+	return summarizeResponse(result, request.Explain), nil
 }
 
 // ReadSummarize decodes the options of POST /summarize, and the required field that has or names the text.
@@ -76,7 +88,11 @@ func formatOf(mediaType string) summarize.Format {
 
 // SummarizeAnswer returns the response of POST /summarize for a result.
 func SummarizeAnswer(result summarize.Result, explain bool) server.Answer {
-	return api.SummarizeAnswer(summarizeResponse(result, explain))
+	answer := api.SummarizeAnswer(summarizeResponse(result, explain))
+	if explain {
+		return answer.WithMembers(sentencesOf(result))
+	}
+	return answer
 }
 
 func summarizeResponse(result summarize.Result, explain bool) api.SummarizeResponse {
@@ -86,20 +102,24 @@ func summarizeResponse(result summarize.Result, explain bool) api.SummarizeRespo
 		CompressionRatio: result.CompressionRatio,
 		Warning:          result.Warning,
 	}
-	response.Events = func(w *server.Writer) {
-		for sentence := range result.Sentences() {
-			w.Event("sentence", func(w *server.Writer) { w.String("text", sentence.Text) })
-		}
-	}
 	if explain {
 		response.Language, response.Format = new(result.Language), new(string(result.Format))
-		response.Sentences = func(yield func(api.SummarizeResponseSentencesItem) bool) {
-			for s, score := range result.Scored() {
-				if !yield(api.SummarizeResponseSentencesItem{Text: s.Text, Start: s.Start, End: s.End, Score: score}) {
-					return
-				}
-			}
-		}
 	}
 	return response
+}
+
+// sentencesOf writes the output "sentences" straight from the result. There may be a third of a million, which would not fit in the guest as a slice.
+func sentencesOf(result summarize.Result) func(*server.Writer) {
+	return func(w *server.Writer) {
+		w.List("sentences", func(w *server.Writer) {
+			for sentence, score := range result.Scored() {
+				w.Object("", func(w *server.Writer) {
+					w.String("text", sentence.Text)
+					w.Int("start", sentence.Start)
+					w.Int("end", sentence.End)
+					w.Number("score", score)
+				})
+			}
+		})
+	}
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/internal/tool"
 )
 
-// TestSecondAgent takes the redactor from its spec to a booted VM and a model's tools, in a module of its own, by the commands in the manual.
+// TestSecondAgent takes an agent from `init` to a booted VM and a model's tools, in a module of its own, by the commands in the manual.
 func TestSecondAgent(t *testing.T) {
 	t.Parallel()
 	testkit.Require(t, tool.Ops, tool.QEMU)
@@ -36,44 +36,55 @@ func TestSecondAgent(t *testing.T) {
 	}
 
 	// From another folder, the image alone says what it is.
-	project := filepath.Join(dir, "redactor")
-	image := filepath.Join(project, "dist", "redactor.img")
-	run(t, filepath.Dir(image), "sha256sum", "-c", "redactor.sha256")
-	if job := run(t, "..", summarizer(t), "nomad", "--image", image); !strings.Contains(job, `job "redactor"`) {
-		t.Errorf("the job is not the redactor's:\n%s", job)
+	project := filepath.Join(dir, "counter")
+	image := filepath.Join(project, "dist", "counter.img")
+	run(t, filepath.Dir(image), "sha256sum", "-c", "counter.sha256")
+	if job := run(t, "..", summarizer(t), "nomad", "--image", image); !strings.Contains(job, `job "counter"`) {
+		t.Errorf("the job is not the counter's:\n%s", job)
 	}
 	url := bootCommand(t, image).awaitURL(t)
-	if report := run(t, dir, summarizer(t), "manifest", "verify", url); strings.Count(report, "ok  ") != 11 || !strings.Contains(report, "health at /health\n") {
-		t.Errorf("want health, readiness, an example, two required inputs, an enum and five bounds:\n%s", report)
+	_, booted, _ := strings.Cut(manual, "In another terminal:\n\n```sh\n")
+	booted, _, _ = strings.Cut(booted, "summarizer mcp")
+	report := run(t, dir, "env", path, "sh", "-ec", strings.ReplaceAll(booted, "127.0.0.1:8080", strings.TrimPrefix(url, "http://")))
+	if strings.Count(report, "ok  ") != 5 || !strings.Contains(report, `{"words":2}event: progress`) || !strings.Contains(report, "event: done") {
+		t.Errorf("want health, readiness, an example, its events and a required input, and then two answers:\n%s", report)
 	}
-	testkit.Want(t, url, 404, testkit.Post("/redact", `{"documents":[],"names":["Bo"]}`))
-	wantRedactorTool(t, url)
+	if api := testkit.Want(t, url, 200, testkit.Get("/openapi.json")).Body; strings.Contains(api, "rfc822") || !strings.Contains(api, "count_progress_event") {
+		t.Errorf("OpenAPI offers mail, or lacks the event:\n%s", api)
+	}
+	wantCounterTool(t, url)
 
 	if report, err := output("..", summarizer(t), "manifest", "verify", url, "--manifest", "agent.yaml"); err == nil {
-		t.Errorf("the redactor passes for the summariser:\n%s", report)
+		t.Errorf("the counter passes for the summariser:\n%s", report)
 	}
 	p := bootCommand(t, image, "--manifest", "../agent.yaml", "--accel", "tcg")
 	p.wantExit(t, 1)
 	p.await(t, "example 1 of summarize: got 404")
 
-	// The manifest is generated again, and the Go side is forgotten.
-	run(t, project, "sed", "-i.old", "s/maximum: 8/maximum: 9/", "spec.md")
-	run(t, project, summarizer(t), "manifest", "generate", "--spec", "spec.md")
-	if log, err := output(project, summarizer(t), "image", "--agent", "."); err == nil || !strings.Contains(log, `has "maximum: 8" where the image's manifest has "maximum: 9"`) {
+	// The spec is changed. First nothing is generated, and then the Go side is forgotten.
+	run(t, project, "sed", "-i.old", "s/The text to count/Any text/", "spec.md")
+	for range 2 {
+		if log, err := output(project, summarizer(t), "image", "--agent", "."); err == nil || !strings.Contains(log, "spec.md is newer than agent.go") {
+			t.Errorf("a stale folder gives %v:\n%s", err, log)
+		}
+		run(t, project, summarizer(t), "manifest", "generate", "--spec", "spec.md")
+	}
+	check(t, os.Remove(project+"/spec.md"))
+	if log, err := output(project, summarizer(t), "image", "--agent", "."); err == nil || !strings.Contains(log, `has "description: The text to count." where the image's manifest has "description: Any text."`) {
 		t.Errorf("a stale program gives %v:\n%s", err, log)
 	}
 }
 
-func wantRedactorTool(t *testing.T, url string) {
+func wantCounterTool(t *testing.T, url string) {
 	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil)
 	session := must(client.Connect(t.Context(), &mcp.CommandTransport{Command: exec.Command(summarizer(t), "mcp", "--url", url)}, nil))(t)
 	defer session.Close()
 	for arguments, want := range map[string]string{
-		`{"documents":[{"text":"Bo met Bo."}],"names":["Bo","met"],"mask":{"mark":"#","width":null}}`: `{"texts":["### ### ###."],"counts":[2,1]}`,
-		`{"documents":[{"text":"Bo"}],"names":["Bo","Ada"]}`:                                          "names[1]: a name is in no document",
-		`{"documents":[],"names":[],"mask":{"width":9}}`:                                              "mask.width: want at most 8",
+		`{"text":"Bo met Bo."}`: `{"words":3}`,
+		`{"text":" "}`:          "the text has no words",
+		`{"text":1}`:            "text: got a number, want a string",
 	} {
-		result := must(session.CallTool(t.Context(), &mcp.CallToolParams{Name: "redact", Arguments: json.RawMessage(arguments)}))(t)
+		result := must(session.CallTool(t.Context(), &mcp.CallToolParams{Name: "count", Arguments: json.RawMessage(arguments)}))(t)
 		if got := result.Content[0].(*mcp.TextContent).Text; got != want || result.IsError == json.Valid([]byte(want)) {
 			t.Errorf("%s gives %s (an error: %v), want %s", arguments, got, result.IsError, want)
 		}
@@ -92,8 +103,8 @@ func TestSlugifyTakesPlainText(t *testing.T) {
 func TestSummariserPassesVerify(t *testing.T) {
 	t.Parallel()
 	url := bootCommand(t, realImage(t)).awaitURL(t)
-	if report := run(t, workDir, summarizer(t), "manifest", "verify", url); strings.Count(report, "ok  ") != 21 {
-		t.Errorf("want health, readiness, four examples, six required inputs, and nine enums and bounds:\n%s", report)
+	if report := run(t, workDir, summarizer(t), "manifest", "verify", url); strings.Count(report, "ok  ") != 22 {
+		t.Errorf("want health, readiness, four examples, the first one's events, six required inputs, and nine enums and bounds:\n%s", report)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"regexp"
 	"sync/atomic"
 	"testing"
 
@@ -15,7 +16,7 @@ import (
 )
 
 const gatewayRoute = `http:
-  routers: {agent: {rule: "PathPrefix(` + "`/`" + `)", service: agent, middlewares: [retry]}}
+  routers: {agent: {rule: "PathPrefix(` + "`/`" + `)", service: agent, middlewares: [%s]}}
   services: {agent: {loadBalancer: {servers: [{url: %q}]}}}
 `
 
@@ -37,16 +38,23 @@ func TestClusterGatewayRetriesAfterAPrompt(t *testing.T) {
 	}))
 	defer standIn.Close()
 
-	dir, addr := t.TempDir(), freeAddr(t)
-	run(t, ".", "cp", "../docs/deploy/traefik-dynamic.yaml", dir)
-	check(t, os.WriteFile(dir+"/route.yaml", fmt.Appendf(nil, gatewayRoute, standIn.URL), 0o644))
-	start(t, exec.Command(tool.Traefik.Program, "--global.checknewversion=false", "--entrypoints.web.address="+addr, "--providers.file.directory="+dir))
-	testkit.Eventually(t, "the gateway answers", func() bool {
-		reply, _ := testkit.Do("http://"+addr, testkit.Get("/"))
-		return reply.Status == 200
-	})
-	testkit.Want(t, "http://"+addr, 200, testkit.Post("/summarize", documentRequest))
+	gateway := startTraefik(t, standIn.URL, run(t, ".", summarizer(t), "nomad", "--image", realImage(t)))
+	testkit.Want(t, gateway, 200, testkit.Post("/summarize", documentRequest))
 	if got := posts.Load(); got != 2 {
 		t.Errorf("the request was sent %d times, want 2", got)
 	}
+}
+
+// startTraefik puts Traefik before an agent, with the manual's middlewares as a Nomad job's tags choose them, and returns its URL.
+func startTraefik(t *testing.T, agentURL, job string) string {
+	dir, addr := t.TempDir(), freeAddr(t)
+	run(t, ".", "cp", "../docs/deploy/traefik-dynamic.yaml", dir)
+	middlewares := regexp.MustCompile(`middlewares=(.*)"`).FindStringSubmatch(job)[1]
+	check(t, os.WriteFile(dir+"/route.yaml", fmt.Appendf(nil, gatewayRoute, middlewares, agentURL), 0o644))
+	start(t, exec.Command(tool.Traefik.Program, "--global.checknewversion=false", "--entrypoints.web.address="+addr, "--providers.file.directory="+dir))
+	testkit.Eventually(t, "the gateway answers", func() bool {
+		reply, _ := testkit.Do("http://"+addr, testkit.Get("/healthz"))
+		return reply.Status == 200
+	})
+	return "http://" + addr
 }

@@ -63,7 +63,7 @@ func firstDifference(embedded, given []byte) (has, want []byte) {
 // continuesManifest reports whether a line can follow the runtime of a generated manifest.
 func continuesManifest(line []byte) bool {
 	isIndentedKey := bytes.HasPrefix(line, []byte("  ")) && bytes.Contains(line, []byte(":")) && !bytes.ContainsRune(line, 0)
-	return isIndentedKey || slices.Contains([]string{"operations:", "examples:", "errors:"}, string(line))
+	return isIndentedKey || bytes.HasPrefix(line, []byte("media_types: ")) || slices.Contains([]string{"operations:", "examples:", "errors:", "events:"}, string(line))
 }
 
 func describeLine(line []byte) string {

@@ -30,6 +30,9 @@ func Diff(older, newer *Manifest) []Change {
 	compare(&d, "runtime.port", older.Runtime.Port, newer.Runtime.Port, breaking)
 	compare(&d, "runtime.health", older.Runtime.Health, newer.Runtime.Health, breaking)
 	compare(&d, "runtime.ready", older.Runtime.Ready, newer.Runtime.Ready, breaking)
+	was, now := older.Runtime.Timeout().Milliseconds(), newer.Runtime.Timeout().Milliseconds()
+	compare(&d, "runtime.timeout_ms", int(was), int(now), now < was)
+	d.texts("media_types", older.MediaTypes, newer.MediaTypes, breaking)
 	d.texts("capabilities", older.Capabilities, newer.Capabilities, breaking)
 	d.texts("dependencies", older.Dependencies, newer.Dependencies, harmless)
 	d.operations(older.AllOperations(), newer.AllOperations())
@@ -78,6 +81,11 @@ func (d *differ) operations(older, newer []Operation) {
 			continue
 		}
 		paired[j] = true
+		if op.Path != newer[j].Path {
+			// The main operation is also served at /, unless another has that path.
+			stillAnswers := op.Path == "/" && j == 0 && !slices.ContainsFunc(newer, func(other Operation) bool { return other.Path == "/" })
+			d.note(op.Name+".path", !stillAnswers, "moved from %s to %s", op.Path, newer[j].Path)
+		}
 		d.operation(op, newer[j])
 	}
 	for j, op := range newer {
@@ -88,19 +96,32 @@ func (d *differ) operations(older, newer []Operation) {
 }
 
 func (d *differ) operation(older, newer Operation) {
-	if older.Path != newer.Path {
-		d.note(older.Name+".path", breaking, "moved from %s to %s", older.Path, newer.Path)
-	}
 	if older.Description != newer.Description {
 		d.note(older.Name, harmless, "the description changed")
 	}
 	d.fields(older.Name+".inputs", older.Inputs, newer.Inputs, input)
 	d.fields(older.Name+".outputs", older.Outputs, newer.Outputs, output)
+	d.events(older.Name+".events", older.Events, newer.Events)
 	if len(older.Examples)+len(newer.Examples) > 0 && !reflect.DeepEqual(older.Examples, newer.Examples) {
 		d.note(older.Name, harmless, "the examples changed")
 	}
 	if !slices.Equal(older.Errors, newer.Errors) {
 		d.note(older.Name, harmless, "the declared errors changed")
+	}
+}
+
+func (d *differ) events(path string, older, newer []Event) {
+	for _, was := range older {
+		if now := eventNamed(newer, was.Name); now == nil {
+			d.note(path+"."+was.Name, breaking, "the event was removed")
+		} else {
+			d.field(path+"."+was.Name, was.object(), now.object(), output)
+		}
+	}
+	for _, now := range newer {
+		if eventNamed(older, now.Name) == nil {
+			d.note(path+"."+now.Name, harmless, "the event was added")
+		}
 	}
 }
 

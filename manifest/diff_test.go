@@ -14,6 +14,7 @@ operations:
     path: /sort
     inputs: [{name: by, type: object, fields: [{name: order, type: string, enum: [up, down]}]}]
     outputs: [{name: state, type: string, enum: [done, empty]}]
+    events: [{name: step, fields: [{name: n, type: integer}]}]
 `
 
 // Each edit is judged both ways, since a change that is harmless often breaks clients when it is undone.
@@ -37,6 +38,11 @@ func TestDiff(t *testing.T) {
 		{"type: array", "type: array, max_items: 9", "harmless say.outputs.lines", "breaking say.outputs.lines"},
 		{"path: /sort", "path: /sort\n    errors: [{status: 404, description: none}]", "harmless sort", "harmless sort"},
 		{"path: /sort", "path: /v2/sort", "breaking sort.path", "breaking sort.path"},
+		{"invoke: /say", "invoke: /", "breaking say.path", "harmless echo.path"},
+		{"invoke: /say", "invoke: /say, timeout_ms: 100", "breaking runtime.timeout_ms", "harmless runtime.timeout_ms"},
+		{"invoke: /say", "invoke: /say, timeout_ms: 30000", "", ""},
+		{"{name: step,", "{name: more}, {name: step,", "harmless sort.events.more", "breaking sort.events.more"},
+		{"name: n, type: integer", "name: n, type: number", "breaking sort.events.step.n", "harmless sort.events.step.n"},
 		{"invoke: /say", "invoke: /speak", "breaking say.path", "breaking speak.path"},
 		{"/say}", "/say, port: 81}", "breaking runtime.port", "breaking runtime.port"},
 		{"/say}", "/say}\ncapabilities: [streaming]", "harmless capabilities", "breaking capabilities"},

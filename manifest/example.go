@@ -34,6 +34,25 @@ func (o Operation) CheckAnswer(example Example, answer []byte) (faults []string)
 	return faults
 }
 
+// CheckEvent returns each way in which an event that an agent sent differs from what the operation declares.
+func (o Operation) CheckEvent(name string, data []byte) (faults []string) {
+	event := eventNamed(o.Events, name)
+	if event == nil || !json.Valid(data) {
+		return []string{"the event " + quote(name) + " is not declared, or its data is not JSON"}
+	}
+	typeCheck{direction: output, allowUnknown: true, report: func(at pointer, message string) {
+		faults = append(faults, strings.Join(slices.Concat(pointer{"events", name}, at), ".")+": "+message)
+	}}.check(event.object(), gjson.ParseBytes(data), nil)
+	return faults
+}
+
+func eventNamed(events []Event, name string) *Event {
+	if i := slices.IndexFunc(events, func(e Event) bool { return e.Name == name }); i >= 0 {
+		return &events[i]
+	}
+	return nil
+}
+
 // compareValues reports each place where got lacks what want has.
 func compareValues(got, want gjson.Result, at pointer, report func(pointer, string)) {
 	switch {

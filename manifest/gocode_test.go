@@ -70,7 +70,7 @@ func TestGeneratedAgent(t *testing.T) {
 		{"/echo", `{"text":"","numbers":[null]}`, 422, "numbers[0]: got null, want a number"},
 		{"/echo", `{"text":"","grid":[[1],[2,3]]}`, 422, "grid[1][1]: want one of 1, 2"},
 		{"/echo", `{"text":"","rows":[{}]}`, 422, "rows[0].on: required, but missing"},
-		{"/echo", `{"text":"","tables":{"a":{"b":[1]}}}`, 422, "tables.*.*[0]: got a number, want a boolean"},
+		{"/echo", `{"text":"","tables":{"a":{"b":[1]}}}`, 422, "tables.a.b[0]: got a number, want a boolean"},
 		{"/echo", `{"text":"","list":[1,{"b":"x"}]}`, 422, "list: want one of [], [1,{\"a\":null,\"b\":\"`\"}]"},
 		{"/echo", `{"text":"","options":{"mode":"FAST"}}`, 422, "options.mode: want one of \"fast\", \"a `b`\", \"日本\", \"\""},
 		{"/echo", `{"text":"","grid":[[]` + strings.Repeat(",[]", 600_000) + `]}`, 422, "grid: the request has more items than the agent has memory for: send fewer"},

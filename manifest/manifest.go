@@ -3,9 +3,13 @@
 package manifest
 
 import (
+	"cmp"
 	"encoding/json"
 	"path"
 	"slices"
+	"time"
+
+	"github.com/unikernel-fabric/summarizer/agent/protocol"
 )
 
 // formatVersion is the manifest_version that this release writes and reads.
@@ -26,6 +30,9 @@ type Manifest struct {
 	Operations      []Operation     `json:"operations,omitempty"`
 	Examples        []Example       `json:"examples,omitempty"` // of the main operation
 	Errors          []DeclaredError `json:"errors,omitempty"`   // of the main operation
+	Events          []Event         `json:"events,omitempty"`   // of the main operation
+	// MediaTypes are the types besides text/plain that OpenAPI offers for a body of plain text.
+	MediaTypes []string `json:"media_types,omitempty"`
 }
 
 // Resources is what the agent's VM needs.
@@ -41,6 +48,13 @@ type Runtime struct {
 	Invoke string `json:"invoke"`
 	Health string `json:"health"`
 	Ready  string `json:"ready"`
+	// TimeoutMS is 0 for the default. [Runtime.Timeout] applies that.
+	TimeoutMS int `json:"timeout_ms,omitempty"`
+}
+
+// Timeout returns how long an operation's function may take.
+func (r Runtime) Timeout() time.Duration {
+	return cmp.Or(time.Duration(r.TimeoutMS)*time.Millisecond, protocol.DefaultTimeout)
 }
 
 // An Operation is a route that takes a JSON object and returns one.
@@ -52,6 +66,14 @@ type Operation struct {
 	Outputs     []Field         `json:"outputs"`
 	Examples    []Example       `json:"examples,omitempty"`
 	Errors      []DeclaredError `json:"errors,omitempty"`
+	Events      []Event         `json:"events,omitempty"`
+}
+
+// An Event is one kind of server-sent event that an operation sends before its answer.
+type Event struct {
+	Name        string  `json:"name"`
+	Description string  `json:"description,omitempty"`
+	Fields      []Field `json:"fields,omitempty"`
 }
 
 // A DeclaredError is one way in which an operation refuses a well-formed request.
@@ -110,12 +132,15 @@ var defaultRuntime = Runtime{Port: 8080, Invoke: "/", Health: "/healthz", Ready:
 
 // AllOperations returns the main operation, named after its path or else the agent, then the others.
 func (m *Manifest) AllOperations() []Operation {
-	main := Operation{mainName(m.Name, m.Runtime.Invoke), m.Description, m.Runtime.Invoke, m.Inputs, m.Outputs, m.Examples, m.Errors}
+	main := Operation{mainName(m.Name, m.Runtime.Invoke), m.Description, m.Runtime.Invoke, m.Inputs, m.Outputs, m.Examples, m.Errors, m.Events}
 	return slices.Concat([]Operation{main}, m.Operations)
 }
 
-// streams reports whether the main operation can answer with server-sent events.
-func (m *Manifest) streams() bool { return slices.Contains(m.Capabilities, "streaming") }
+// streams reports whether an operation can answer with server-sent events. With the capability
+// "streaming", the main operation can even if it declares none. Its only event is then "done".
+func (m *Manifest) streams(op Operation) bool {
+	return len(op.Events) > 0 || op.Path == m.Runtime.Invoke && slices.Contains(m.Capabilities, "streaming")
+}
 
 func mainName(agent, invoke string) string {
 	if name := path.Base(invoke); name != "/" {

@@ -3,6 +3,7 @@ package manifest
 import (
 	_ "embed"
 	"fmt"
+	"slices"
 	"strings"
 	"text/template"
 	"unicode"
@@ -63,14 +64,16 @@ func (m *Manifest) NomadJob(task NomadTask) (string, error) {
 		*Manifest
 		NomadTask
 		Service      string
+		IsStateless  bool
 		ArgLines     []string
 		MHz, HostMiB int
 	}{
 		Manifest: m, NomadTask: task,
-		Service:  strings.ReplaceAll(m.Name, "_", "-"), // Nomad allows no underscore in a service's name.
-		ArgLines: nomadArgLines(args, kvmArgs),
-		MHz:      m.Resources.VCPU * mhzPerVCPU,
-		HostMiB:  capacity.For(m.Resources.MemoryMiB).HostMiB,
+		Service:     strings.ReplaceAll(m.Name, "_", "-"), // Nomad allows no underscore in a service's name.
+		IsStateless: slices.Contains(m.Capabilities, "stateless"),
+		ArgLines:    nomadArgLines(args, kvmArgs),
+		MHz:         m.Resources.VCPU * mhzPerVCPU,
+		HostMiB:     capacity.For(m.Resources.MemoryMiB).HostMiB,
 	})
 	return text.String(), err
 }

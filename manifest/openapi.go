@@ -73,13 +73,15 @@ type apiContent map[string]apiMedia
 
 type apiMedia struct {
 	Schema *Schema `json:"schema"`
+	// Events has the data of each server-sent event by its name. OpenAPI 3.1 has no key of its own for that.
+	Events map[string]*Schema `json:"x-events,omitempty"`
 }
 
 const typeJSON = "application/json"
 
 var (
-	anyText   = apiMedia{&Schema{Type: "string"}}
-	anyObject = apiMedia{&Schema{Type: "object"}}
+	anyText   = apiMedia{Schema: &Schema{Type: "string"}}
+	anyObject = apiMedia{Schema: &Schema{Type: "object"}}
 
 	// errorStatuses are the statuses that any operation can give.
 	errorStatuses = map[string]string{
@@ -89,7 +91,9 @@ var (
 		"413": fmt.Sprintf("The body is over %d MiB.", capacity.MaxBodyBytes>>20),
 		"415": "The body is compressed, or is in a charset other than UTF-8.",
 		"422": "A field is missing, has the wrong type or holds an unusable value.",
+		"500": "The operation failed. The agent's log has the cause.",
 		"503": "The agent is full or draining.",
+		"504": "The operation did not finish in time.",
 	}
 )
 
@@ -104,13 +108,13 @@ func (m *Manifest) OpenAPI() ([]byte, error) {
 	doc.addErrors()
 	for i, op := range m.AllOperations() {
 		post := doc.addOperation(op)
+		if m.streams(op) {
+			post.Responses["200"].Content["text/event-stream"] = doc.eventsOf(op)
+		}
 		if i > 0 {
 			continue
 		}
-		allowPlainText(post, op)
-		if m.streams() {
-			post.Responses["200"].Content["text/event-stream"] = anyText
-		}
+		allowPlainText(post, op, m.MediaTypes)
 		if op.Path != "/" {
 			alias := *post
 			alias.ID += "_at_root"
@@ -139,7 +143,19 @@ func (doc *openAPI) path(path string) *apiPath {
 // jsonOf adds a schema to the components under a name, and returns JSON content that refers to that name.
 func (doc *openAPI) jsonOf(name string, s *Schema) apiContent {
 	doc.Components.Schemas[name] = s
-	return apiContent{typeJSON: {&Schema{Ref: "#/components/schemas/" + name}}}
+	return apiContent{typeJSON: {Schema: schemaRef(name)}}
+}
+
+func schemaRef(name string) *Schema { return &Schema{Ref: "#/components/schemas/" + name} }
+
+// eventsOf describes an operation's answer as server-sent events.
+func (doc *openAPI) eventsOf(op Operation) apiMedia {
+	events := map[string]*Schema{"done": schemaRef(op.Name + "_response"), "error": schemaRef("error")}
+	for _, event := range op.Events {
+		name := op.Name + "_" + event.Name + "_event"
+		doc.Components.Schemas[name], events[event.Name] = event.object().schema(output), schemaRef(name)
+	}
+	return apiMedia{&Schema{Type: "string", Description: "The events of x-events, each with JSON as its data. The last is done or error."}, events}
 }
 
 func (doc *openAPI) addErrors() {
@@ -183,7 +199,7 @@ func (doc *openAPI) addOperation(op Operation) *apiOperation {
 		earlier := cmp.Or(post.Responses[status].Description, errorStatuses[status])
 		post.Responses[status] = apiBody{
 			Description: strings.TrimSpace(earlier + "\n\n" + declared.Description),
-			Content:     apiContent{typeJSON: {&Schema{Ref: "#/components/schemas/error"}}},
+			Content:     apiContent{typeJSON: {Schema: schemaRef("error")}},
 		}
 	}
 	doc.path(op.Path).Post = post
@@ -200,12 +216,12 @@ func (o Operation) textInput() (name string, ok bool) {
 }
 
 // allowPlainText lets the body be the operation's text input, if it has one. The other inputs then go in the query.
-func allowPlainText(post *apiOperation, op Operation) {
+func allowPlainText(post *apiOperation, op Operation, mediaTypes []string) {
 	textInput, ok := op.textInput()
 	if !ok {
 		return
 	}
-	for _, mediaType := range []string{"text/plain", "text/markdown", "text/html", "text/vtt", "application/x-subrip", "message/rfc822"} {
+	for _, mediaType := range append([]string{"text/plain"}, mediaTypes...) {
 		post.RequestBody.Content[mediaType] = anyText
 	}
 	for _, field := range op.Inputs {

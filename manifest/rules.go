@@ -15,6 +15,11 @@ func (c *checker) checkRules(root *value) {
 	for _, operation := range slices.Concat([]*value{root}, operations) {
 		c.checkFields(operation.get("inputs"))
 		c.checkFields(operation.get("outputs"))
+		events := operation.get("events").items()
+		c.checkDistinct(members(events, "name"), map[string]string{"done": "the server", "error": "the server"})
+		for _, event := range events {
+			c.checkFields(event.get("fields"))
+		}
 	}
 	c.checkDistinct(root.get("capabilities").items(), map[string]string{})
 	c.checkDistinct(root.get("dependencies").items(), map[string]string{})

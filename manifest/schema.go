@@ -97,3 +97,8 @@ func (f *Field) schema(dir direction) *Schema {
 	}
 	return s
 }
+
+// object returns the field that an event's data must fit.
+func (e Event) object() *Field {
+	return &Field{Type: "object", Description: e.Description, Fields: e.Fields}
+}

@@ -85,6 +85,7 @@ func TestProblems(t *testing.T) {
 		{"default: 1", "default: one", `f:7:43: inputs[1].default: got "one", want the field's type, integer`},
 		{"required: true", "enum: [low, high], default: hihg", `f:6:60: inputs[0].default: "hihg" is not in enum; did you mean "high"?`},
 		{"type: array", "type: string", "f:9:33: outputs[0].items: only for type array, and this is string"},
+		{last, last + "events: [{name: done}]", `f:11:17: events[0].name: duplicate "done", already used by the server`},
 		{last, last + "runtime: {port: 70000}", "f:11:17: runtime.port: got 70000, want at most 65535"},
 		{last, last + "runtime: {ready: up}", `f:11:18: runtime.ready: got "up", want a URL path`},
 		{last, last + "operations: [{name: b, description: B, path: /, inputs: [], outputs: []}]", `f:11:46: operations[0].path: duplicate "/", already used by the main operation`},

@@ -25,6 +25,13 @@ const (
 	// LingerTimeout is how long the rest of a refused upload is read and discarded. Closing a
 	// connection with unread input would reset it, and the client would lose the refusal.
 	LingerTimeout = 30 * time.Second
+	// DefaultTimeout is how long an operation's function may take, unless the manifest says otherwise.
+	DefaultTimeout = 30 * time.Second
+	// TimeoutMargin is how much longer a caller on the host waits, so that the agent's own 504 comes first.
+	TimeoutMargin = time.Second
+	// LeaveGrace is how long a function runs before a client that has closed its side counts as gone.
+	// Some clients close it as soon as they have sent everything, and still want a quick answer.
+	LeaveGrace = 500 * time.Millisecond
 	// DrainPatience is how long a stopping server waits for the requests that are uploading or queued.
 	DrainPatience = 1800 * time.Millisecond
 )
@@ -46,7 +53,10 @@ var (
 	TooLarge   = &Refusal{413, "too_large", "the body is over the limit of 2 MiB"}
 	Full       = &Refusal{503, "full", "the agent is full: try again shortly"}
 	Draining   = &Refusal{503, "draining", "the agent is draining before it stops: try another instance"}
-	Abandoned  = &Refusal{503, "abandoned", "the client closed its side of the connection while the request was queued"}
+	Abandoned  = &Refusal{503, "abandoned", "the client closed its side of the connection before its answer was ready"}
+	SlowReader = &Refusal{408, "", "the events were read too slowly while other requests waited"}
+	Stuck      = &Refusal{503, "", "the agent is filled with functions that have passed their deadlines: restart it"}
+	TimedOut   = &Refusal{504, "", "the operation did not finish within the agent's timeout_ms"}
 )
 
 // SetErrorHeaders calls set for each header that a response with this status must have.

@@ -10,12 +10,13 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"time"
 
-	"github.com/valyala/fasthttp"
-
+	"github.com/unikernel-fabric/summarizer/agent/protocol"
 	"github.com/unikernel-fabric/summarizer/agent/server/internal/conn"
 )
 
@@ -33,14 +34,23 @@ type Agent struct {
 	Files []File
 	// Health and Ready are the paths of the manifest's runtime. They default to /healthz and /readyz.
 	Health, Ready string
+	// Port is where [Agent.Main] listens if ADDR is not set. Zero means the port of [DefaultAddr].
+	Port int
+	// Timeout is how long an operation's function may take. Zero means [protocol.DefaultTimeout].
+	Timeout time.Duration
 }
+
+func (a *Agent) timeout() time.Duration { return cmp.Or(a.Timeout, protocol.DefaultTimeout) }
 
 // An Operation is a POST route that takes a JSON object and returns one.
 type Operation struct {
 	Name, Path string
-	// Run is called for one request on each CPU at a time. Its error's message goes to the
-	// client, with status 422 unless it is an [*Error]. A panic costs only that request.
-	Run func(*Request) (Answer, error)
+	// Streams says that a client may ask for server-sent events: those of [Request.Send], and then "done".
+	Streams bool
+	// Run is called for one request on each CPU at a time. Its context ends at the agent's timeout, at the end of a drain,
+	// and when the client leaves. An error that is or wraps an [*Error] goes to the client. Any other is
+	// logged, and the client gets 500. A panic costs only that request.
+	Run func(context.Context, *Request) (Answer, error)
 }
 
 // A File is a GET route that always gives the same bytes.
@@ -80,11 +90,13 @@ func (a *Agent) Call(name string, body []byte) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		answer, err := op.answer(request)
+		ctx, cancel := context.WithTimeout(context.Background(), a.timeout())
+		defer cancel()
+		answer, err := op.answer(ctx, request)
 		if err != nil {
 			return nil, err
 		}
-		if _, err := writeTo(&smallBody{response: new(fasthttp.Response)}, answer.writeJSON); err != nil {
+		if _, err := writeTo(new(smallBody), answer.writeJSON); err != nil {
 			return nil, err
 		}
 		return answer.JSON(), nil
@@ -93,8 +105,12 @@ func (a *Agent) Call(name string, body []byte) ([]byte, error) {
 }
 
 // answer runs the operation, and names the ignored parts of the request in the answer's warning.
-func (op Operation) answer(request *Request) (Answer, error) {
-	answer, err := op.Run(request)
+func (op Operation) answer(ctx context.Context, request *Request) (Answer, error) {
+	request.ctx = ctx
+	answer, err := op.Run(context.WithValue(ctx, requestKey{}, request), request)
+	if request.addedMembers != nil {
+		answer = answer.WithMembers(request.addedMembers)
+	}
 	if ignored := request.Warning(); ignored != "" && answer.Warning != "" {
 		answer.Warning += "; " + ignored
 	} else if ignored != "" {

@@ -2,6 +2,7 @@ package server
 
 import (
 	"bytes"
+	"context"
 	"io"
 
 	"github.com/valyala/fasthttp"
@@ -17,9 +18,6 @@ type Answer struct {
 	Members func(*Writer)
 	// Warning, unless it is empty, becomes the last member, "warning".
 	Warning string
-	// Events calls [Writer.Event] for each server-sent event that comes before "done", whose
-	// data is the response. If it is nil, the answer is JSON whatever the client prefers.
-	Events func(*Writer)
 }
 
 // JSON returns the response that a route gives for this answer.
@@ -31,10 +29,7 @@ func (a Answer) JSON() []byte {
 
 func (a Answer) writeJSON(w *Writer) { w.object(a.writeMembers) }
 
-func (a Answer) writeEvents(w *Writer) {
-	a.Events(w)
-	w.Event("done", a.writeMembers)
-}
+func (a Answer) writeDone(w *Writer) { w.event("done", a.writeMembers) }
 
 func (a Answer) writeMembers(w *Writer) {
 	if a.Members != nil {
@@ -45,63 +40,109 @@ func (a Answer) writeMembers(w *Writer) {
 	}
 }
 
-// send makes the answer the response. A large answer holds a share of the budget until the client has read it.
-func (s *server) send(ctx *fasthttp.RequestCtx, answer Answer, bodyBytes int) error {
-	write, contentType := answer.writeJSON, typeJSON
-	if answer.Events != nil && prefersEvents(string(ctx.Request.Header.Peek(fasthttp.HeaderAccept))) {
-		write, contentType = answer.writeEvents, typeEvents
-		ctx.Response.Header.Set(fasthttp.HeaderCacheControl, "no-cache")
+// requestKey is the key under which an operation's context holds its request.
+type requestKey struct{}
+
+// AddMembers has the answer of the operation that got ctx end with more members. It is for a list that is too
+// long to hold as a slice in a small guest. members must write the same each time, as for an [Answer].
+func AddMembers(ctx context.Context, members func(*Writer)) {
+	if r, ok := ctx.Value(requestKey{}).(*Request); ok {
+		r.addedMembers = members
 	}
-	ctx.SetContentType(contentType)
-	size, err := writeTo(&smallBody{response: &ctx.Response}, write)
-	if size <= smallBytes || err != nil {
+}
+
+// WithMembers returns the answer with more members after its own.
+func (a Answer) WithMembers(more func(*Writer)) Answer {
+	own := a.Members
+	a.Members = func(w *Writer) {
+		own(w)
+		more(w)
+	}
+	return a
+}
+
+// send makes the answer of a call that has returned the response.
+func (c *call) send(response *fasthttp.Response) error {
+	write, contentType := c.answer.writeJSON, typeJSON
+	if c.events != nil {
+		events := c.events.take(nil)
+		contentType, write = typeEvents, func(w *Writer) {
+			w.flushed(events)
+			c.answer.writeDone(w)
+		}
+	}
+	body, err := c.measure(write)
+	if err != nil {
 		return err
 	}
-	// What the answer keeps alive is no larger than its JSON, unless it points into the request's body.
-	var held share
-	if !s.budget.readers.MakeRoom(s.admission, func() bool {
-		held, err = s.budget.answers.take(s.admission, max(int(size), bodyBytes))
-		return err == nil
-	}) {
-		return err
+	response.Header.SetContentType(contentType)
+	if body.size <= smallBytes {
+		response.SetBodyRaw(body.bytes)
+	} else {
+		response.SetBodyStream(body, body.size)
 	}
-	ctx.SetBodyStream(&answerStream{write, held, s.budget.readers.Add(connOf(ctx).Drop)}, int(size))
 	return nil
 }
 
-// A smallBody is a writer that fills the response's body, until the bytes written are more than smallBytes.
+// measure writes an answer once, to find its size and its faults. A large answer holds a share of the budget until it is closed.
+func (c *call) measure(write func(*Writer)) (*answerBody, error) {
+	s, body := c.server, &answerBody{write: write}
+	_, err := writeTo(&body.smallBody, write)
+	if body.size <= smallBytes || err != nil {
+		return body, s.forClient(context.Background(), err)
+	}
+	// What the answer keeps alive is no larger than its JSON, unless it points into the request's body.
+	if !s.budget.readers.MakeRoom(s.admission, func() bool {
+		body.share, err = s.budget.answers.take(s.admission, max(body.size, c.bodyBytes))
+		return err == nil
+	}) {
+		return nil, err
+	}
+	body.bytes, body.done = nil, s.budget.readers.Add(c.client.Drop)
+	return body, nil
+}
+
+// A smallBody is a writer that keeps the bytes written, until they are more than smallBytes.
 // It fails once they are more than any answer may have.
 type smallBody struct {
-	response *fasthttp.Response
-	size     int
+	bytes []byte
+	size  int
 }
 
 func (b *smallBody) Write(p []byte) (int, error) {
 	b.size += len(p)
 	if b.size <= smallBytes {
-		b.response.AppendBody(p)
+		b.bytes = append(b.bytes, p...)
 	} else if b.size > capacity.MaxAnswerBytes {
 		return 0, errLargeAnswer
 	}
 	return len(p), nil
 }
 
-// An answerStream is a fasthttp.BodyWriterTo. Unlike fasthttp's stream writer, it runs on the
-// connection's own goroutine, and is closed however the response ends.
-type answerStream struct {
+// An answerBody is an answer that has been measured.
+type answerBody struct {
+	bodyWriter
+	smallBody
 	write func(*Writer)
 	share share
-	done  func()
+	done  func() // nil for a small answer
 }
 
-func (a *answerStream) WriteTo(out io.Writer) (int64, error) { return writeTo(out, a.write) }
-func (a *answerStream) SupportsBodyWriteTo() bool            { return true }
+func (a *answerBody) WriteTo(out io.Writer) (int64, error) { return writeTo(out, a.write) }
 
-// Read is never called, but fasthttp takes the stream as an io.Reader.
-func (a *answerStream) Read([]byte) (int, error) { return 0, io.ErrNoProgress }
-
-func (a *answerStream) Close() error {
-	a.share.release()
-	a.done()
+func (a *answerBody) Close() error {
+	if a.done != nil {
+		a.share.release()
+		a.done()
+	}
 	return nil
 }
+
+// A bodyWriter makes a type with a WriteTo method a fasthttp.BodyWriterTo. Unlike fasthttp's stream
+// writer, such a body runs on the connection's own goroutine, and is closed however the response ends.
+type bodyWriter struct{}
+
+func (bodyWriter) SupportsBodyWriteTo() bool { return true }
+
+// Read is never called, but fasthttp takes a body as an io.Reader.
+func (bodyWriter) Read([]byte) (int, error) { return 0, io.ErrNoProgress }

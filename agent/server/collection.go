@@ -2,6 +2,7 @@ package server
 
 import (
 	"strconv"
+	"strings"
 	"unsafe"
 
 	"github.com/tidwall/gjson"
@@ -57,7 +58,7 @@ func Map[T any](name string, into *map[string]T, value func(*T) Field) Field {
 			}
 			current = zero
 			if err := field.read(member, r); err != nil {
-				return err.inside("*") // The key is the client's text, so it is not quoted.
+				return err.inside(nameOfKey(key, len(*into)+1))
 			}
 			(*into)[key] = current
 		}
@@ -81,4 +82,21 @@ func countItems(v gjson.Result) (count int) {
 		}
 	}
 	return count
+}
+
+// nameOfKey returns how a message names a map's nth key. A key that could be a credential is named by its place.
+func nameOfKey(key string, n int) string {
+	asName := strings.Map(func(r rune) rune {
+		if r < 'A' || r > 'Z' {
+			return 'a'
+		}
+		return r
+	}, key)
+	switch {
+	case key != "" && strictjson.MayEcho(key):
+		return key
+	case strictjson.MayEcho(asName): // Only the key's length and its capitals are judged.
+		return "[" + strconv.Quote(key) + "]"
+	}
+	return "[key " + strconv.Itoa(n) + "]"
 }

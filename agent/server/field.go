@@ -178,8 +178,6 @@ func (r *Request) applyDefault(f *Field) *fieldError {
 // The place is built from the inside out as the error returns, so a good request pays nothing for it.
 type fieldError struct{ path, problem string }
 
-func (e *fieldError) Error() string { return e.path + ": " + e.problem }
-
 // inside puts the name or the index of the enclosing value in front of the path. A nil error stays nil.
 func (e *fieldError) inside(parent string) *fieldError {
 	if e == nil {
@@ -192,12 +190,12 @@ func (e *fieldError) inside(parent string) *fieldError {
 	return e
 }
 
-// orNil keeps a nil *fieldError from becoming an error that is not nil.
-func (e *fieldError) orNil() error {
+// forClient returns the fault as an [*Error], or nil if there is none.
+func (e *fieldError) forClient() error {
 	if e == nil {
 		return nil
 	}
-	return e
+	return &Error{Status: 422, Message: e.path + ": " + e.problem}
 }
 
 func wrongType(v gjson.Result, want string) *fieldError {

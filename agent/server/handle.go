@@ -3,7 +3,6 @@ package server
 import (
 	"errors"
 	"net"
-	"runtime/debug"
 	"time"
 
 	"github.com/valyala/fasthttp"
@@ -23,17 +22,12 @@ func (s *server) handle(ctx *fasthttp.RequestCtx) {
 
 	r := s.routeOf(ctx)
 	err := s.dispatch(ctx, r)
-	s.finish(ctx, r, err, time.Since(ctx.Time()))
+	s.finish(ctx, r, err, ctx.Time())
 }
 
 func (s *server) dispatch(ctx *fasthttp.RequestCtx, r *route) (err error) {
-	defer func() {
-		if v := recover(); v != nil {
-			// Only the value's type is logged, since the value itself could quote the client's text.
-			s.logf("panic (%T) in a request:\n%s", v, debug.Stack())
-			err = errPanic
-		}
-	}()
+	err = errInternal // This stays after a panic.
+	defer s.logPanic()
 	if r == s.notFound {
 		return s.errNotFound()
 	}
@@ -59,7 +53,7 @@ func (s *server) handleExpect(ctx *fasthttp.RequestCtx) int {
 		return fasthttp.StatusContinue
 	}
 	connOf(ctx).Linger = true
-	s.finish(ctx, s.routeOf(ctx), err, 0)
+	s.finish(ctx, s.routeOf(ctx), err, time.Now())
 	return err.Status
 }
 
@@ -77,11 +71,11 @@ func (s *server) handleUnreadable(ctx *fasthttp.RequestCtx, cause error) {
 		err = protocol.TooSlow
 	}
 	connOf(ctx).Linger = err != protocol.TooSlow
-	s.finish(ctx, s.notFound, err, 0)
+	s.finish(ctx, s.notFound, err, time.Now())
 }
 
 // finish is the last step of every response: it writes any error, adds the request id, and logs and counts the request.
-func (s *server) finish(ctx *fasthttp.RequestCtx, r *route, err error, took time.Duration) {
+func (s *server) finish(ctx *fasthttp.RequestCtx, r *route, err error, start time.Time) {
 	if err != nil {
 		sendError(ctx, err)
 	}
@@ -97,9 +91,21 @@ func (s *server) finish(ctx *fasthttp.RequestCtx, r *route, err error, took time
 	}
 	id := protocol.RequestID(string(ctx.Request.Header.Peek(protocol.RequestIDHeader)))
 	ctx.Response.Header.Set(protocol.RequestIDHeader, id)
-	if s.logRequests {
-		s.logRequest(ctx, id, r, took)
+	requestBytes, _ := ctx.UserValue(bodyBytesKey{}).(int)
+	report := func(status, responseBytes int, outcome error) {
+		took := time.Since(start)
+		if s.logRequests {
+			s.logRequest(id, r, status, requestBytes, responseBytes, took)
+		}
+		r.metrics.record(status, took)
+		s.metrics.recordRefusal(outcome)
 	}
-	r.metrics.record(ctx.Response.StatusCode(), took)
-	s.metrics.recordRefusal(err)
+	switch body := ctx.Response.BodyStream().(type) {
+	case *eventBody:
+		body.report = report
+	case *answerBody:
+		report(ctx.Response.StatusCode(), body.size, err)
+	default:
+		report(ctx.Response.StatusCode(), len(ctx.Response.Body()), err)
+	}
 }

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"io"
 	"math"
 	"net"
@@ -158,7 +159,7 @@ func TestASlowReaderGivesWay(t *testing.T) {
 }
 
 func TestAnAnswerIsBounded(t *testing.T) {
-	endless := Agent{Operations: []Operation{{Path: "/endless", Run: func(*Request) (Answer, error) {
+	endless := Agent{Operations: []Operation{{Path: "/endless", Run: func(context.Context, *Request) (Answer, error) {
 		return Answer{Members: func(w *Writer) { w.String("text", strings.Repeat("<", capacity.MaxAnswerBytes/6+1)) }}, nil
 	}}}}
 	s := newEcho(t, nil, io.Discard)

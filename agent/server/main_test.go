@@ -20,12 +20,12 @@ type running struct {
 
 // echoAgent has an operation that answers with its text, and one that fails as it is asked to.
 var echoAgent = Agent{Name: "echo-agent", Operations: []Operation{
-	{Name: "echo", Path: "/echo", Run: func(r *Request) (Answer, error) {
+	{Name: "echo", Path: "/echo", Run: func(_ context.Context, r *Request) (Answer, error) {
 		var text string
 		err := r.Decode(String("text", &text).Required())
 		return Answer{Members: func(w *Writer) { w.String("text", text) }}, err
 	}},
-	{Name: "fail", Path: "/fail", Run: func(r *Request) (Answer, error) {
+	{Name: "fail", Path: "/fail", Run: func(_ context.Context, r *Request) (Answer, error) {
 		var text string
 		status := 0
 		if err := r.Decode(String("text", &text), Int("status", &status)); err != nil || status == 0 {

@@ -16,6 +16,9 @@ func (s *server) operationHandler(op Operation, isMain bool) handler {
 		if s.draining.Load() {
 			return protocol.Draining
 		}
+		if s.isStuck() {
+			return protocol.Stuck
+		}
 		header := &ctx.Request.Header
 		if err := checkEncoding(header); err != nil {
 			return err
@@ -45,27 +48,48 @@ func (s *server) operationHandler(op Operation, isMain bool) handler {
 		if (up.share.waited || worker.waited) && up.conn.HasLeft() {
 			return protocol.Abandoned
 		}
-		return s.work(ctx, op, isMain, up.body.Bytes())
+		c := &call{server: s, client: up.conn, bodyBytes: up.body.Len(), held: [2]share{worker, up.share}}
+		if c.bodyBytes > smallBytes && s.budget.queueHasFilledMemory() {
+			return protocol.Full // Refusing at once keeps the queue moving until there is room again.
+		}
+		worker, up.share = share{}, share{} // They are the call's now.
+		return s.work(ctx, c, op, requestOf(ctx, up.body.Bytes(), isMain))
 	}
 }
 
-func (s *server) work(ctx *fasthttp.RequestCtx, op Operation, isMain bool, body []byte) error {
-	if len(body) > smallBytes && s.budget.queueHasFilledMemory() {
-		return protocol.Full // Refusing at once keeps the queue moving until there is room again.
+// requestOf returns a request that shares no memory with ctx, since its function may outlive ctx.
+func requestOf(ctx *fasthttp.RequestCtx, body []byte, takesText bool) *Request {
+	request := &Request{
+		body:      unsafe.String(unsafe.SliceData(body), len(body)), // Nothing writes to it again, so no copy is needed.
+		media:     parseContentType(string(ctx.Request.Header.ContentType())),
+		takesText: takesText,
 	}
-	if len(body) > ordinaryBodyBytes {
+	request.query.ParseBytes(ctx.URI().QueryString())
+	return request
+}
+
+// work runs the operation, and returns when it has an answer, an error or a first event.
+func (s *server) work(ctx *fasthttp.RequestCtx, c *call, op Operation, request *Request) error {
+	if c.bodyBytes > ordinaryBodyBytes {
 		// A large request allocates faster than the collector can follow on one CPU,
 		// so it starts from a clean heap.
 		runtime.GC()
 	}
-	answer, err := op.answer(&Request{
-		body:      unsafe.String(unsafe.SliceData(body), len(body)), // Nothing writes to it again, so no copy is needed.
-		media:     parseContentType(string(ctx.Request.Header.ContentType())),
-		query:     ctx.QueryArgs(),
-		takesText: isMain,
-	})
+	if op.Streams && prefersEvents(string(ctx.Request.Header.Peek(fasthttp.HeaderAccept))) {
+		c.events = newStream(s.budget.workers, ctx.Request.Header.IsHTTP11())
+		ctx.Response.Header.Set(fasthttp.HeaderCacheControl, "no-cache")
+	}
+	c.start(op, request)
+	hasEvents, err := c.wait()
+	if hasEvents || c.events != nil && c.events.isLive && len(c.events.sent) > 0 {
+		s.metrics.inFlight.Add(1) // until the body is closed
+		ctx.SetContentType(typeEvents)
+		ctx.SetBodyStream(&eventBody{call: c}, -1)
+		return nil
+	}
+	defer c.end()
 	if err != nil {
 		return err
 	}
-	return s.send(ctx, answer, len(body))
+	return c.send(&ctx.Response)
 }

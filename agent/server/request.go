@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -16,11 +17,15 @@ import (
 type Request struct {
 	body            string
 	media           media
-	query           *fasthttp.Args
+	query           fasthttp.Args
 	takesText       bool // The body may be a plain text instead of JSON.
 	textType        string
 	ignored         ignoredFields
 	collectionBytes int // the memory that Decode has taken for slices and maps
+
+	ctx          context.Context
+	events       *stream       // nil unless the client asked for events
+	addedMembers func(*Writer) // set by [AddMembers]
 }
 
 // NewRequest returns the request of a JSON body that did not come over HTTP.
@@ -29,7 +34,7 @@ func NewRequest(body []byte) (*Request, error) {
 	if len(body) > capacity.MaxBodyBytes {
 		return nil, errTooLarge
 	}
-	return &Request{body: string(body), query: new(fasthttp.Args)}, nil
+	return &Request{body: string(body)}, nil
 }
 
 // Decode stores the request's members in the fields. Nothing is coerced, null counts as absent,
@@ -56,7 +61,7 @@ func (r *Request) Decode(fields ...Field) error {
 	for name := range r.query.All() {
 		r.ignored.addParameter(string(name))
 	}
-	return r.readMembers(object, fields).orNil()
+	return r.readMembers(object, fields).forClient()
 }
 
 // TextType returns the media type of a body that Decode has read as plain text, such as "text/html". For JSON it is empty.
@@ -96,15 +101,15 @@ func (r *Request) decodeText(fields []Field, textIndex int) error {
 			return errorf(fasthttp.StatusBadRequest, "the key %q is repeated in the query", name)
 		case text != "" && text != "null":
 			if err := r.store(&fields[i], queryValue(text, fields[i])); err != nil {
-				return err
+				return err.forClient()
 			}
 			found = append(found, i)
 		}
 	}
 	if err := r.store(&fields[textIndex], gjson.Result{Type: gjson.String, Str: r.body}); err != nil {
-		return err
+		return err.forClient()
 	}
-	return r.fillAbsent(fields, found).orNil()
+	return r.fillAbsent(fields, found).forClient()
 }
 
 // queryValue returns the JSON value that a parameter's text stands for. Only a number

@@ -26,7 +26,7 @@ func (s *server) addRoutes(a *Agent) {
 	if root := s.routeAt("/"); root.post == nil {
 		root.post = s.routeAt(a.Operations[0].Path).post
 	}
-	s.routeAt(cmp.Or(a.Health, "/healthz")).get = fileHandler(File{ContentType: typeJSON, Body: []byte(`{"status":"ok"}`)})
+	s.routeAt(cmp.Or(a.Health, "/healthz")).get = s.serveHealth
 	s.routeAt(cmp.Or(a.Ready, "/readyz")).get = s.serveReady
 	s.routeAt(protocol.MetricsPath).get = s.serveMetrics
 	s.routeAt("/version").get = s.serveVersion
@@ -107,7 +107,18 @@ func fileHandler(file File) handler {
 	}
 }
 
+func (s *server) serveHealth(ctx *fasthttp.RequestCtx) error {
+	if s.isStuck() {
+		return protocol.Stuck
+	}
+	ctx.SuccessString(typeJSON, `{"status":"ok"}`)
+	return nil
+}
+
 func (s *server) serveReady(ctx *fasthttp.RequestCtx) error {
+	if s.isStuck() {
+		return protocol.Stuck
+	}
 	if s.draining.Load() {
 		return protocol.Draining
 	}

@@ -45,8 +45,9 @@ type server struct {
 	logMu sync.Mutex
 	log   io.Writer
 
+	stuck    atomic.Int64 // how many functions are running long after their deadlines
 	draining atomic.Bool
-	// admission is cancelled late in a drain, to refuse the requests that are still uploading or queued.
+	// admission is cancelled late in a drain, to refuse the requests that are still uploading or queued, and to end the contexts of the rest.
 	admission    context.Context
 	endAdmission context.CancelFunc
 }

@@ -41,10 +41,11 @@ func (a *Agent) build() build {
 
 func (s *server) serveVersion(ctx *fasthttp.RequestCtx) error {
 	b := s.agent.build()
-	return s.send(ctx, Answer{Members: func(w *Writer) {
+	ctx.Success(typeJSON, Answer{Members: func(w *Writer) {
 		w.String("name", b.name)
 		w.String("version", b.version)
 		w.String("commit", b.commit)
 		w.String("go", b.goVersion)
-	}}, 0)
+	}}.JSON())
+	return nil
 }

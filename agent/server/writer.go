@@ -1,8 +1,10 @@
 package server
 
 import (
+	"cmp"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -57,11 +59,11 @@ func (w *Writer) Int(name string, value int) {
 	w.buffer = strconv.AppendInt(w.buffer, int64(value), 10)
 }
 
-// Number writes a member that is a number. JSON has no infinity or NaN, so those become null.
+// Number writes a member that is a number. JSON has no infinity or NaN, so those fail the answer.
 func (w *Writer) Number(name string, value float64) {
 	w.key(name)
 	if math.IsInf(value, 0) || math.IsNaN(value) {
-		w.raw("null")
+		w.err = cmp.Or(w.err, errNotFinite)
 		return
 	}
 	w.buffer = strconv.AppendFloat(w.buffer, value, 'f', -1, 64)
@@ -97,8 +99,8 @@ func (w *Writer) Raw(name string, value JSON) {
 	}
 }
 
-// Event writes a server-sent event whose data is an object. It is only for [Answer.Events].
-func (w *Writer) Event(name string, members func(*Writer)) {
+// event writes a server-sent event whose data is an object.
+func (w *Writer) event(name string, members func(*Writer)) {
 	w.raw("event: ")
 	w.raw(name)
 	w.raw("\ndata: ")
@@ -150,6 +152,14 @@ func (w *Writer) text(s string) {
 func (w *Writer) raw(s string) {
 	w.flushIfFull()
 	w.buffer = append(w.buffer, s...)
+}
+
+// flushed writes bytes that may be many, without copying them to the buffer all at once.
+func (w *Writer) flushed(p []byte) {
+	for piece := range slices.Chunk(p, flushBytes) {
+		w.buffer = append(w.buffer, piece...)
+		w.flush()
+	}
 }
 
 func (w *Writer) flushIfFull() {

@@ -1,12 +1,9 @@
 package server
 
 import (
-	"math"
 	"strings"
 	"testing"
 	"unicode/utf8"
-
-	"github.com/valyala/fasthttp"
 
 	"github.com/unikernel-fabric/summarizer/internal/testkit"
 )
@@ -25,9 +22,8 @@ func TestWriterWritesEveryKindOfValue(t *testing.T) {
 			}
 		})
 		w.Number("half", 0.5)
-		w.Number("nan", math.NaN())
 	}}.JSON()
-	want := `{"empty":{},"texts":["",` + testkit.JSON(long) + `],"items":[{"n":1,"odd":true},{"n":2,"odd":false}],"half":0.5,"nan":null,"warning":"w"}`
+	want := `{"empty":{},"texts":["",` + testkit.JSON(long) + `],"items":[{"n":1,"odd":true},{"n":2,"odd":false}],"half":0.5,"warning":"w"}`
 	if string(got) != want {
 		t.Errorf("got %s", strings.ReplaceAll(string(got), testkit.JSON(long), "LONG"))
 	}
@@ -39,7 +35,7 @@ func FuzzDecode(f *testing.F) {
 	f.Add("application/json", "", "", `{"text":"a","list":[{"on":true}],"map":{"a":"b"},"ratio":1e999}`)
 	f.Fuzz(func(t *testing.T, contentType, accept, query, body string) {
 		prefersEvents(accept)
-		r := Request{body: body, media: parseContentType(contentType), query: new(fasthttp.Args), takesText: true}
+		r := Request{body: body, media: parseContentType(contentType), takesText: true}
 		r.query.Parse(query)
 		var text string
 		var n int

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/unikernel-fabric/summarizer/image"
+	"github.com/unikernel-fabric/summarizer/internal/files/generated"
 	"github.com/unikernel-fabric/summarizer/internal/tool"
 	"github.com/unikernel-fabric/summarizer/internal/vm/arch"
 	"github.com/unikernel-fabric/summarizer/manifest"
@@ -76,6 +77,9 @@ func buildImage(ctx context.Context, cmd *cobra.Command, options image.Options) 
 		if options.Agent, err = builtInGuest(arch.Arch(options.Arch)); err != nil {
 			return err
 		}
+	}
+	if err := generated.CheckFolder(options.Agent); err != nil {
+		return err
 	}
 	options.Progress = cmd.ErrOrStderr()
 	return image.Build(ctx, options)

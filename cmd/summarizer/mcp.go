@@ -1,7 +1,6 @@
 package main
 
 import (
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
 	"github.com/unikernel-fabric/summarizer/internal/files/roots"
@@ -37,7 +36,7 @@ bearer token, put that in ` + verify.TokenVariable + ".",
 			return err
 		}
 		defer allowed.Close()
-		return mcptools.Local(builtInManifest(), allowed).Run(cmd.Context(), &mcp.StdioTransport{})
+		return mcptools.Local(builtInManifest(), allowed).Run(cmd.Context(), mcptools.Lines(cmd.InOrStdin(), cmd.OutOrStdout()))
 	}
 	return cmd
 }
@@ -50,5 +49,5 @@ func serveRemoteTools(cmd *cobra.Command, url string) error {
 	if live.Manifest, err = live.ServedManifest(cmd.Context()); err != nil {
 		return err
 	}
-	return mcptools.Remote(live).Run(cmd.Context(), &mcp.StdioTransport{})
+	return mcptools.Remote(live).Run(cmd.Context(), mcptools.Lines(cmd.InOrStdin(), cmd.OutOrStdout()))
 }

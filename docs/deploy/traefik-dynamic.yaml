@@ -2,14 +2,21 @@ tls:
   certificates:
     - {certFile: cert.pem, keyFile: key.pem}
 
+# The tags of an agent's Nomad job say which of these it gets.
 http:
   middlewares:
-    # Every operation is safe to repeat, so a POST that met a dead, full or draining copy goes to another.
-    # Traefik says 500 of a copy that died after the first byte of its answer, which a guest may send early.
-    retry:
+    # This is for every agent. A request that no copy has received goes to another.
+    reconnect:
       retry:
         attempts: 8
         initialInterval: 100ms
+    # This is only for an agent that declares "stateless", since it may run a function again.
+    # Traefik says 500 of a copy that died after the first byte of its answer, which a guest may send early.
+    repeat:
+      retry:
+        attempts: 3
+        initialInterval: 100ms
         status: ["500", "502-504"]
         retryNonIdempotentMethod: true
+        disableRetryOnNetworkError: true
         maxRequestBodyBytes: 2097152

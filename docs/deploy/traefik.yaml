@@ -9,7 +9,6 @@ entryPoints:
     address: ":443"
     http:
       tls: {}
-      middlewares: [retry@file]
 
 providers:
   file:
@@ -31,4 +30,5 @@ serversTransport:
     idleConnTimeout: 50s
     dialTimeout: 1s
     # A lost node never answers, so this is how long a request waits before it goes to another.
-    responseHeaderTimeout: 10s
+    # It must be longer than every agent's timeout_ms, of which the default is 30 s.
+    responseHeaderTimeout: 32s

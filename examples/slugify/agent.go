@@ -3,21 +3,26 @@
 package main
 
 import (
+	"context"
+	"time"
+
 	_ "github.com/unikernel-fabric/summarizer/agent/loader" // for a fast start on Nanos
 	"github.com/unikernel-fabric/summarizer/agent/server"
 )
 
 // NewAgent returns the agent that answers each operation with its function. A function gets only
-// requests that fit the spec. Its error goes to the client with status 422, unless it is or wraps a *server.Error.
+// requests that fit the spec. An error that is or wraps a *server.Error goes to the client. Any other is logged, and gets 500.
 func NewAgent(
-	runSlugify func(SlugifyRequest) (SlugifyResponse, error),
+	runSlugify func(context.Context, SlugifyRequest) (SlugifyResponse, error),
 ) *server.Agent {
 	return &server.Agent{
-		Name:   "slugify",
-		Health: "/healthz",
-		Ready:  "/readyz",
+		Name:    "slugify",
+		Health:  "/healthz",
+		Ready:   "/readyz",
+		Port:    8080,
+		Timeout: 30000 * time.Millisecond,
 		Operations: []server.Operation{
-			{Name: "slugify", Path: "/slugify", Run: serveSlugify(runSlugify)},
+			{Name: "slugify", Path: "/slugify", Streams: false, Run: serveSlugify(runSlugify)},
 		},
 		Files: []server.File{
 			{Path: "/agent.yaml", ContentType: "application/yaml", Body: ManifestYAML},
@@ -52,14 +57,14 @@ type SlugifyResponse struct {
 // ErrSlugifyUnprocessableEntity is an error that the spec declares. Return it, or wrap it to say more.
 var ErrSlugifyUnprocessableEntity = &server.Error{Status: 422, Message: "title: it has no letter or digit"}
 
-func serveSlugify(run func(SlugifyRequest) (SlugifyResponse, error)) func(*server.Request) (server.Answer, error) {
-	return func(r *server.Request) (server.Answer, error) {
+func serveSlugify(run func(context.Context, SlugifyRequest) (SlugifyResponse, error)) func(context.Context, *server.Request) (server.Answer, error) {
+	return func(ctx context.Context, r *server.Request) (server.Answer, error) {
 		var request SlugifyRequest
 		if err := r.Decode(SlugifyInputs(&request)...); err != nil {
 			return server.Answer{}, err
 		}
 		request.TextType = r.TextType()
-		response, err := run(request)
+		response, err := run(ctx, request)
 		return SlugifyAnswer(response), err
 	}
 }
@@ -174,32 +179,7 @@ var openAPIJSON = []byte(`{
                 "$ref": "#/components/schemas/slugify_request"
               }
             },
-            "application/x-subrip": {
-              "schema": {
-                "type": "string"
-              }
-            },
-            "message/rfc822": {
-              "schema": {
-                "type": "string"
-              }
-            },
-            "text/html": {
-              "schema": {
-                "type": "string"
-              }
-            },
-            "text/markdown": {
-              "schema": {
-                "type": "string"
-              }
-            },
             "text/plain": {
-              "schema": {
-                "type": "string"
-              }
-            },
-            "text/vtt": {
               "schema": {
                 "type": "string"
               }
@@ -242,8 +222,14 @@ var openAPIJSON = []byte(`{
               }
             }
           },
+          "500": {
+            "$ref": "#/components/responses/error_500"
+          },
           "503": {
             "$ref": "#/components/responses/error_503"
+          },
+          "504": {
+            "$ref": "#/components/responses/error_504"
           }
         }
       }
@@ -384,32 +370,7 @@ var openAPIJSON = []byte(`{
                 "$ref": "#/components/schemas/slugify_request"
               }
             },
-            "application/x-subrip": {
-              "schema": {
-                "type": "string"
-              }
-            },
-            "message/rfc822": {
-              "schema": {
-                "type": "string"
-              }
-            },
-            "text/html": {
-              "schema": {
-                "type": "string"
-              }
-            },
-            "text/markdown": {
-              "schema": {
-                "type": "string"
-              }
-            },
             "text/plain": {
-              "schema": {
-                "type": "string"
-              }
-            },
-            "text/vtt": {
               "schema": {
                 "type": "string"
               }
@@ -452,8 +413,14 @@ var openAPIJSON = []byte(`{
               }
             }
           },
+          "500": {
+            "$ref": "#/components/responses/error_500"
+          },
           "503": {
             "$ref": "#/components/responses/error_503"
+          },
+          "504": {
+            "$ref": "#/components/responses/error_504"
           }
         }
       }
@@ -595,6 +562,16 @@ var openAPIJSON = []byte(`{
           }
         }
       },
+      "error_500": {
+        "description": "The operation failed. The agent's log has the cause.",
+        "content": {
+          "application/json": {
+            "schema": {
+              "$ref": "#/components/schemas/error"
+            }
+          }
+        }
+      },
       "error_503": {
         "description": "The agent is full or draining.",
         "headers": {
@@ -605,6 +582,16 @@ var openAPIJSON = []byte(`{
             }
           }
         },
+        "content": {
+          "application/json": {
+            "schema": {
+              "$ref": "#/components/schemas/error"
+            }
+          }
+        }
+      },
+      "error_504": {
+        "description": "The operation did not finish in time.",
         "content": {
           "application/json": {
             "schema": {

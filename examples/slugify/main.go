@@ -2,13 +2,14 @@
 package main
 
 import (
+	"context"
 	"strings"
 	"unicode"
 )
 
 func main() { NewAgent(slugify).Main() }
 
-func slugify(request SlugifyRequest) (SlugifyResponse, error) {
+func slugify(_ context.Context, request SlugifyRequest) (SlugifyResponse, error) {
 	// The slug is built a word at a time. A list of the words of 2 MiB would not fit in the guest.
 	var slug strings.Builder
 	for word := range strings.FieldsFuncSeq(strings.ToLower(request.Title), isBetweenWords) {

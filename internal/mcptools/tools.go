@@ -15,15 +15,17 @@ import (
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 
-// A call answers a JSON request to one operation.
-type call func(ctx context.Context, request []byte) (response []byte, err error)
+// A call answers a JSON request to one operation. listen is nil unless the client wants the operation's events.
+type call func(ctx context.Context, request []byte, listen verify.Listener) (response []byte, err error)
 
 // Local returns the tools of the summariser in this process, whose manifest is m.
 // If there are roots, it also has the two tools that read the files inside them.
 func Local(m *manifest.Manifest, allowed roots.Roots) *mcp.Server {
 	tools, operations := newServer(m), m.AllOperations()
 	for _, op := range operations {
-		addTool(tools, m, op, func(_ context.Context, request []byte) ([]byte, error) { return agent.Call(op.Name, request) })
+		addTool(tools, m, op, func(_ context.Context, request []byte, _ verify.Listener) ([]byte, error) {
+			return agent.Call(op.Name, request)
+		})
 	}
 	if len(allowed) > 0 {
 		askOperation := operations[slices.IndexFunc(operations, func(op manifest.Operation) bool { return op.Name == "ask" })]
@@ -37,7 +39,9 @@ func Local(m *manifest.Manifest, allowed roots.Roots) *mcp.Server {
 func Remote(live verify.Agent) *mcp.Server {
 	tools := newServer(live.Manifest)
 	for _, op := range live.Manifest.AllOperations() {
-		addTool(tools, live.Manifest, op, func(ctx context.Context, request []byte) ([]byte, error) { return live.Call(ctx, op, request) })
+		addTool(tools, live.Manifest, op, func(ctx context.Context, request []byte, listen verify.Listener) ([]byte, error) {
+			return live.Call(ctx, op, request, listen)
+		})
 	}
 	return tools
 }
@@ -48,8 +52,8 @@ func newServer(m *manifest.Manifest) *mcp.Server {
 
 // insideRoots gives a tool that reads files the same decoding and the same warnings as a route.
 func insideRoots(allowed roots.Roots, run func(context.Context, roots.Roots, *server.Request) (server.Answer, error)) call {
-	return func(ctx context.Context, request []byte) ([]byte, error) {
-		op := server.Operation{Run: func(r *server.Request) (server.Answer, error) { return run(ctx, allowed, r) }}
+	return func(ctx context.Context, request []byte, _ verify.Listener) ([]byte, error) {
+		op := server.Operation{Run: func(_ context.Context, r *server.Request) (server.Answer, error) { return run(ctx, allowed, r) }}
 		return (&server.Agent{Operations: []server.Operation{op}}).Call(op.Name, request)
 	}
 }
@@ -67,7 +71,7 @@ func addTool(tools *mcp.Server, m *manifest.Manifest, op manifest.Operation, ans
 			arguments = json.RawMessage("{}")
 		}
 		var result mcp.CallToolResult
-		response, err := answer(ctx, arguments)
+		response, err := answer(ctx, arguments, progressOf(ctx, op, request))
 		if err != nil {
 			result.SetError(err)
 			return &result, nil
@@ -76,6 +80,18 @@ func addTool(tools *mcp.Server, m *manifest.Manifest, op manifest.Operation, ans
 		result.StructuredContent = json.RawMessage(response)
 		return &result, nil
 	})
+}
+
+// progressOf returns a listener that sends each event as a notification of progress, or nil if there would be none.
+func progressOf(ctx context.Context, op manifest.Operation, request *mcp.CallToolRequest) verify.Listener {
+	progress := mcp.ProgressNotificationParams{ProgressToken: request.Params.GetProgressToken()}
+	if progress.ProgressToken == nil || len(op.Events) == 0 {
+		return nil
+	}
+	return func(name string, data []byte) error {
+		progress.Progress, progress.Message = progress.Progress+1, name+" "+string(data)
+		return request.Session.NotifyProgress(ctx, &progress)
+	}
 }
 
 // adviseOnSummariser adds the hints that a manifest cannot hold, such as that the tool is read-only. Another agent may have side effects, so it gets none.

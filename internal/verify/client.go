@@ -8,11 +8,11 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/unikernel-fabric/summarizer/agent/capacity"
+	"github.com/unikernel-fabric/summarizer/agent/protocol"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 
@@ -24,7 +24,7 @@ const TokenVariable = "AGENT_TOKEN"
 var Client = &http.Client{
 	Transport:     &http.Transport{DisableKeepAlives: true},
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	Timeout:       30 * time.Second,
+	Timeout:       protocol.DefaultTimeout,
 }
 
 // WantsToken reports whether a check failed because the bearer token was missing or wrong.
@@ -34,8 +34,9 @@ func WantsToken(err error) bool { return statusOf(err) == http.StatusUnauthorize
 func WasRefused(err error) bool { return statusOf(err) != 0 }
 
 // Call returns the JSON object with which an operation answers. If the agent refuses, the error has the agent's own message.
-func (a Agent) Call(ctx context.Context, op manifest.Operation, request []byte) ([]byte, error) {
-	answer, err := a.ask(ctx, http.MethodPost, op.Path, request)
+// Unless listen is nil, it gets the operation's events as they come.
+func (a Agent) Call(ctx context.Context, op manifest.Operation, request []byte, listen Listener) ([]byte, error) {
+	answer, err := a.askListening(ctx, http.MethodPost, op.Path, request, listen)
 	refusal, wasRefused := errors.AsType[*statusError](err)
 	switch {
 	case WantsToken(err):
@@ -61,7 +62,10 @@ func (a Agent) ServedManifest(ctx context.Context) (*manifest.Manifest, error) {
 	return manifest.Parse(a.URL+path, text)
 }
 
-var errNoAnswer = errors.New("no answer")
+var (
+	errNoAnswer    = errors.New("no answer")
+	errLargeAnswer = fmt.Errorf("the answer is over the limit of %d MiB", capacity.MaxAnswerBytes>>20)
+)
 
 // A statusError is an answer with a status other than 200.
 type statusError struct {
@@ -81,6 +85,11 @@ func statusOf(err error) int {
 
 // ask returns the body of an answer with status 200. Another status gives a *statusError, and silence gives errNoAnswer.
 func (a Agent) ask(ctx context.Context, method, path string, body []byte) ([]byte, error) {
+	return a.askListening(ctx, method, path, body, nil)
+}
+
+// askListening is ask, and asks for events unless listen is nil.
+func (a Agent) askListening(ctx context.Context, method, path string, body []byte, listen Listener) ([]byte, error) {
 	request, err := http.NewRequestWithContext(ctx, method, a.URL+path, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
@@ -91,17 +100,27 @@ func (a Agent) ask(ctx context.Context, method, path string, body []byte) ([]byt
 	if body != nil {
 		request.Header.Set("Content-Type", "application/json")
 	}
-	response, err := Client.Do(request)
+	if listen != nil {
+		request.Header.Set("Accept", typeEvents)
+	}
+	client := *Client
+	if a.Manifest != nil && method == http.MethodPost {
+		client.Timeout = a.Manifest.Runtime.Timeout() + 2*protocol.TimeoutMargin // The proxy of `summarizer boot` takes one margin.
+	}
+	response, err := client.Do(request)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", errNoAnswer, err)
 	}
 	defer response.Body.Close()
+	if listen != nil && response.StatusCode == http.StatusOK {
+		return readEvents(response.Body, listen)
+	}
 	answer, err := io.ReadAll(io.LimitReader(response.Body, capacity.MaxAnswerBytes+1))
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", errNoAnswer, err)
 	}
 	if len(answer) > capacity.MaxAnswerBytes {
-		return nil, fmt.Errorf("the answer is over the limit of %d MiB", capacity.MaxAnswerBytes>>20)
+		return nil, errLargeAnswer
 	}
 	if response.StatusCode != http.StatusOK {
 		return nil, &statusError{response.StatusCode, answer}

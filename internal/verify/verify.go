@@ -26,13 +26,16 @@ type Check struct {
 	Run  func(context.Context) error
 }
 
-// Checks lists all that the manifest promises: health, readiness, the answer to each example, and the refusal
+// Checks lists all that the manifest promises: health, readiness, the answer and the events of each example, and the refusal
 // of a request that lacks a required input or breaks an enum or a bound. With a Token, a request without it must be refused too.
 func (a Agent) Checks() []Check {
 	checks := []Check{a.getCheck("health", a.Manifest.Runtime.Health), a.getCheck("readiness", a.Manifest.Runtime.Ready)}
 	for _, op := range a.Manifest.AllOperations() {
 		for i := range op.Examples {
 			checks = append(checks, a.exampleCheck(op, i))
+			if len(op.Events) > 0 {
+				checks = append(checks, a.eventsCheck(op, i))
+			}
 		}
 		inputs := manifest.Field{Type: "object", Fields: op.Inputs}
 		valid := validRequest(op)
@@ -107,16 +110,30 @@ func (a Agent) getCheck(what, path string) Check {
 }
 
 func (a Agent) exampleCheck(op manifest.Operation, i int) Check {
-	return Check{fmt.Sprintf("example %d of %s", i+1, op.Name), func(ctx context.Context) error {
-		answer, err := a.ask(ctx, http.MethodPost, op.Path, op.Examples[i].Request)
+	return a.answerCheck(fmt.Sprintf("example %d of %s", i+1, op.Name), op, op.Examples[i], nil)
+}
+
+func (a Agent) eventsCheck(op manifest.Operation, i int) Check {
+	return a.answerCheck(fmt.Sprintf("the events of example %d of %s", i+1, op.Name), op, op.Examples[i], func(name string, data []byte) error {
+		return joinFaults(op.CheckEvent(name, data))
+	})
+}
+
+func (a Agent) answerCheck(name string, op manifest.Operation, example manifest.Example, listen Listener) Check {
+	return Check{name, func(ctx context.Context) error {
+		answer, err := a.askListening(ctx, http.MethodPost, op.Path, example.Request, listen)
 		if err != nil {
 			return err
 		}
-		if faults := op.CheckAnswer(op.Examples[i], answer); faults != nil {
-			return errors.New(strings.Join(faults, "; "))
-		}
-		return nil
+		return joinFaults(op.CheckAnswer(example, answer))
 	}}
+}
+
+func joinFaults(faults []string) error {
+	if faults == nil {
+		return nil
+	}
+	return errors.New(strings.Join(faults, "; "))
 }
 
 func (a Agent) refusalCheck(op manifest.Operation, what string, request json.RawMessage) Check {

@@ -3,29 +3,32 @@
 package api
 
 import (
-	"iter"
+	"context"
+	"time"
 
 	_ "github.com/unikernel-fabric/summarizer/agent/loader" // for a fast start on Nanos
 	"github.com/unikernel-fabric/summarizer/agent/server"
 )
 
 // NewAgent returns the agent that answers each operation with its function. A function gets only
-// requests that fit the spec. Its error goes to the client with status 422, unless it is or wraps a *server.Error.
+// requests that fit the spec. An error that is or wraps a *server.Error goes to the client. Any other is logged, and gets 500.
 func NewAgent(
-	runSummarize func(SummarizeRequest) (SummarizeResponse, error),
-	runAsk func(AskRequest) (AskResponse, error),
-	runCompose func(ComposeRequest) (ComposeResponse, error),
-	runDigest func(DigestRequest) (DigestResponse, error),
+	runSummarize func(context.Context, SummarizeRequest, SummarizeEvents) (SummarizeResponse, error),
+	runAsk func(context.Context, AskRequest) (AskResponse, error),
+	runCompose func(context.Context, ComposeRequest) (ComposeResponse, error),
+	runDigest func(context.Context, DigestRequest) (DigestResponse, error),
 ) *server.Agent {
 	return &server.Agent{
-		Name:   "summarizer",
-		Health: "/healthz",
-		Ready:  "/readyz",
+		Name:    "summarizer",
+		Health:  "/healthz",
+		Ready:   "/readyz",
+		Port:    8080,
+		Timeout: 30000 * time.Millisecond,
 		Operations: []server.Operation{
-			{Name: "summarize", Path: "/summarize", Run: serveSummarize(runSummarize)},
-			{Name: "ask", Path: "/ask", Run: serveAsk(runAsk)},
-			{Name: "compose", Path: "/compose", Run: serveCompose(runCompose)},
-			{Name: "digest", Path: "/digest", Run: serveDigest(runDigest)},
+			{Name: "summarize", Path: "/summarize", Streams: true, Run: serveSummarize(runSummarize)},
+			{Name: "ask", Path: "/ask", Streams: false, Run: serveAsk(runAsk)},
+			{Name: "compose", Path: "/compose", Streams: false, Run: serveCompose(runCompose)},
+			{Name: "digest", Path: "/digest", Streams: false, Run: serveDigest(runDigest)},
 		},
 		Files: []server.File{
 			{Path: "/agent.yaml", ContentType: "application/yaml", Body: ManifestYAML},
@@ -98,14 +101,11 @@ type SummarizeResponse struct {
 	// With explain, the format that the text was read in.
 	Format *string
 	// With explain, the sentences of the summary.
-	Sentences iter.Seq[SummarizeResponseSentencesItem]
+	Sentences []SummarizeResponseSentencesItem
 
 	// Present when other language rules were used than expected, the summary is only part of a sentence, the query
 	// shares nothing with the text, auto left over a third of the text out, or part of the request was ignored.
 	Warning string
-
-	// Writes the server-sent events that come before "done". It may be nil.
-	Events func(*server.Writer)
 }
 
 // SummarizeResponseSentencesItem is an object of the spec.
@@ -123,14 +123,31 @@ type SummarizeResponseSentencesItem struct {
 // ErrSummarizeUnprocessableEntity is an error that the spec declares. Return it, or wrap it to say more.
 var ErrSummarizeUnprocessableEntity = &server.Error{Status: 422, Message: "The text has fewer than ten words."}
 
-func serveSummarize(run func(SummarizeRequest) (SummarizeResponse, error)) func(*server.Request) (server.Answer, error) {
-	return func(r *server.Request) (server.Answer, error) {
+// SummarizeEvents sends the events of POST /summarize. Its zero value sends nothing, which suits a test.
+type SummarizeEvents struct{ request *server.Request }
+
+// SummarizeSentence is the data of an event. One sentence of the summary. They are sent in order, once all have
+// been chosen.
+type SummarizeSentence struct {
+	// The sentence as the summary has it.
+	Text string
+}
+
+// Sentence sends the event "sentence" at once, if the client asked for events. It fails once the context has ended.
+func (events SummarizeEvents) Sentence(event SummarizeSentence) error {
+	return events.request.Send("sentence", func(w *server.Writer) {
+		w.String("text", event.Text)
+	})
+}
+
+func serveSummarize(run func(context.Context, SummarizeRequest, SummarizeEvents) (SummarizeResponse, error)) func(context.Context, *server.Request) (server.Answer, error) {
+	return func(ctx context.Context, r *server.Request) (server.Answer, error) {
 		var request SummarizeRequest
 		if err := r.Decode(SummarizeInputs(&request)...); err != nil {
 			return server.Answer{}, err
 		}
 		request.TextType = r.TextType()
-		response, err := run(request)
+		response, err := run(ctx, request, SummarizeEvents{r})
 		return SummarizeAnswer(response), err
 	}
 }
@@ -165,7 +182,7 @@ func SummarizeAnswer(response SummarizeResponse) server.Answer {
 			}
 			if response.Sentences != nil {
 				w.List("sentences", func(w *server.Writer) {
-					for item := range response.Sentences {
+					for _, item := range response.Sentences {
 						w.Object("", func(w *server.Writer) {
 							w.String("text", item.Text)
 							w.Int("start", item.Start)
@@ -177,7 +194,6 @@ func SummarizeAnswer(response SummarizeResponse) server.Answer {
 			}
 		},
 		Warning: response.Warning,
-		Events:  response.Events,
 	}
 }
 
@@ -270,13 +286,13 @@ type AskResponsePassagesItem struct {
 	Score float64
 }
 
-func serveAsk(run func(AskRequest) (AskResponse, error)) func(*server.Request) (server.Answer, error) {
-	return func(r *server.Request) (server.Answer, error) {
+func serveAsk(run func(context.Context, AskRequest) (AskResponse, error)) func(context.Context, *server.Request) (server.Answer, error) {
+	return func(ctx context.Context, r *server.Request) (server.Answer, error) {
 		var request AskRequest
 		if err := r.Decode(AskInputs(&request)...); err != nil {
 			return server.Answer{}, err
 		}
-		response, err := run(request)
+		response, err := run(ctx, request)
 		return AskAnswer(response), err
 	}
 }
@@ -395,13 +411,13 @@ const (
 	ComposeResponseIssuesItemSeverityWarning = "warning"
 )
 
-func serveCompose(run func(ComposeRequest) (ComposeResponse, error)) func(*server.Request) (server.Answer, error) {
-	return func(r *server.Request) (server.Answer, error) {
+func serveCompose(run func(context.Context, ComposeRequest) (ComposeResponse, error)) func(context.Context, *server.Request) (server.Answer, error) {
+	return func(ctx context.Context, r *server.Request) (server.Answer, error) {
 		var request ComposeRequest
 		if err := r.Decode(ComposeInputs(&request)...); err != nil {
 			return server.Answer{}, err
 		}
-		response, err := run(request)
+		response, err := run(ctx, request)
 		return ComposeAnswer(response), err
 	}
 }
@@ -578,13 +594,13 @@ const (
 // ErrDigestUnprocessableEntity is an error that the spec declares. Return it, or wrap it to say more.
 var ErrDigestUnprocessableEntity = &server.Error{Status: 422, Message: "A field that the page shows holds a credential. The error also has the members kind and field."}
 
-func serveDigest(run func(DigestRequest) (DigestResponse, error)) func(*server.Request) (server.Answer, error) {
-	return func(r *server.Request) (server.Answer, error) {
+func serveDigest(run func(context.Context, DigestRequest) (DigestResponse, error)) func(context.Context, *server.Request) (server.Answer, error) {
+	return func(ctx context.Context, r *server.Request) (server.Answer, error) {
 		var request DigestRequest
 		if err := r.Decode(DigestInputs(&request)...); err != nil {
 			return server.Answer{}, err
 		}
-		response, err := run(request)
+		response, err := run(ctx, request)
 		return DigestAnswer(response), err
 	}
 }
@@ -1070,6 +1086,14 @@ examples:
 errors:
   - status: 422
     description: The text has fewer than ten words.
+events:
+  - name: sentence
+    description: One sentence of the summary. They are sent in order, once all have been chosen.
+    fields:
+      - name: text
+        type: string
+        description: The sentence as the summary has it.
+media_types: [text/markdown, text/html, text/vtt, application/x-subrip, message/rfc822]
 `)
 
 var openAPIJSON = []byte(`{
@@ -1228,7 +1252,19 @@ var openAPIJSON = []byte(`{
               },
               "text/event-stream": {
                 "schema": {
-                  "type": "string"
+                  "type": "string",
+                  "description": "The events of x-events, each with JSON as its data. The last is done or error."
+                },
+                "x-events": {
+                  "done": {
+                    "$ref": "#/components/schemas/summarize_response"
+                  },
+                  "error": {
+                    "$ref": "#/components/schemas/error"
+                  },
+                  "sentence": {
+                    "$ref": "#/components/schemas/summarize_sentence_event"
+                  }
                 }
               }
             }
@@ -1258,8 +1294,14 @@ var openAPIJSON = []byte(`{
               }
             }
           },
+          "500": {
+            "$ref": "#/components/responses/error_500"
+          },
           "503": {
             "$ref": "#/components/responses/error_503"
+          },
+          "504": {
+            "$ref": "#/components/responses/error_504"
           }
         }
       }
@@ -1331,8 +1373,14 @@ var openAPIJSON = []byte(`{
           "422": {
             "$ref": "#/components/responses/error_422"
           },
+          "500": {
+            "$ref": "#/components/responses/error_500"
+          },
           "503": {
             "$ref": "#/components/responses/error_503"
+          },
+          "504": {
+            "$ref": "#/components/responses/error_504"
           }
         }
       }
@@ -1386,8 +1434,14 @@ var openAPIJSON = []byte(`{
           "422": {
             "$ref": "#/components/responses/error_422"
           },
+          "500": {
+            "$ref": "#/components/responses/error_500"
+          },
           "503": {
             "$ref": "#/components/responses/error_503"
+          },
+          "504": {
+            "$ref": "#/components/responses/error_504"
           }
         }
       }
@@ -1448,8 +1502,14 @@ var openAPIJSON = []byte(`{
               }
             }
           },
+          "500": {
+            "$ref": "#/components/responses/error_500"
+          },
           "503": {
             "$ref": "#/components/responses/error_503"
+          },
+          "504": {
+            "$ref": "#/components/responses/error_504"
           }
         }
       }
@@ -1686,7 +1746,19 @@ var openAPIJSON = []byte(`{
               },
               "text/event-stream": {
                 "schema": {
-                  "type": "string"
+                  "type": "string",
+                  "description": "The events of x-events, each with JSON as its data. The last is done or error."
+                },
+                "x-events": {
+                  "done": {
+                    "$ref": "#/components/schemas/summarize_response"
+                  },
+                  "error": {
+                    "$ref": "#/components/schemas/error"
+                  },
+                  "sentence": {
+                    "$ref": "#/components/schemas/summarize_sentence_event"
+                  }
                 }
               }
             }
@@ -1716,8 +1788,14 @@ var openAPIJSON = []byte(`{
               }
             }
           },
+          "500": {
+            "$ref": "#/components/responses/error_500"
+          },
           "503": {
             "$ref": "#/components/responses/error_503"
+          },
+          "504": {
+            "$ref": "#/components/responses/error_504"
           }
         }
       }
@@ -2457,6 +2535,19 @@ var openAPIJSON = []byte(`{
             "description": "How many words the summary has."
           }
         }
+      },
+      "summarize_sentence_event": {
+        "type": "object",
+        "description": "One sentence of the summary. They are sent in order, once all have been chosen.",
+        "required": [
+          "text"
+        ],
+        "properties": {
+          "text": {
+            "type": "string",
+            "description": "The sentence as the summary has it."
+          }
+        }
       }
     },
     "responses": {
@@ -2520,6 +2611,16 @@ var openAPIJSON = []byte(`{
           }
         }
       },
+      "error_500": {
+        "description": "The operation failed. The agent's log has the cause.",
+        "content": {
+          "application/json": {
+            "schema": {
+              "$ref": "#/components/schemas/error"
+            }
+          }
+        }
+      },
       "error_503": {
         "description": "The agent is full or draining.",
         "headers": {
@@ -2530,6 +2631,16 @@ var openAPIJSON = []byte(`{
             }
           }
         },
+        "content": {
+          "application/json": {
+            "schema": {
+              "$ref": "#/components/schemas/error"
+            }
+          }
+        }
+      },
+      "error_504": {
+        "description": "The operation did not finish in time.",
         "content": {
           "application/json": {
             "schema": {

@@ -4,11 +4,13 @@ package generated
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"go/build"
 	"go/parser"
 	"go/token"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -86,4 +88,40 @@ func (f File) Check(out io.Writer) error {
 func read(path string) ([]byte, error) {
 	text, err := os.ReadFile(path)
 	return bytes.ReplaceAll(bytes.TrimPrefix(text, []byte("\ufeff")), []byte("\r\n"), []byte("\n")), err
+}
+
+// CheckFolder returns an error if the folder has a spec.md that says something else than what was generated from it.
+// It goes by contents, since a checkout gives files their times in any order.
+func CheckFolder(dir string) error {
+	spec := filepath.Join(dir, "spec.md")
+	text, err := os.ReadFile(spec)
+	if err != nil {
+		return nil // The agent keeps its spec elsewhere, or has none.
+	}
+	m, err := manifest.FromSpec(spec, text)
+	if err != nil {
+		return err
+	}
+	goPath := ""
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if path := filepath.Join(dir, entry.Name()); filepath.Ext(path) == ".go" {
+			if code, _ := read(path); bytes.HasPrefix(code, []byte(manifest.GoHeader)) {
+				goPath = path
+			}
+		}
+	}
+	files, err := Files(m, dir, goPath)
+	if err != nil {
+		return err
+	}
+	// The Go file holds the whole manifest. Without one, agent.yaml is what can be checked.
+	judged := files[0]
+	if goPath != "" {
+		judged = files[len(files)-1]
+	}
+	if err := judged.Check(io.Discard); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s is newer than %s: generate the files again, with `go generate` or `summarizer manifest generate`", spec, judged.Path)
+	}
+	return nil
 }

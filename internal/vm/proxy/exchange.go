@@ -3,10 +3,13 @@ package proxy
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"net/http"
 	"net/http/httputil"
+	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/semaphore"
 
@@ -26,6 +29,7 @@ type exchange struct {
 	body          []byte
 	bodyRead      bool
 	reservedBytes int64  // the exchange's share of proxy.buffers
+	endTurn       func() // lets the next request of the queue go to the guest
 	doneReading   func() // takes the client out of proxy.readers; nil if it is not there
 }
 
@@ -76,9 +80,10 @@ func (e *exchange) admit(isCheck, wake bool) (up *Upstream, release func(), refu
 		queue.Release(1)
 		return nil, nil, noGuest
 	}
+	e.endTurn = sync.OnceFunc(func() { queue.Release(1) })
 	return up, sync.OnceFunc(func() {
 		done()
-		queue.Release(1)
+		e.endTurn()
 	}), nil
 }
 
@@ -108,8 +113,9 @@ func (e *exchange) awaitTurn(ctx context.Context, queue *semaphore.Weighted) *pr
 // It calls release as soon as the guest has finished with the request.
 func (e *exchange) forward(up *Upstream, release func()) (failure *protocol.Refusal) {
 	defer release()
-	// The guest cannot stop work that it has begun, so the request keeps its turn even if the client leaves.
-	request := e.r.Clone(context.WithoutCancel(e.r.Context()))
+	ctx, cancel := e.guestContext()
+	defer cancel()
+	request := e.r.Clone(ctx)
 	request.Body = io.NopCloser(bytes.NewReader(e.body))
 	request.ContentLength, request.TransferEncoding = int64(len(e.body)), nil
 	request.Header.Del("Expect")
@@ -121,6 +127,9 @@ func (e *exchange) forward(up *Upstream, release func()) (failure *protocol.Refu
 			if e.proxy.draining.Load() {
 				e.w.Header().Set("Connection", "close")
 			}
+			if response.Header.Get("Content-Type") == typeEvents && response.ContentLength < 0 {
+				e.endTurn() // A stream lasts as long as its client reads, and the guest itself drops one that holds up others.
+			}
 			whole, err := e.readAnswer(response)
 			if whole {
 				release()
@@ -131,5 +140,29 @@ func (e *exchange) forward(up *Upstream, release func()) (failure *protocol.Refu
 		ErrorLog:     silentLog,
 	}
 	reverse.ServeHTTP(timedWriter{e.w, e}, request)
+	if failure != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return protocol.TimedOut
+	}
 	return failure
+}
+
+const typeEvents = "text/event-stream"
+
+// guestContext returns the context of a request to the guest. It ends just after the guest's own 504 is due, for a guest that gives none.
+func (e *exchange) guestContext() (context.Context, context.CancelFunc) {
+	p, timeout := e.proxy, e.proxy.manifest.Runtime.Timeout()
+	// The request may wait inside the guest for those that were passed on before it.
+	queued := min(time.Duration(p.atGuest.Add(1)-1)*timeout, protocol.QueueTimeout)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(e.r.Context()), queued+timeout+protocol.TimeoutMargin)
+	// A client that closes its side may still want its JSON, and net/http cannot tell that from leaving. So only a stream is stopped.
+	stopWatching := context.AfterFunc(e.r.Context(), func() {
+		if strings.Contains(e.r.Header.Get("Accept"), typeEvents) {
+			time.AfterFunc(protocol.LeaveGrace, cancel)
+		}
+	})
+	return ctx, func() {
+		stopWatching()
+		cancel()
+		p.atGuest.Add(-1)
+	}
 }

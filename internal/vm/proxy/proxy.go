@@ -63,6 +63,7 @@ type Proxy struct {
 	stallTimeout time.Duration
 
 	counts   counts
+	atGuest  atomic.Int64 // the requests that the guest has yet to finish
 	draining atomic.Bool
 	// admission is cancelled late in a drain, to refuse the requests that are still uploading or queued.
 	admission    context.Context

@@ -204,3 +204,9 @@ func TestASlowReaderGivesWay(t *testing.T) {
 	}
 	testkit.Want(t, p.URL(), 200, testkit.Post("/echo", strings.Repeat("a", 1<<20)))
 }
+
+func TestAGuestThatNeverAnswersGives504(t *testing.T) {
+	p, _ := start(t, func(p *Proxy) { p.manifest.Runtime.TimeoutMS = 1 })
+	testkit.Want(t, p.URL(), 504, testkit.Post("/wait", "first"))
+	testkit.Want(t, p.URL(), 200, testkit.Post("/echo", "second"))
+}

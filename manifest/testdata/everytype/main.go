@@ -2,40 +2,36 @@
 package main
 
 import (
+	"context"
 	"fmt"
-	"slices"
 )
 
 func main() {
-	NewAgent(echo, names, func(EmptyRequest) (EmptyResponse, error) { return EmptyResponse{}, nil }).Main()
+	NewAgent(echo, names, func(context.Context, EmptyRequest) (EmptyResponse, error) { return EmptyResponse{}, nil }).Main()
 }
 
-func echo(in EchoRequest) (EchoResponse, error) {
+func echo(_ context.Context, in EchoRequest) (EchoResponse, error) {
 	if in.Text == "no" {
 		return EchoResponse{}, fmt.Errorf("text: %w", ErrEchoTheTextIsNo)
 	}
 	out := EchoResponse{Text: in.Text, Tables: in.Tables, Anything: in.Anything}
 	out.Options = fmt.Sprint(in.Options.Mode, in.Options.HasMode, in.Options.Tags, in.Options.Box.Width, in.Options.Box.Height)
 	if in.HasNumbers {
-		out.Numbers = slices.Values(in.Numbers)
+		out.Numbers = in.Numbers
 		out.Size = &EchoResponseSize{Area: new(0)}
 	}
 	if in.HasGrid {
-		out.Grid = slices.Values(in.Grid)
+		out.Grid = in.Grid
 	}
 	if in.HasList {
-		out.List = slices.Values(in.List)
+		out.List = in.List
 	}
-	if in.HasRows {
-		out.Rows = func(yield func(EchoResponseRowsItem) bool) {
-			for _, row := range in.Rows {
-				yield(EchoResponseRowsItem{On: row.On})
-			}
-		}
+	for _, row := range in.Rows {
+		out.Rows = append(out.Rows, EchoResponseRowsItem{On: row.On})
 	}
 	return out, nil
 }
 
-func names(in NewAgent2Request) (NewAgent2Response, error) {
+func names(_ context.Context, in NewAgent2Request) (NewAgent2Response, error) {
 	return NewAgent2Response{Values: []int{in.AB, in.AB2, in.HasAB, in.X, in.X1, in.Type}, Warning: "mine"}, nil
 }

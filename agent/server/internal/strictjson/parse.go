@@ -3,6 +3,7 @@
 package strictjson
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"iter"
@@ -16,17 +17,25 @@ var ErrSyntax = errors.New("the body is not valid JSON")
 
 // ParseObject returns the JSON object in body, which must be valid UTF-8.
 func ParseObject(body string) (gjson.Result, error) {
-	if err := checkStructure(body); err != nil {
+	err := checkStructure(body)
+	if err == ErrSyntax || err == nil && !gjson.Valid(body) {
+		return gjson.Result{}, locateSyntaxError(body)
+	} else if err != nil {
 		return gjson.Result{}, err
-	}
-	if !gjson.Valid(body) {
-		return gjson.Result{}, ErrSyntax
 	}
 	root := gjson.Parse(body)
 	if !root.IsObject() {
 		return gjson.Result{}, fmt.Errorf("the body is %s, want a JSON object", Describe(root))
 	}
 	return root, nil
+}
+
+// locateSyntaxError adds the place of the fault, which gjson does not give. The library's own message is left out, since it quotes the body.
+func locateSyntaxError(body string) error {
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(body), new(json.RawMessage))); ok {
+		return fmt.Errorf("%w at byte %d of %d", ErrSyntax, syntax.Offset, len(body))
+	}
+	return ErrSyntax
 }
 
 // Members yields the keys and values of an object that [ParseObject] has checked.

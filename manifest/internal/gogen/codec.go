@@ -1,4 +1,4 @@
-package manifest
+package gogen
 
 import (
 	"encoding/json"
@@ -14,7 +14,7 @@ func (t *goType) readMembers(variable string) string {
 	var code strings.Builder
 	for _, member := range t.members {
 		code.WriteString(member.read(member.Name, variable+"."+member.goName, "&"))
-		if member.isRequired {
+		if member.Required {
 			code.WriteString(".Required()")
 		} else {
 			fmt.Fprintf(&code, ".Given(&%s.%s)", variable, member.given)
@@ -75,7 +75,7 @@ func (g *goFile) writeMembers(t *goType, variable string) string {
 			value = "*" + field
 		}
 		statement := g.write(member.goType, strconv.Quote(member.Name), value)
-		if !member.isRequired {
+		if !member.Required {
 			statement = fmt.Sprintf("if %s != nil {\n%s}\n", field, statement)
 		}
 		code.WriteString(statement)
@@ -87,11 +87,6 @@ func (g *goFile) writeMembers(t *goType, variable string) string {
 func (g *goFile) write(t *goType, name, value string) string {
 	method, body := "List", ""
 	switch {
-	case t.isLazy:
-		body = fmt.Sprintf("for item := range %s {\n%s}\n", value, g.write(t.element, `""`, "item"))
-		if t.isRequired(output) {
-			body = fmt.Sprintf("if %s != nil {\n%s}\n", value, body) // A nil iterator is an empty list, as a nil slice is.
-		}
 	case t.function == "Slice":
 		body = fmt.Sprintf("for _, item := range %s {\n%s}\n", value, g.write(t.element, `""`, "item"))
 	case t.function == "Map":

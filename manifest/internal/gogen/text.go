@@ -1,4 +1,4 @@
-package manifest
+package gogen
 
 import (
 	"slices"

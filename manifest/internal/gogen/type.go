@@ -1,4 +1,4 @@
-package manifest
+package gogen
 
 import (
 	"fmt"
@@ -17,7 +17,6 @@ type goType struct {
 	choices  []goConstant // the values of an enum of strings
 
 	element *goType // of a slice or a map
-	isLazy  bool    // The list is an iterator, not a slice.
 
 	comment     string // The rest is for a struct.
 	members     []goMember
@@ -28,10 +27,9 @@ type goType struct {
 // A goMember is a field of a struct.
 type goMember struct {
 	*goType
-	goName     string
-	isRequired bool
-	given      string // For an optional input, the bool field that says whether the request has the input.
-	isPointer  bool   // For an optional output, nil leaves the output out.
+	goName    string
+	given     string // For an optional input, the bool field that says whether the request has the input.
+	isPointer bool   // For an optional output, nil leaves the output out.
 }
 
 type goConstant struct{ name, value string }
@@ -84,14 +82,14 @@ func (g *goFile) newStruct(object *Field, name, comment string, dir direction) *
 	t := &goType{Field: object, name: g.names.claim(name), function: "Object", comment: comment, memberNames: goNames{}}
 	for i := range t.Fields {
 		f := &t.Fields[i]
-		member := goMember{goName: t.memberNames.claim(f.Name), isRequired: f.isRequired(dir)}
+		member := goMember{goName: t.memberNames.claim(f.Name)}
 		member.goType = g.newType(f, t.name+member.goName, dir)
-		member.isPointer = dir == output && !member.isRequired && member.element == nil
+		member.isPointer = dir == output && !member.Required && member.element == nil
 		t.members = append(t.members, member)
 	}
 	// The flags are named last, so that an input called has_text keeps its own name.
 	for i, member := range t.members {
-		if dir == input && !member.isRequired {
+		if dir == input && !member.Required {
 			t.members[i].given = t.memberNames.claim("Has" + member.goName)
 		}
 	}
@@ -109,16 +107,6 @@ func (t *goType) addExtra(name, typeName, comment string) string {
 func (t *goType) addWarning(i int) {
 	t.extras = append(t.extras, goComment(t.members[i].Description)+t.members[i].goName+" string")
 	t.members = slices.Delete(t.members, i, i+1)
-}
-
-// makeLazy turns the lists of a streamed response into iterators, so that no list has to be held whole.
-func (g *goFile) makeLazy(response *goType) {
-	for _, member := range response.members {
-		if member.function == "Slice" {
-			member.name, member.isLazy = "iter.Seq["+member.element.name+"]", true
-			g.imports = append(g.imports, "iter")
-		}
-	}
 }
 
 // declare writes the structs and the constants of a type, and of the types inside it.
