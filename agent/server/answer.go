@@ -89,7 +89,7 @@ func (c *call) measure(write func(*Writer)) (*answerBody, error) {
 	s, body := c.server, &answerBody{write: write}
 	_, err := writeTo(&body.smallBody, write)
 	if body.size <= smallBytes || err != nil {
-		return body, s.forClient(context.Background(), err)
+		return body, c.forClient(err)
 	}
 	// What the answer keeps alive is no larger than its JSON, unless it points into the request's body.
 	if !s.budget.readers.MakeRoom(s.admission, func() bool {

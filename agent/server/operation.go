@@ -76,18 +76,19 @@ func (s *server) work(ctx *fasthttp.RequestCtx, c *call, op Operation, request *
 		runtime.GC()
 	}
 	if op.Streams && prefersEvents(string(ctx.Request.Header.Peek(fasthttp.HeaderAccept))) {
-		c.events = newStream(s.budget.workers, ctx.Request.Header.IsHTTP11())
+		c.events = &stream{isLive: ctx.Request.Header.IsHTTP11(), taken: make(chan struct{}, 1)}
 		ctx.Response.Header.Set(fasthttp.HeaderCacheControl, "no-cache")
 	}
 	c.start(op, request)
-	hasEvents, err := c.wait()
-	if hasEvents || c.events != nil && c.events.isLive && len(c.events.sent) > 0 {
+	_, err := c.wait()
+	if c.events != nil && c.events.isLive && c.events.hasPending() {
+		notify(c.changed)         // The body waits again, and must learn the same.
 		s.metrics.inFlight.Add(1) // until the body is closed
 		ctx.SetContentType(typeEvents)
 		ctx.SetBodyStream(&eventBody{call: c}, -1)
 		return nil
 	}
-	defer c.end()
+	defer c.markServed()
 	if err != nil {
 		return err
 	}

@@ -3,8 +3,6 @@ package server
 import (
 	"bytes"
 	"cmp"
-	"context"
-	"errors"
 	"io"
 	"sync"
 	"time"
@@ -21,9 +19,7 @@ var errTooManyEvents = &Error{Status: 422, Message: "the events are over the lim
 // A stream carries events from a function to the goroutine that serves its client. That goroutine takes all that
 // have gathered whenever it can run. So an event goes out at once, and yet a flood of them needs few writes.
 type stream struct {
-	ctx     context.Context
-	cancel  context.CancelCauseFunc
-	workers *pool
+	call *call
 	// isLive is false for a client of HTTP/1.0, which cannot take a body of unknown length. Its events wait for the answer.
 	isLive bool
 
@@ -32,13 +28,9 @@ type stream struct {
 	small   smallBody     // for the event being sent
 	heldUp  time.Duration // how long sends have waited for the client while other requests waited for a CPU
 
-	mu          sync.Mutex
-	pending     []byte
-	sent, taken chan struct{} // Each holds at most one signal.
-}
-
-func newStream(workers *pool, isLive bool) *stream {
-	return &stream{workers: workers, isLive: isLive, sent: make(chan struct{}, 1), taken: make(chan struct{}, 1)}
+	mu      sync.Mutex
+	pending []byte
+	taken   chan struct{} // holds a signal if the client has taken bytes
 }
 
 // Send sends an event, or does nothing if the request is nil or its client did not ask for events. It fails once the operation's
@@ -74,7 +66,7 @@ func (s *stream) failure() error {
 
 // Write adds to the pending bytes, and first waits for the client to take them if there are many.
 func (s *stream) Write(p []byte) (int, error) {
-	for s.ctx.Err() == nil {
+	for s.call.ctx.Err() == nil {
 		s.mu.Lock()
 		hasRoom := len(s.pending) < maxPendingBytes || !s.isLive && len(s.pending) < capacity.MaxBodyBytes
 		if hasRoom {
@@ -83,14 +75,16 @@ func (s *stream) Write(p []byte) (int, error) {
 		s.mu.Unlock()
 		switch {
 		case hasRoom:
-			notify(s.sent)
+			if s.isLive {
+				notify(s.call.changed)
+			}
 			return len(p), nil
 		case !s.isLive:
 			return 0, errTooManyEvents
 		}
 		s.awaitClient()
 	}
-	return 0, s.ctx.Err()
+	return 0, s.call.ctx.Err()
 }
 
 // awaitClient waits a little for the client to take the pending bytes. The function holds a CPU
@@ -101,11 +95,17 @@ func (s *stream) awaitClient() {
 	case <-s.taken:
 	case <-time.After(pollInterval):
 	}
-	if s.workers.queued.Load() > 0 {
+	if s.call.server.budget.workers.queued.Load() > 0 {
 		if s.heldUp += time.Since(start); s.heldUp > capacity.ReadGrace {
-			s.cancel(protocol.SlowReader)
+			s.call.ctx.end(protocol.SlowReader)
 		}
 	}
+}
+
+func (s *stream) hasPending() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.pending) > 0
 }
 
 // take returns the pending bytes, and keeps spare for the next ones.
@@ -133,14 +133,14 @@ type eventBody struct {
 	written int
 	// report counts and logs the request. That waits for the end, since a stream that began with 200 may yet fail.
 	report func(status, responseBytes int, outcome error)
-	ended  bool
 }
 
 // WriteTo passes on the events as they come, and then the answer or the error.
 func (b *eventBody) WriteTo(out io.Writer) (int64, error) {
 	var batch []byte
 	isWhole := true
-	for hasEvents := true; ; hasEvents, b.outcome = b.wait() {
+	for isOver := false; !isOver; {
+		isOver, b.outcome = b.wait()
 		if batch = b.events.take(batch); len(batch) > 0 {
 			b.written, isWhole = b.written+len(batch), bytes.HasSuffix(batch, []byte("\n\n"))
 			if _, err := out.Write(batch); err != nil {
@@ -148,12 +148,9 @@ func (b *eventBody) WriteTo(out io.Writer) (int64, error) {
 				return 0, err
 			}
 		}
-		if !hasEvents {
-			break
-		}
 	}
 	if !isWhole {
-		return 0, errors.New("an event was cut short")
+		return 0, b.outcome // An event was cut short, so nothing can follow it.
 	}
 	var size int64
 	if b.outcome == nil {
@@ -174,7 +171,7 @@ func (b *eventBody) WriteTo(out io.Writer) (int64, error) {
 // writeDone writes the answer as the last event. The function's CPU is free while the client reads it.
 func (b *eventBody) writeDone(out io.Writer) (int64, error) {
 	done, err := b.measure(b.answer.writeDone)
-	b.stop()
+	b.markServed()
 	if err != nil {
 		return 0, err
 	}
@@ -182,16 +179,9 @@ func (b *eventBody) writeDone(out io.Writer) (int64, error) {
 	return done.WriteTo(out)
 }
 
-func (b *eventBody) stop() {
-	if !b.ended {
-		b.ended = true
-		b.end()
-	}
-}
-
 // Close is called by fasthttp however the response ends.
 func (b *eventBody) Close() error {
-	b.stop()
+	b.markServed()
 	b.report(statusOf(b.outcome), b.written, b.outcome)
 	b.server.metrics.inFlight.Add(-1)
 	return nil

@@ -64,8 +64,9 @@ func readDocument(text string, opts read.Options) (*document, error) {
 func (d *document) release() {
 	if len(d.Text) <= maxPooledBytes {
 		d.search.Document = match.Document{}
-		d.Reset("", read.Options{Language: "en"}) // The pool must hold no reference to the text.
-		*d = document{Document: d.Document, workspace: d.workspace}
+		blocks, starts := d.Blocks, d.Starts
+		*d = document{workspace: d.workspace} // The pool must hold no reference to the text.
+		d.Blocks, d.Starts = blocks, starts
 		documents.Put(d)
 	}
 }
