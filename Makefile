@@ -89,7 +89,7 @@ dist: $(PLATFORMS:%=dist-%)
 dist-image-amd64 dist-image-arm64: dist-image-%: guest
 	rm -rf bin/image-$*
 	$(SUMMARIZER) image --agent bin/summarizer-agent$(filter -arm64,-$*) --out bin/image-$*/summarizer.img
-	cp docs/deploy/NOTICE bin/image-$*/
+	cp image/NOTICE bin/image-$*/
 	cat "$$($(GO) list -m -f '{{.Dir}}' github.com/spf13/cobra)/LICENSE.txt" > bin/image-$*/LICENSE-APACHE-2.0
 
 dist-image: dist-image-amd64 dist-image-arm64

@@ -8,13 +8,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-
-	"github.com/google/renameio/v2"
+	"slices"
 
 	"github.com/unikernel-fabric/summarizer/agent/token"
 	"github.com/unikernel-fabric/summarizer/internal/vm/arch"
 	"github.com/unikernel-fabric/summarizer/internal/vm/imagefile"
+	"github.com/unikernel-fabric/summarizer/internal/vm/ocilayout"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 
@@ -25,7 +24,9 @@ type Options struct {
 	// Arch is "amd64" or "arm64". If it is empty, an executable keeps its own, and a package is compiled for amd64.
 	Arch     string
 	Manifest *manifest.Manifest
-	Out      string    // the disk, NAME.img; NAME.kernel, NAME.yaml and NAME.sha256 go beside it
+	Out      string // the disk, NAME.img; NAME.kernel, NAME.yaml and NAME.sha256 go beside it
+	// OCI, unless it is empty, is a folder for the image as an OCI layout too. That one always uses DHCP.
+	OCI      string
 	Progress io.Writer // may be nil
 	Settings *Settings // may be nil
 }
@@ -37,6 +38,9 @@ func Build(ctx context.Context, o Options) error {
 	progress := cmp.Or(o.Progress, io.Discard)
 	if info, err := os.Stat(o.Out); err == nil && info.IsDir() {
 		return fmt.Errorf("%s is a folder: name the image file", o.Out)
+	}
+	if err := ocilayout.CheckPlace(o.OCI); o.OCI != "" && err != nil {
+		return err
 	}
 	settings := *cmp.Or(o.Settings, &Settings{})
 	if err := settings.check(); err != nil {
@@ -62,25 +66,50 @@ func Build(ctx context.Context, o Options) error {
 	for _, warning := range warnings {
 		fmt.Fprintf(progress, "warning: %s %s\n", o.Agent, warning)
 	}
-	config, configErr := settings.opsConfig(o.Manifest, startsInLoader(guest.program))
-	manifestText = append(manifestText, settings.notes().Comments()...)
-	if err := cmp.Or(configErr, checkManifestPlace(o.Out, manifestText)); err != nil {
+	if err := checkManifestPlace(o.Out, slices.Concat(manifestText, []byte(settings.notes().Comments()))); err != nil {
 		return err
 	}
 	fmt.Fprintf(progress, "packaging %s (%s, %.1f MB) with ops and Nanos %s\n", o.Agent, guest.arch, float64(len(guest.program))/1e6, manifest.NanosVersion)
-	disk, kernel, err := runOps(ctx, guest, config, settings.opsFlags(), progress)
+	files, err := pack(ctx, guest, o.Manifest, settings, progress)
 	if err != nil {
 		return err
 	}
-	if err := imagefile.CheckDisk(bytes.NewReader(disk), int64(len(disk))); err != nil {
-		return fmt.Errorf("ops made a damaged image: %w", err)
-	}
 	if settings.Env[token.Variable] != "" {
-		if err := tryToken(ctx, guest, o.Manifest, disk, kernel); err != nil {
+		if err := tryToken(ctx, guest, o.Manifest, files.Disk, files.Kernel); err != nil {
 			return fmt.Errorf("%s was not seen to check %s, so its image could be open to anyone: %w", o.Agent, token.Variable, err)
 		}
 	}
-	return install(o.Out, disk, kernel, manifestText)
+	if o.OCI != "" {
+		// KubeVirt needs DHCP and the Nomad job a fixed address, so each gets a disk of its own.
+		forLayout := files
+		if !settings.DHCP {
+			settings.DHCP = true
+			if forLayout, err = pack(ctx, guest, o.Manifest, settings, progress); err != nil {
+				return err
+			}
+		}
+		if err := writeLayout(o, guest, forLayout, settings); err != nil {
+			return err
+		}
+	}
+	return files.Install(o.Out)
+}
+
+// pack returns the files of the image of a guest with those settings.
+func pack(ctx context.Context, g guest, m *manifest.Manifest, settings Settings, progress io.Writer) (files imagefile.Files, err error) {
+	config, configErr := settings.opsConfig(m, startsInLoader(g.program))
+	manifestText, err := m.YAML()
+	if err := cmp.Or(configErr, err); err != nil {
+		return files, err
+	}
+	files.Manifest = append(manifestText, settings.notes().Comments()...)
+	if files.Disk, files.Kernel, err = runOps(ctx, g, config, settings.opsFlags(), progress); err != nil {
+		return files, err
+	}
+	if err := imagefile.CheckDisk(bytes.NewReader(files.Disk), int64(len(files.Disk))); err != nil {
+		return files, fmt.Errorf("ops made a damaged image: %w", err)
+	}
+	return files, nil
 }
 
 // checkManifestPlace refuses to put the image's manifest over a file that is not part of an image.
@@ -89,40 +118,6 @@ func checkManifestPlace(out string, manifestText []byte) error {
 	_, noChecksums := os.Stat(imagefile.Checksums(out))
 	if err == nil && noChecksums != nil && !bytes.Equal(existing, manifestText) {
 		return fmt.Errorf("the image's manifest would replace %s, which is another file: move it, or name the image otherwise", imagefile.Manifest(out))
-	}
-	return nil
-}
-
-// install writes all four files in full before it replaces any.
-func install(out string, disk, kernel, manifestText []byte) error {
-	type file struct {
-		path string
-		data []byte
-	}
-	files := []file{{out, disk}, {imagefile.Kernel(out), kernel}, {imagefile.Manifest(out), manifestText}}
-	var checksums []byte
-	for _, f := range files {
-		checksums = append(checksums, imagefile.ChecksumLine(f.path, f.data)...)
-	}
-	if err := os.MkdirAll(filepath.Dir(out), 0o755); err != nil {
-		return err
-	}
-	var staged []*renameio.PendingFile
-	for _, f := range append(files, file{imagefile.Checksums(out), checksums}) {
-		pending, err := renameio.NewPendingFile(f.path, renameio.WithTempDir(filepath.Dir(out)), renameio.WithStaticPermissions(0o644))
-		if err != nil {
-			return err
-		}
-		defer pending.Cleanup()
-		if _, err := pending.Write(f.data); err != nil {
-			return err
-		}
-		staged = append(staged, pending)
-	}
-	for _, pending := range staged {
-		if err := pending.CloseAtomicallyReplace(); err != nil {
-			return err
-		}
 	}
 	return nil
 }

@@ -50,6 +50,13 @@ func (s Settings) notes() imagefile.Notes {
 	return imagefile.Notes{DHCP: s.DHCP, TokenHashes: s.Env[token.Variable]}
 }
 
+// environment returns all of the guest's variables.
+func (s Settings) environment(m *manifest.Manifest) map[string]string {
+	env := m.Environment()
+	maps.Copy(env, s.Env)
+	return env
+}
+
 // opsFlags returns the flags of `ops build` that give the guest its address.
 func (s Settings) opsFlags() []string {
 	if s.DHCP {
@@ -66,12 +73,11 @@ func (s Settings) opsConfig(m *manifest.Manifest, hasLoader bool) ([]byte, error
 		return nil, err
 	}
 	var config map[string]json.RawMessage
-	var env, kernel map[string]string
-	if err := cmp.Or(json.Unmarshal(text, &config), json.Unmarshal(config["Env"], &env), json.Unmarshal(config["ManifestPassthrough"], &kernel)); err != nil {
+	var kernel map[string]string
+	if err := cmp.Or(json.Unmarshal(text, &config), json.Unmarshal(config["ManifestPassthrough"], &kernel)); err != nil {
 		return nil, err
 	}
-	maps.Copy(env, s.Env)
-	if config["Env"], err = json.Marshal(env); err != nil {
+	if config["Env"], err = json.Marshal(s.environment(m)); err != nil {
 		return nil, err
 	}
 	// Huge pages round each part of Go's memory up to 2 MiB. Without them a small guest has

@@ -15,14 +15,9 @@ const NanosVersion = "0.1.55"
 // opsConfig is the part of ops' config.json that a manifest decides.
 type opsConfig struct {
 	NanosVersion        string
-	Env                 opsEnv
+	Env                 map[string]string
 	ManifestPassthrough kernelOptions
 	RunConfig           opsRunConfig
-}
-
-type opsEnv struct {
-	Addr        string `json:"ADDR"`
-	MemoryLimit string `json:"GOMEMLIMIT"`
 }
 
 type kernelOptions struct {
@@ -36,12 +31,17 @@ type opsRunConfig struct {
 	Ports  []string
 }
 
+// Environment returns the variables that the manifest gives its guest.
+func (m *Manifest) Environment() map[string]string {
+	return map[string]string{"ADDR": fmt.Sprint("0.0.0.0:", m.Runtime.Port), "GOMEMLIMIT": fmt.Sprint(capacity.For(m.Resources.MemoryMiB).HeapMiB, "MiB")}
+}
+
 // OpsConfig returns the text of config.json.
 func (m *Manifest) OpsConfig() ([]byte, error) {
 	port := strconv.Itoa(m.Runtime.Port)
 	return indentedJSON(opsConfig{
 		NanosVersion:        NanosVersion,
-		Env:                 opsEnv{Addr: "0.0.0.0:" + port, MemoryLimit: fmt.Sprintf("%dMiB", capacity.For(m.Resources.MemoryMiB).HeapMiB)},
+		Env:                 m.Environment(),
 		ManifestPassthrough: kernelOptions{ReadOnlyRoot: "true"},
 		RunConfig:           opsRunConfig{m.Resources.VCPU, fmt.Sprintf("%dM", m.Resources.MemoryMiB), []string{port}},
 	})

@@ -69,7 +69,7 @@ func (m *Manifest) NomadJob(task NomadTask) (string, error) {
 		MHz, HostMiB int
 	}{
 		Manifest: m, NomadTask: task,
-		Service:     strings.ReplaceAll(m.Name, "_", "-"), // Nomad allows no underscore in a service's name.
+		Service:     m.serviceName(),
 		IsStateless: slices.Contains(m.Capabilities, "stateless"),
 		ArgLines:    nomadArgLines(args, kvmArgs),
 		MHz:         m.Resources.VCPU * mhzPerVCPU,

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/unikernel-fabric/summarizer/boot"
+	"github.com/unikernel-fabric/summarizer/internal/files/folder"
 )
 
 var accelerators = []string{string(boot.Auto), string(boot.KVM), string(boot.HVF), string(boot.TCG)}
@@ -38,6 +39,7 @@ func bootCommand() *cobra.Command {
 	flags.BoolVar(&asJSON, "json", false, "report as JSON")
 	cmd.RegisterFlagCompletionFunc("accel", cobra.FixedCompletions(accelerators, cobra.ShellCompDirectiveNoFileComp))
 	where := addImageFlags(cmd)
+	cmd.Flag("image").Usage += ", or the folder of an OCI layout"
 
 	cmd.RunE = untilSignal(func(ctx context.Context, cmd *cobra.Command) (err error) {
 		switch {
@@ -61,6 +63,13 @@ func bootCommand() *cobra.Command {
 		}
 		if *console {
 			options.Console = cmd.ErrOrStderr()
+		}
+		if folder.Is(where.image) {
+			remove, err := where.unpackLayout(options.Snapshot || *onDemand)
+			if err != nil {
+				return err
+			}
+			defer remove()
 		}
 		if options.Image, options.Manifest, err = where.locate(cmd); err != nil {
 			return err

@@ -33,13 +33,15 @@ func imageCommand() *cobra.Command {
   summarizer image --arch arm64
   summarizer image --agent ./cmd/my-agent
   summarizer image --agent bin/summarizer-agent --out /srv/images/summarizer.img
-  summarizer image --env LOG=requests`,
+  summarizer image --env LOG=requests
+  summarizer image --oci dist/oci`,
 		Args: cobra.NoArgs,
 	}
 	cmd.Flags().StringVar(&options.Agent, "agent", "", "the `path` of a static Linux program, or of a Go package's folder (default: the summariser's guest beside this command)")
 	cmd.Flags().StringVar(&options.Arch, "arch", "", "amd64 or arm64 (default: the program's own, else amd64)")
 	cmd.RegisterFlagCompletionFunc("arch", cobra.FixedCompletions([]string{string(arch.AMD64), string(arch.ARM64)}, cobra.ShellCompDirectiveNoFileComp))
 	cmd.Flags().StringVar(&options.Out, "out", "", "the image `file`; its kernel, manifest and checksums go beside it (default: dist/NAME.img)")
+	cmd.Flags().StringVar(&options.OCI, "oci", "", "also write the image to this `folder` as an OCI layout, for a registry")
 	manifestPath := cmd.Flags().String("manifest", "", "the manifest `file` (default: ./agent.yaml, else the built-in one)")
 	env := cmd.Flags().StringArray("env", nil, "add `KEY=VALUE` to the guest's environment; may be repeated")
 	options.Settings = &image.Settings{Env: map[string]string{}}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/internal/files/docfile"
 	"github.com/unikernel-fabric/summarizer/internal/vm/arch"
 	"github.com/unikernel-fabric/summarizer/internal/vm/imagefile"
+	"github.com/unikernel-fabric/summarizer/internal/vm/ocilayout"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 
@@ -84,6 +86,28 @@ func (f *imageFlags) locate(cmd *cobra.Command) (image string, m *manifest.Manif
 		warnIfSmall(cmd, m)
 	}
 	return image, m, nil
+}
+
+// unpackLayout replaces the OCI layout that --image names with its files. If a snapshot is to be kept, they go beside
+// the layout, where an image's snapshot would. Otherwise they go in a temporary folder, which remove deletes.
+func (f *imageFlags) unpackLayout(forSnapshot bool) (remove func(), err error) {
+	files, err := ocilayout.Read(f.image)
+	if err != nil {
+		return nil, err
+	}
+	layout, _ := filepath.Abs(f.image)
+	if f.image = filepath.Join(layout+".snapshot", "layout.img"); forSnapshot && files.Install(f.image) == nil {
+		return func() {}, nil
+	}
+	dir, err := os.MkdirTemp("", "layout-")
+	if err != nil {
+		return nil, err
+	}
+	f.image, remove = filepath.Join(dir, "layout.img"), func() { os.RemoveAll(dir) }
+	if err = files.Install(f.image); err != nil {
+		remove()
+	}
+	return remove, err
 }
 
 func warnIfSmall(cmd *cobra.Command, m *manifest.Manifest) {

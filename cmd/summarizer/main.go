@@ -80,7 +80,7 @@ func rootCommand() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	addGroup(root, "Documents:", summarizeCommand(), askCommand(), mcpCommand())
 	addGroup(root, "Records and sessions:", composeCommand(), digestCommand())
-	addGroup(root, "Agents:", initCommand(), manifestCommand(), serveCommand(), imageCommand(), bootCommand(), nomadCommand())
+	addGroup(root, "Agents:", initCommand(), manifestCommand(), serveCommand(), imageCommand(), bootCommand(), nomadCommand(), kubernetesCommand())
 	root.AddCommand(demoCommand(), doctorCommand())
 	return root
 }

@@ -27,6 +27,8 @@ var (
 	QEMUArm = Tool{"QEMU for arm64", "qemu-system-aarch64", "sudo apt-get install qemu-system-arm", "brew install qemu"}
 
 	Traefik   = Tool{"Traefik", "traefik", "micromamba install -c conda-forge traefik", "brew install traefik"}
+	Registry  = Tool{"a registry", "docker-registry", "sudo apt-get install docker-registry", "nothing, since Homebrew has none"}
+	Skopeo    = Tool{"skopeo", "skopeo", "sudo apt-get install skopeo", "brew install skopeo"}
 	Systemd   = Tool{"systemd", "systemd-analyze", "sudo apt-get install systemd", "nothing, since it runs only on Linux"}
 	PDFToText = Tool{"pdftotext", "pdftotext", "sudo apt-get install poppler-utils", "brew install poppler"}
 	Pandoc    = Tool{"pandoc", "pandoc", "sudo apt-get install pandoc", "brew install pandoc"}
