@@ -171,7 +171,7 @@ operations:
               description: Where it ends, exclusive.
             - name: line
               type: integer
-              description: The line that it starts in, from 1.
+              description: The line that it starts in, from 1. It is 0 for a file with no lines of its own, such as a Word document.
             - name: page
               type: integer
               description: For pages, the page that it starts on, from 1.

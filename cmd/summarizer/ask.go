@@ -38,7 +38,6 @@ but not synonyms. The exit status is 3 if the answer does not seem to be there.`
 			if err := settleBudgets(cmd, &options.MaxWords); err != nil {
 				return err
 			}
-			options.Decoder = docfile.Charsets{}
 			search, err := ask.NewSearch(args[0], options)
 			if bad, ok := errors.AsType[*summarize.OptionError](err); ok && bad.Field == "query" {
 				return usagef("the question must be %s", bad.Want)
@@ -137,7 +136,10 @@ func formatPassages(passages []ask.Passage) string {
 		if i > 0 {
 			out.WriteString("\n")
 		}
-		fmt.Fprintf(&out, "%s:%d", printable(p.Document), p.Line)
+		out.WriteString(printable(p.Document))
+		if p.Line > 0 {
+			fmt.Fprintf(&out, ":%d", p.Line)
+		}
 		if p.Page > 0 {
 			fmt.Fprintf(&out, " (page %d)", p.Page)
 		}

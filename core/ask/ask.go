@@ -29,6 +29,11 @@ type Document struct {
 	Text string
 	// Format is how the text is written. The default is [summarize.Text].
 	Format summarize.Format
+	// Converted says that the text was taken out of a file, such as a Word document, whose reader never sees the text's lines.
+	// Its passages then have no Line, and their Headings end with the number of their clause.
+	Converted bool
+	// Unread is empty, or names the parts of the file that are not in the text. It is passed on in the result's warning.
+	Unread string
 }
 
 // Options set the length of the answer and the language. Every budget that is not zero applies
@@ -40,8 +45,6 @@ type Options struct {
 
 	// Language is a BCP-47 tag. If it is blank, each document's language is detected.
 	Language string
-	// Decoder may be nil. Then the encoded parts of a mail must be in UTF-8 or a Western charset.
-	Decoder summarize.Decoder
 }
 
 // A Result is the answer to a question.
@@ -69,9 +72,9 @@ type Passage struct {
 	Headings []string
 	// Start and End enclose the passage's source in the document's text, in code points.
 	Start, End int
-	// Line is the line that Start is in, counted from 1.
+	// Line is the line that Start is in, counted from 1. It is 0 if the document is Converted.
 	Line int
-	// Page is counted from 1. It is 0 unless the document's format is pages.
+	// Page is counted from 1. It is 0 unless the document is pages, or is Markdown with form feeds, as a deck of slides is.
 	Page int
 	// Time is the start of the passage's cue, as the document writes it. It is empty unless the document's format is subtitles.
 	Time string

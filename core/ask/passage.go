@@ -72,9 +72,16 @@ func (c *choice) passageOf(units []unitRef, locator *read.Locator) Passage {
 		c.cut.write(&text)
 		span = outline.Span{Start: span.Start + c.cut.part.Start, End: span.Start + c.cut.part.End}
 	}
-	at := locator.Position(span)
+	at, headings := locator.Position(span), headingsOf(first)
+	if doc.converted {
+		at.Line = 0
+		best := slices.MaxFunc(units, func(a, b unitRef) int { return cmp.Compare(c.scores[a], c.scores[b]) })
+		if clause := doc.Clause(best.id()); clause != "" {
+			headings = append(headings, clause)
+		}
+	}
 	return Passage{
-		Text: text.String(), Document: doc.name, Headings: headingsOf(first), Score: math.Round(float64(score)*scoreSteps) / scoreSteps,
+		Text: text.String(), Document: doc.name, Headings: headings, Score: math.Round(float64(score)*scoreSteps) / scoreSteps,
 		Start: at.CodePoints.Start, End: at.CodePoints.End, Line: at.Line, Page: at.Page, Time: strings.Clone(at.Time),
 	}
 }

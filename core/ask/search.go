@@ -18,6 +18,9 @@ const (
 	minKept      = 3
 )
 
+// maxUnreadBytes keeps the warning short for a folder of many damaged mailboxes.
+const maxUnreadBytes = 2000
+
 // A Search asks one question of documents that come one at a time, in memory that does not grow with their number.
 type Search struct {
 	query      *match.Query
@@ -27,7 +30,8 @@ type Search struct {
 	counts    match.Counts // of all the documents, kept or not
 	kept      []*source
 	keptBytes int
-	added     int // how many documents have been added
+	added     int    // how many documents have been added
+	unread    string // names the parts of the first few documents that could be read only in part
 }
 
 // A source is a document that has been read, and the query's terms in it.
@@ -36,6 +40,9 @@ type source struct {
 	name  string
 	order int     // how many documents were added before it
 	top   float32 // its best unit's score
+
+	converted bool
+	unread    string
 }
 
 // A Scanned is the result of [Search.Scan]. It may be passed once to [Search.Add] of the same search.
@@ -51,12 +58,13 @@ func NewSearch(query string, opts Options) (*Search, error) {
 
 // Scan reads a document and finds the question's words in it. Scanning is nearly all of a search's work, so Scan is safe for concurrent use.
 func (s *Search) Scan(document Document) (Scanned, error) {
-	opts := read.Options{Format: document.Format, Language: s.opts.Language, Decoder: s.opts.Decoder, BatchBytes: s.batchBytes}
+	opts := read.Options{Format: document.Format, Language: s.opts.Language, BatchBytes: s.batchBytes}
 	text, err := read.Read(document.Text, opts)
 	if err != nil {
 		return Scanned{}, err
 	}
-	return Scanned{&source{Document: s.query.Scan(text), name: strings.Clone(document.Name)}}, nil
+	unread := read.JoinWarnings(document.Unread, text.Unread)
+	return Scanned{&source{Document: s.query.Scan(text), name: strings.Clone(document.Name), converted: document.Converted, unread: unread}}, nil
 }
 
 // Add adds a document to the search. Of two passages with the same score, the passage of the earlier document comes first.
@@ -67,6 +75,9 @@ func (s *Search) Add(scanned Scanned) {
 	}
 	added.order = s.added
 	s.added++
+	if added.unread != "" && len(s.unread) < maxUnreadBytes {
+		s.unread = read.JoinWarnings(s.unread, added.name+": "+added.unread)
+	}
 	s.counts.Add(&added.Counts)
 	if !added.Counts.HasAny() {
 		return
@@ -114,6 +125,7 @@ func (s *Search) Result() Result {
 	if len(best) > 0 {
 		result.Warning = best[0].source.Warning
 	}
+	result.Warning = read.JoinWarnings(s.unread, result.Warning)
 	if cited := citable(result.Passages); cited < len(result.Passages) {
 		result.Passages = result.Passages[:cited]
 		result.Warning = read.JoinWarnings(result.Warning, "the passages were cut short, since their names and headings came to over 256 KiB")

@@ -31,6 +31,3 @@ func Formats() []Format { return slices.Clone(read.Formats[:]) }
 func FormatNamed[Name ~string](name Name) Format {
 	return Format(strings.ToLower(strings.TrimSpace(string(name))))
 }
-
-// A Decoder turns text in some charset into UTF-8. It is for the encoded parts of a mail.
-type Decoder = read.Decoder

@@ -42,8 +42,6 @@ type Options struct {
 
 	// Format is how the text is written. The default is [Text].
 	Format Format
-	// Decoder may be nil. Then the encoded parts of a mail must be in UTF-8 or a Western charset.
-	Decoder Decoder
 
 	// Scores asks for the scores that [Result.Scored] yields. Computing them takes about as long as choosing the sentences.
 	Scores bool

@@ -57,7 +57,7 @@ func Summarize(text string, opts Options) (Result, error) {
 
 // summarizeAs is Summarize for one format, with options that have been checked.
 func summarizeAs(format Format, text string, opts Options) (Result, error) {
-	d, err := readDocument(text, read.Options{Format: format, Language: opts.Language, Decoder: opts.Decoder})
+	d, err := readDocument(text, read.Options{Format: format, Language: opts.Language})
 	if err != nil {
 		return Result{}, err
 	}
@@ -66,7 +66,7 @@ func summarizeAs(format Format, text string, opts Options) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	warning := d.Warning
+	warning := read.JoinWarnings(d.Unread, d.Warning)
 	if format == Auto {
 		warning = read.JoinWarnings(warning, d.guessWarning())
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/unikernel-fabric/summarizer/agent"
 	"github.com/unikernel-fabric/summarizer/agent/server"
 	"github.com/unikernel-fabric/summarizer/core/ask"
-	"github.com/unikernel-fabric/summarizer/internal/files/docfile"
 	"github.com/unikernel-fabric/summarizer/internal/files/docsearch"
 	"github.com/unikernel-fabric/summarizer/internal/files/roots"
 	"github.com/unikernel-fabric/summarizer/manifest"
@@ -58,7 +57,6 @@ func boundForTool(options ask.Options) ask.Options {
 	}
 	options.MaxChars = min(cmp.Or(options.MaxChars, maxToolChars), maxToolChars)
 	options.MaxPassages = min(cmp.Or(options.MaxPassages, maxToolPassages), maxToolPassages)
-	options.Decoder = docfile.Charsets{}
 	return options
 }
 

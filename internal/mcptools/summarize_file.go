@@ -16,7 +16,7 @@ import (
 // describeSummarizeFile returns the summarize operation, with a path in place of its text.
 func describeSummarizeFile(op manifest.Operation, allowed roots.Roots) manifest.Operation {
 	op.Name = "summarize_file"
-	op.Description = "Summarises a file without your having to read it: text, Markdown, HTML, mail, subtitles, PDF, Word, EPUB, ODT, RTF or a notebook. " +
+	op.Description = "Summarises a file without your having to read it: text, Markdown, HTML, mail, subtitles, PDF, Word, PowerPoint, Excel, CSV, EPUB, ODT, RTF or a notebook. " +
 		"Prefer it to summarize, and to reading a long document whole."
 	op.Inputs = slices.Clone(op.Inputs)
 	for i := range op.Inputs {

@@ -276,7 +276,7 @@ type AskResponsePassagesItem struct {
 	Start int
 	// Where it ends, exclusive.
 	End int
-	// The line that it starts in, from 1.
+	// The line that it starts in, from 1. It is 0 for a file with no lines of its own, such as a Word document.
 	Line int
 	// For pages, the page that it starts on, from 1.
 	Page *int
@@ -845,7 +845,7 @@ operations:
               description: Where it ends, exclusive.
             - name: line
               type: integer
-              description: The line that it starts in, from 1.
+              description: The line that it starts in, from 1. It is 0 for a file with no lines of its own, such as a Word document.
             - name: page
               type: integer
               description: For pages, the page that it starts on, from 1.
@@ -1962,7 +1962,7 @@ var openAPIJSON = []byte(`{
                 },
                 "line": {
                   "type": "integer",
-                  "description": "The line that it starts in, from 1."
+                  "description": "The line that it starts in, from 1. It is 0 for a file with no lines of its own, such as a Word document."
                 },
                 "page": {
                   "type": "integer",

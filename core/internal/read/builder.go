@@ -1,6 +1,7 @@
 package read
 
 import (
+	"cmp"
 	"html"
 	"strings"
 	"unsafe"
@@ -34,6 +35,13 @@ func newBuilder(source string, maxMarks int) *builder {
 	// The text can be a little longer than the source, because of the breaks between blocks.
 	text := make([]byte, 0, len(source)+len(source)/16)
 	return &builder{source: source, text: text, marks: []mark{}, maxMarks: maxMarks, isNew: true}
+}
+
+// readFrom makes text the source until restore is called. The span encoded of the input is where text was decoded from.
+func (b *builder) readFrom(text string, encoded span) (restore func()) {
+	source, enclosing := b.source, b.enclosing
+	b.source, b.enclosing = text, cmp.Or(enclosing, encoded)
+	return func() { b.source, b.enclosing = source, enclosing }
 }
 
 // start makes the next text begin a block of that kind. A block that gets no text is never made.

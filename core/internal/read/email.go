@@ -22,6 +22,10 @@ const (
 	signOffs        phrases = "thanks|thank you|many thanks|thanks again|regards|best regards|kind regards|warm regards|best|best wishes|all the best|cheers|" +
 		"sincerely|yours sincerely|yours faithfully|mit freundlichen grüßen|viele grüße|beste grüße|gruß|cordialement|bien à vous|saludos|un saludo|atentamente|" +
 		"atenciosamente|cordiali saluti|saluti|met vriendelijke groet|groeten|с уважением"
+	// A gateway puts a banner with these words above the sender's own.
+	bannerWords phrases = "external sender|external email|external e-mail|external message|external source|originated from outside|originated outside|" +
+		"outside of the organi|outside the organi|outside your organi|outside of your organi|t often get email from|not click links|not click on links|" +
+		"recognize the sender|recognise the sender|content is safe|externen absender|externe e-mail|expéditeur externe|remitente externo"
 	// A disclaimer speaks of the message itself, and does so in legal words.
 	selfReferences phrases = "this email|this e-mail|this message|this communication|this transmission|diese e-mail|ce message|ce courriel|este mensaje|este correo|esta mensagem|questo messaggio|dit bericht|это сообщение"
 	legalWords     phrases = "confidential|privileged|intended|recipient|addressee|prohibited|liability|in error|virus|notify the sender|disclos|unsubscribe|" +
@@ -31,6 +35,8 @@ const (
 const (
 	// maxIntroBytes bounds the "On Monday, Ada wrote:" before a quotation.
 	maxIntroBytes = 300
+	// maxBannerBytes bounds a line of a gateway's banner.
+	maxBannerBytes = 400
 	// maxSignatureWords is the most words in a line of a signature.
 	maxSignatureWords = 7
 	// minOwnWords is the fewest words that come before a sign-off. An earlier "Thanks" is a greeting.
@@ -76,6 +82,9 @@ func (m *mailLabeller) standingOf(l line) (standing outline.Standing, end int) {
 		return outline.Aside, m.historyEnd(l, end)
 	}
 	if m.isQuotation(l) || m.inSignature || len(l.text) > len("inviato da") && deviceLines.starts(l.text) || markdown.IsRule(l.text) {
+		return outline.Aside, l.next
+	}
+	if m.words == 0 && len(l.text) <= maxBannerBytes && bannerWords.countIn(l.text) > 0 {
 		return outline.Aside, l.next
 	}
 	if !m.inParagraph {

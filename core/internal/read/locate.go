@@ -5,13 +5,15 @@ import (
 	"strings"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/outline"
+	"github.com/unikernel-fabric/summarizer/core/internal/split"
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
 // A Locator finds where parts of a document are in the input. It must be asked for the parts in order.
 type Locator struct {
-	doc    *Document
-	source outline.Locator
+	doc     *Document
+	isPaged bool
+	source  outline.Locator
 
 	// The line breaks, form feeds and last cue time are those of the source up to the offset counted.
 	counted      int
@@ -23,12 +25,15 @@ type Locator struct {
 type Position struct {
 	CodePoints outline.Span
 	Line       int    // counted from 1
-	Page       int    // counted from 1, or 0 if the document is not pages
+	Page       int    // counted from 1, or 0 if the document has no pages
 	Time       string // the start time of the cue, or empty if the document is not subtitles
 }
 
 // Locator returns a Locator at the start of the document.
-func (d *Document) Locator() Locator { return Locator{doc: d, source: d.Outline.Locator(d.source)} }
+func (d *Document) Locator() Locator {
+	isPaged := d.Format == Pages || d.Format == Markdown && strings.Contains(d.source, "\f") // A form feed ends each slide of a deck.
+	return Locator{doc: d, isPaged: isPaged, source: d.Outline.Locator(d.source)}
+}
 
 // CodePoints returns the code points of the input that enclose a part of the document's text.
 func (l *Locator) CodePoints(text outline.Span) outline.Span {
@@ -51,17 +56,27 @@ func (l *Locator) Position(text outline.Span) Position {
 	passed := l.doc.source[l.counted:found.Bytes.Start]
 	l.counted, l.lines = found.Bytes.Start, l.lines+strings.Count(passed, "\n")
 	p := Position{CodePoints: l.inInput(found), Line: l.lines + 1}
-	switch l.doc.Format {
-	case Pages:
+	switch {
+	case l.isPaged:
 		l.pages += strings.Count(passed, "\f")
 		p.Page = l.pages + 1
-	case Subtitles:
+	case l.doc.Format == Subtitles:
 		for line := range lines(passed, 0) {
 			l.time = cmp.Or(cueStart(line.text), l.time)
 		}
 		p.Time = word.Clip(l.time, maxTimeBytes)
 	}
 	return p
+}
+
+// Clause returns the number by which people cite a block, such as "7.2" or "7.2 (a)", or "".
+func (d *Document) Clause(id outline.BlockID) (clause string) {
+	for ; id != outline.None && !word.StartsWith(clause, word.Digit); id = d.Blocks[id].LeadIn {
+		if d.Blocks[id].Role.IsProse() {
+			clause = strings.TrimSpace(strings.TrimSuffix(split.ClauseNumber(d.TextOf(id)), ".") + " " + clause)
+		}
+	}
+	return clause
 }
 
 // SourceBytes returns the length of the input.

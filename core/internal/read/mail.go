@@ -6,17 +6,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"mime"
-	"mime/multipart"
-	"net/mail"
-	"net/textproto"
-	"slices"
+	"iter"
 	"sort"
 	"strings"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
+	"github.com/unikernel-fabric/summarizer/core/mbox"
 )
 
 const (
@@ -24,41 +20,26 @@ const (
 	maxMIMEDepth = 12
 	// maxHeaderBytes is several times the size of a real message's headers.
 	maxHeaderBytes = 128 << 10
-
-	// The standard library takes memory for each header line, part and multipart. These are the costs of
-	// a part and of a multipart, where a header line costs 1.
-	partCost, multipartCost = 10, 40
 )
 
-var errTooManyParts = errors.New("the mail has more headers and MIME parts than any real one of its size")
-
 // readMail reads a message, which may have headers and MIME parts, or an mbox of messages.
-// It fails if a part is in a charset that decoder, which may be nil, does not know.
-func readMail(out *builder, decoder Decoder) error {
-	source := out.source
-	r := mailReader{out: out, source: source, decoder: decoder, allowance: 10_000 + len(source)/64}
-	start := nextNonBlank(source, 0).start
-	r.isMailbox = isEnvelope(source, start) && nextEnvelope(source, start) < len(source)
-	for start < len(source) {
-		end := len(source)
-		if r.isMailbox {
-			end = nextEnvelope(source, start)
-		}
-		if err := r.readMessage(span{Start: start, End: end}, 0); err != nil {
-			return err
-		}
-		start = end
+// It names the messages of an mbox that it cannot read, and fails only if it can read none.
+func readMail(out *builder) (unread string, err error) {
+	r := mailReader{out: out, source: out.source}
+	var tally mbox.Tally
+	for start, end := range mbox.Messages(r.source) {
+		r.isMailbox = r.isMailbox || end < len(r.source)
+		tally.Add(r.readMessage(span{Start: start, End: end}, 0))
 	}
-	return nil
+	return tally.Outcome()
 }
 
 type mailReader struct {
-	out       *builder
-	source    string
-	decoder   Decoder
-	isMailbox bool
-	forwards  bool // The subject of the current message starts like "Fwd:".
-	allowance int  // the cost that may still be spent on headers and parts
+	out        *builder
+	source     string
+	isMailbox  bool
+	isAttached bool // The source was decoded from a part of another message. Each such level costs a copy.
+	forwards   bool // The subject of the current message starts like "Fwd:".
 
 	// These are reused from one part to the next, since an mbox has many.
 	buffer    *bufio.Reader
@@ -68,79 +49,59 @@ type mailReader struct {
 
 // A part is a message's body, or one of its MIME parts.
 type part struct {
-	header     textproto.MIMEHeader
-	body       span
-	mediaType  string
-	parameters map[string]string
+	header    header
+	body      span
+	mediaType string
 }
 
-func newPart(header textproto.MIMEHeader, body span) part {
-	const maxTypeBytes = 1000
-	mediaType, parameters, _ := mime.ParseMediaType(word.Clip(header.Get("Content-Type"), maxTypeBytes))
-	return part{header, body, cmp.Or(mediaType, "text/plain"), parameters}
+// newPart returns a part, which has the media type usual unless its header states another.
+func newPart(h header, body span, usual string) part {
+	stated, _, _ := strings.Cut(h.get("Content-Type"), ";")
+	stated, _ = word.Cut(stated)
+	if !strings.Contains(stated, "/") {
+		stated = usual
+	}
+	return part{h, body, strings.ToLower(stated)}
 }
+
+const plainType, messageType = "text/plain", "message/rfc822"
 
 func (p *part) isAttachment() bool {
-	return phrases("attachment").starts(p.header.Get("Content-Disposition"))
-}
-
-func (r *mailReader) spend(cost int) error {
-	if r.allowance -= cost; r.allowance < 0 {
-		return errTooManyParts
-	}
-	return nil
+	return phrases("attachment").starts(p.header.get("Content-Disposition"))
 }
 
 func (r *mailReader) readMessage(whole span, depth int) error {
 	found := findHeaders(r.source[:whole.End], whole.Start)
-	if found.mailFields < 2 && (depth == 0 || found.lines == 0) {
-		return r.readPart(newPart(nil, whole), depth) // The message was pasted without its headers.
-	}
-	if found.End-found.Start > maxHeaderBytes {
+	if found.End-found.Start > maxHeaderBytes && found.mailFields > 0 {
 		return fmt.Errorf("the message's headers are over the limit of %d KiB", maxHeaderBytes>>10)
 	}
-	if err := r.spend(partCost + found.lines); err != nil {
-		return err
+	h := header(found.Of(r.source))
+	if found.mailFields < 2 && !found.areMIME && (depth == 0 && !r.isMailbox || found.lines == 0) {
+		return r.readText(part{body: whole}) // The message was pasted without its headers.
 	}
-	message, err := mail.ReadMessage(r.buffered(found.Of(r.source)))
-	if err != nil {
-		return r.readPart(newPart(nil, whole), depth) // The headers are damaged, so they are read as text.
-	}
-	r.writeHeaders(message.Header, found.span)
-	return r.readPart(newPart(textproto.MIMEHeader(message.Header), span{Start: found.End, End: whole.End}), depth)
-}
-
-// buffered returns a reader of text whose buffer is shared by all the messages.
-func (r *mailReader) buffered(text string) *bufio.Reader {
-	// The decoder of quoted-printable fails on a line that is longer than the buffer, and some programs do not wrap theirs.
-	const leastBytes = 4 << 10
-	if r.buffer == nil || r.buffer.Size() <= len(text) {
-		r.buffer = bufio.NewReaderSize(nil, max(2*len(text), leastBytes))
-	}
-	r.buffer.Reset(strings.NewReader(text))
-	return r.buffer
+	r.writeHeaders(h, found.span)
+	return r.readPart(newPart(h, span{Start: found.End, End: whole.End}, plainType), depth)
 }
 
 // writeHeaders adds the headers that people read, as asides. In an mbox, it also adds the sender as the speaker of the message.
-func (r *mailReader) writeHeaders(header mail.Header, source span) {
-	r.out.enclosing = source
-	subject := r.decodeHeader(header.Get("Subject"))
+func (r *mailReader) writeHeaders(h header, source span) {
+	defer r.out.readFrom(r.out.source, source)()
+	subject := r.decodeHeader(h.get("Subject"))
 	r.forwards = forwardSubjects.starts(subject)
 	r.out.start(outline.Kind{Role: outline.Heading, Standing: outline.Aside, Level: 1})
 	r.out.put(source, subject)
 	r.out.start(outline.Kind{Role: outline.TableRows, Standing: outline.Aside})
 	for _, name := range [...]string{"From", "To", "Cc", "Date"} {
-		if value := header.Get(name); value != "" {
+		if value := h.get(name); value != "" {
 			r.out.put(source, name+": "+r.decodeHeader(value))
 			r.out.separate('\n')
 		}
 	}
 	if r.isMailbox {
-		name, address, _ := strings.Cut(r.decodeHeader(header.Get("From")), "<")
+		name, address, _ := strings.Cut(r.decodeHeader(h.get("From")), "<")
 		r.out.start(outline.Kind{Role: outline.Speaker})
 		r.out.put(source, word.Clip(cmp.Or(strings.Trim(name, `" `), strings.Trim(address, "> "), "?"), 2*maxNameBytes)+":")
 	}
-	r.out.enclosing = span{}
 }
 
 func (r *mailReader) readPart(p part, depth int) error {
@@ -148,72 +109,85 @@ func (r *mailReader) readPart(p part, depth int) error {
 	switch {
 	case depth > maxMIMEDepth:
 		return fmt.Errorf("the message's parts are nested over %d deep", maxMIMEDepth)
-	case p.mediaType == "message/rfc822" && !p.isEncoded():
+	case p.mediaType == messageType && p.isEncoded():
+		return r.readEncodedMessage(p, depth)
+	case p.mediaType == messageType:
 		return r.readMessage(span{Start: nextNonBlank(r.source[:p.body.End], p.body.Start).start, End: p.body.End}, depth+1)
-	case family == "text" || p.mediaType == "message/rfc822":
+	case family == "text" && p.mediaType != "text/calendar": // An invitation's data is for a program.
 		return r.readText(p)
 	case family != "multipart":
 		return nil
 	}
-	parts, err := r.partsOf(p)
-	if err == nil && len(parts) == 0 {
-		return r.readText(newPart(nil, p.body)) // The boundary was lost.
+	if p.mediaType == "multipart/alternative" {
+		if best, found := r.bestAlternative(p); found {
+			return r.readPart(best, depth+1)
+		}
 	}
-	if err == nil && p.mediaType == "multipart/alternative" {
-		parts = r.bestAlternative(parts)
+	hasParts := false
+	for child := range r.partsOf(p) {
+		if err := r.readPart(child, depth+1); err != nil {
+			return err
+		}
+		hasParts = true
 	}
-	for i := 0; err == nil && i < len(parts); i++ {
-		err = r.readPart(parts[i], depth+1)
+	if !hasParts {
+		return r.readText(part{body: p.body})
 	}
-	return err
+	return nil
 }
 
-// partsOf returns the parts of a multipart. If the message was cut short, it returns the parts that are there.
-func (r *mailReader) partsOf(p part) (parts []part, err error) {
-	const smallPartBytes = 64 << 10
-	rest := p.body
-	reader := multipart.NewReader(strings.NewReader(rest.Of(r.source)), p.parameters["boundary"])
-	for err = r.spend(multipartCost); err == nil; {
-		next, nextErr := reader.NextRawPart()
-		if nextErr != nil && len(parts) > 0 && !errors.Is(nextErr, io.EOF) {
-			parts = append(parts, newPart(nil, rest)) // A part's headers are damaged, so the rest is read as it stands.
-		}
-		if nextErr != nil {
-			break
-		}
-		// The library does not say where a part is, so its bytes are looked for in the source.
-		r.scratch.Reset()
-		if io.CopyN(&r.scratch, next, smallPartBytes); r.scratch.Len() == smallPartBytes {
-			r.scratch.Grow(rest.End - rest.Start + bytes.MinRead) // Doubling would leave too much garbage.
-			r.scratch.ReadFrom(next)
-		}
-		start := rest.Start + max(0, strings.Index(rest.Of(r.source), view(r.scratch.Bytes())))
-		err = r.spend(partCost + strings.Count(r.source[rest.Start:start], "\n"))
-		rest.Start = min(start+r.scratch.Len(), rest.End)
-		parts = append(parts, newPart(next.Header, span{Start: start, End: rest.Start}))
+// readEncodedMessage reads an attached message that is in base64 or the like as a whole.
+func (r *mailReader) readEncodedMessage(p part, depth int) error {
+	if r.isAttached {
+		return errors.New("the message has an encoded message inside another, which only the summarize command reads")
 	}
-	return parts, err
+	text, err := r.decode(p)
+	if err != nil {
+		return err
+	}
+	defer r.out.readFrom(text, p.body)()
+	attached := mailReader{out: r.out, source: text, isMailbox: r.isMailbox, isAttached: true}
+	return attached.readMessage(span{End: len(text)}, depth+1)
+}
+
+// partsOf yields the parts of a multipart. If the message was cut short, it yields the parts that are there.
+func (r *mailReader) partsOf(p part) iter.Seq[part] {
+	usual := plainType
+	if p.mediaType == "multipart/digest" {
+		usual = messageType
+	}
+	return func(yield func(part) bool) {
+		for whole := range cutParts(r.source[:p.body.End], p.body.Start, p.header.parameter("boundary")) {
+			found := findHeaders(r.source[:whole.End], whole.Start)
+			h := header(word.Clip(found.Of(r.source), maxHeaderBytes))
+			if !yield(newPart(h, span{Start: found.End, End: whole.End}, usual)) {
+				return
+			}
+		}
+	}
 }
 
 // bestAlternative prefers plain text to HTML, unless the plain text is only a stub such as "This message needs an HTML viewer."
-func (r *mailReader) bestAlternative(parts []part) []part {
-	plain := slices.IndexFunc(parts, func(p part) bool { return p.mediaType == "text/plain" })
-	rich := slices.IndexFunc(parts, func(p part) bool { return p.mediaType == "text/html" || strings.HasPrefix(p.mediaType, "multipart/") })
+func (r *mailReader) bestAlternative(p part) (best part, found bool) {
+	var plain, rich part
+	for child := range r.partsOf(p) {
+		if child.mediaType == plainType {
+			plain = cmp.Or(plain, child)
+		} else if child.mediaType == "text/html" || strings.HasPrefix(child.mediaType, "multipart/") {
+			rich = cmp.Or(rich, child)
+		}
+	}
 	const maxStubBytes = 600
-	switch {
-	case plain < 0 && rich < 0:
-		return parts
-	case plain < 0:
-		return parts[rich:][:1]
-	case rich < 0 || parts[plain].body.End-parts[plain].body.Start > maxStubBytes:
-		return parts[plain:][:1]
+	if plain == (part{}) || rich == (part{}) || plain.body.End-plain.body.Start > maxStubBytes {
+		best = cmp.Or(plain, rich)
+		return best, best != part{}
 	}
-	plainText, _ := r.decode(parts[plain])
+	plainText, _ := r.decode(plain)
 	plainWords := word.Count(plainText)
-	if richText, _ := r.decode(parts[rich]); 2*plainWords < wordsOutsideTags(richText) {
-		return parts[rich:][:1]
+	if richText, _ := r.decode(rich); 2*plainWords < wordsOutsideTags(richText) {
+		return rich, true
 	}
-	return parts[plain:][:1]
+	return plain, true
 }
 
 func wordsOutsideTags(page string) (words int) {
@@ -235,8 +209,8 @@ func (r *mailReader) readText(p part) error {
 		if err != nil {
 			return err
 		}
-		out.source, out.enclosing, body = text, p.body, span{End: len(text)}
-		defer func() { out.source, out.enclosing = r.source, span{} }()
+		defer out.readFrom(text, p.body)()
+		body = span{End: len(text)}
 	}
 	from, firstMark := len(out.text), len(out.marks)
 	if p.mediaType == "text/html" {
@@ -247,7 +221,7 @@ func (r *mailReader) readText(p part) error {
 		page.closeTo(1)
 	} else {
 		out.startLines(outline.Body)
-		copyFlowed(out, body, p.parameters)
+		copyFlowed(out, body, p.header)
 	}
 	if marks := out.marks[firstMark:]; len(marks) > 0 {
 		r.label(from, marks, p.isAttachment())
@@ -256,8 +230,8 @@ func (r *mailReader) readText(p part) error {
 }
 
 // copyFlowed adds plain text. In format=flowed a space at a line's end joins it to the next, and with delsp=yes that space is not part of the text.
-func copyFlowed(out *builder, body span, parameters map[string]string) {
-	if !strings.EqualFold(parameters["format"], "flowed") || !strings.EqualFold(parameters["delsp"], "yes") {
+func copyFlowed(out *builder, body span, h header) {
+	if !strings.EqualFold(h.parameter("format"), "flowed") || !strings.EqualFold(h.parameter("delsp"), "yes") {
 		out.copy(body)
 		return
 	}

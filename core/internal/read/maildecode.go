@@ -1,6 +1,7 @@
 package read
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/base64"
 	"errors"
@@ -15,15 +16,10 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// A Decoder turns text in some charset into UTF-8.
-type Decoder interface {
-	Decode(charset string, text []byte) ([]byte, error)
-}
-
 // maxEncodedBytes is five times what Gmail shows of a message. Each step of decoding makes another copy.
 const maxEncodedBytes = 512 << 10
 
-func (p *part) encoding() string { return p.header.Get("Content-Transfer-Encoding") }
+func (p *part) encoding() string { return p.header.get("Content-Transfer-Encoding") }
 
 func (p *part) isEncoded() bool { return phrases("quoted-printable|base64").has(p.encoding()) }
 
@@ -53,8 +49,19 @@ func (r *mailReader) decode(p part) (string, error) {
 	if !errors.Is(err, io.ErrUnexpectedEOF) && err != io.EOF {
 		return "", fmt.Errorf("the message's text is not valid %s", strings.ToLower(p.encoding()))
 	}
-	text, err := r.fromCharset(decoded[:size], p.parameters["charset"])
+	text, err := r.fromCharset(decoded[:size], p.header.parameter("charset"))
 	return withoutLoneCR(view(append(text, footer...))), err
+}
+
+// buffered returns a reader of text whose buffer is shared by all the messages.
+func (r *mailReader) buffered(text string) *bufio.Reader {
+	// The decoder of quoted-printable fails on a line that is longer than the buffer, and some programs do not wrap theirs.
+	const leastBytes = 4 << 10
+	if r.buffer == nil || r.buffer.Size() <= len(text) {
+		r.buffer = bufio.NewReaderSize(nil, max(2*len(text), leastBytes))
+	}
+	r.buffer.Reset(strings.NewReader(text))
+	return r.buffer
 }
 
 // cutFooter separates base64 from the plain paragraphs that a mailing list may have put after it.
@@ -67,22 +74,20 @@ func cutFooter(body string) (encoded, footer string) {
 	return body, ""
 }
 
-// fromCharset turns decoded bytes into UTF-8. Without a decoder it knows only the Western charsets.
+// fromCharset turns decoded bytes into UTF-8. It knows only the Western charsets, since the other tables would not fit in the guest.
 func (r *mailReader) fromCharset(text []byte, charset string) ([]byte, error) {
 	switch {
 	case phrases("iso-8859-1|windows-1252|latin1|cp1252").has(charset):
 		converted, _, err := transform.Append(charmap.Windows1252.NewDecoder(), r.converted[:0], text)
 		r.converted = converted
 		return converted, err
-	case charset == "" || phrases("utf-8|utf8|us-ascii").has(charset):
+	case charset == "" || phrases("utf-8|utf8|us-ascii|unknown-8bit").has(charset):
 		if !utf8.Valid(text) {
 			return nil, errors.New("the message's text is not valid UTF-8, and it declares no other charset")
 		}
 		return text, nil
-	case r.decoder == nil:
-		return nil, fmt.Errorf("the message's text is in the charset %.20q, which only the summarize command reads: use that, or send it as UTF-8", charset)
 	}
-	return r.decoder.Decode(charset, text)
+	return nil, fmt.Errorf("the message's text is in the charset %.20q, which only the summarize command reads: use that, or send it as UTF-8", charset)
 }
 
 // decodeHeader decodes words such as "=?utf-8?q?caf=C3=A9?=". A value that cannot be decoded stays as it is.

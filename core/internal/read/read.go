@@ -64,9 +64,8 @@ func maxParts(textBytes, batchBytes int) int {
 
 // Options say how a text is to be read.
 type Options struct {
-	Format   Format  // A blank Format means Text.
-	Language string  // a BCP-47 tag; if it is blank, the language is detected
-	Decoder  Decoder // may be nil
+	Format   Format // A blank Format means Text.
+	Language string // a BCP-47 tag; if it is blank, the language is detected
 	// BatchBytes is the size of all the texts that are kept in memory together, if there are several.
 	BatchBytes int
 }
@@ -78,6 +77,8 @@ type Document struct {
 	Language *lang.Language
 	// Warning is empty, or says that the rules of another language than the text's were used.
 	Warning string
+	// Unread is empty, or names the messages of a mailbox that could not be read.
+	Unread string
 	// MaxParts is how many blocks the document was allowed. It also bounds what an operation keeps for each sentence.
 	MaxParts int
 
@@ -117,10 +118,10 @@ func (d *Document) Reset(text string, opts Options) error {
 	if d.Format == Auto {
 		d.Format = detectFormat(d.source)
 	}
-	draft, err := d.readDraft(opts.Decoder)
+	draft, err := d.readDraft()
 	if errors.Is(err, ErrTooDense) && opts.Format == Auto {
 		d.Format = Text // No real document is that dense, so the guess was wrong.
-		draft, err = d.readDraft(nil)
+		draft, err = d.readDraft()
 	}
 	if err != nil {
 		return err
@@ -137,7 +138,7 @@ func (d *Document) Reset(text string, opts Options) error {
 }
 
 // readDraft runs the reader of the document's format.
-func (d *Document) readDraft(decoder Decoder) (draft, error) {
+func (d *Document) readDraft() (draft, error) {
 	if d.Format == Text {
 		return draft{text: d.source}, nil
 	}
@@ -151,7 +152,7 @@ func (d *Document) readDraft(decoder Decoder) (draft, error) {
 		readHTML(out)
 		nameSpeakers(out)
 	case Email:
-		err = readMail(out, decoder)
+		d.Unread, err = readMail(out)
 	case Subtitles:
 		readSubtitles(out)
 	case Transcript:

@@ -107,7 +107,6 @@ func TestDamagedMailIsNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		head + "Content-Transfer-Encoding: base64\n\nVGhl*!IGhh":                                     "not valid base64",
 		head + "Content-Type: text/plain; charset=koi8-r\nContent-Transfer-Encoding: base64\n\n7cnS": `charset "koi8-r"`,
-		head + "Content-Type: multipart/mixed; boundary=b\n\n" + strings.Repeat("--b\n\nx\n", 5000):  "more headers and MIME parts",
 		strings.Repeat(head+"Content-Type: message/rfc822\n\n", 20):                                  "nested over 12 deep",
 	} {
 		if _, err := read.Read(text, read.Options{Format: read.Email}); err == nil || !strings.Contains(err.Error(), want) {

@@ -132,6 +132,15 @@ func isEnumerator(piece string) bool {
 	return isOrdinalForm(body)
 }
 
+// ClauseNumber returns the "7.", "7.2" or "(b)" that a text starts with, or "". In "7.2 million" it is an amount.
+func ClauseNumber(text string) string {
+	first := possibleMarker(text)
+	if isEnumerator(first) || strings.Contains(first, ".") && isOrdinalForm(first) && !startsLower(word.TrimLeft(text[len(first):])) {
+		return first
+	}
+	return ""
+}
+
 // isOrdinalForm reports whether body is a small number, a section number, a lower-case letter or a Roman numeral.
 func isOrdinalForm(body string) bool {
 	if strings.Contains(body, ".") {

@@ -8,6 +8,7 @@ package docfile
 import (
 	"bytes"
 	"cmp"
+	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -17,23 +18,37 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
-	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/unikernel-fabric/summarizer/core/summarize"
 	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/convert"
+	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/mail"
 	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/pandoc"
 )
 
 // MaxBytes keeps a wrong file from filling memory. It is some ten million words.
 const MaxBytes = convert.MaxBytes
 
-// Text returns the text in a file's data, and the format to read the text in. If asked is blank, the format
-// follows from the file's name or content, or else is Auto. An office document, a book or a notebook is returned
-// as Markdown unless asked names another format.
-func Text(ctx context.Context, name string, data []byte, asked summarize.Format) (string, summarize.Format, error) {
+// A Document is the text in a file, and the format to read that text in.
+type Document struct {
+	Text   string
+	Format summarize.Format
+	// Converted says that the text's lines are not the file's, so their numbers would mean nothing to a reader.
+	Converted bool
+	// Unread is empty, or names the messages of a mailbox that could not be read.
+	Unread string
+}
+
+// Convert returns the document in a file's data. If asked is blank, the format follows from the file's name or content,
+// or else is Auto. An office document, a book or a notebook is returned as Markdown unless asked names another format.
+func Convert(ctx context.Context, name string, data []byte, asked summarize.Format) (doc Document, err error) {
+	if bytes.HasPrefix(data, []byte(gzipMagic)) {
+		if data, err = gunzip(data); err != nil {
+			return doc, err
+		}
+	}
 	mimeType, _, _ := strings.Cut(http.DetectContentType(data), ";")
+	format := cmp.Or(asked, formatOf(name))
 	var page string
-	var err error
 	switch {
 	case mimeType == "application/zip":
 		page, err = readArchive(ctx, data)
@@ -43,39 +58,64 @@ func Text(ctx context.Context, name string, data []byte, asked summarize.Format)
 		page, err = pandoc.Notebook(ctx, data)
 	case isPDF(name, data):
 		text, err := pdfText(ctx, data)
-		return text, cmp.Or(asked, summarize.Pages), err
+		return Document{Text: text, Format: cmp.Or(asked, summarize.Pages)}, err
 	case isBinary(mimeType, data):
 		err = fmt.Errorf("it is %s, not a document with text to read", describeBinary(mimeType, data))
+	case format == summarize.Email || format == summarize.Auto && IsMail(data):
+		text, unread, err := mail.Decode(data)
+		return Document{Text: text, Format: format, Converted: text != string(data), Unread: unread}, err
 	default:
-		format := cmp.Or(asked, formatOf(name))
 		text, err := decode(data, mimeType, format)
-		return withoutTerminalCodes(text), format, err
+		return Document{Text: withVisibleHyphens(withoutTerminalCodes(text)), Format: format}, err
 	}
 	if err != nil {
-		return "", "", err
+		return doc, err
 	}
 	return fromHTML(page, asked)
+}
+
+const gzipMagic = "\x1f\x8b\x08"
+
+// gunzip unpacks no more than [MaxBytes].
+func gunzip(data []byte) ([]byte, error) {
+	unpacked, err := gzip.NewReader(bytes.NewReader(data))
+	if err == nil {
+		data, err = NewInput(unpacked, "its content").ReadAll()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("it is a gzip file that cannot be unpacked: %w", err)
+	}
+	return data, nil
 }
 
 // decode returns a text file's data as UTF-8.
 func decode(data []byte, mimeType string, format summarize.Format) (string, error) {
 	var err error
 	switch {
-	// A page or a mail that is valid UTF-8 is taken to be so, since saving one often leaves its old declaration.
+	// A page that is valid UTF-8 is taken to be so, since saving one often leaves its old declaration.
 	case utf8.Valid(data) && !bytes.Contains(data, []byte(shiftToJIS)):
 		return string(data), nil
 	case format == summarize.HTML || format == summarize.Auto && mimeType == "text/html":
 		encoding, _, _ := charset.DetermineEncoding(data, "")
 		data, err = encoding.NewDecoder().Bytes(data)
-	case format == summarize.Email || format == summarize.Auto:
-		if declared := mailCharset.FindSubmatch(data); declared != nil {
-			data, err = Charsets{}.Decode(string(declared[1]), data)
-		}
 	}
 	if err == nil && !utf8.Valid(data) {
 		err = errors.New("it is not valid UTF-8: save it as UTF-8 text")
 	}
 	return string(data), err
+}
+
+// withVisibleHyphens mends text that was copied from a PDF which gives a soft hyphen for every printed one, so that 10-20 reads as 1020.
+// A real soft hyphen is never beside a digit. If the text has printed hyphens too, only those beside a digit are changed.
+func withVisibleHyphens(text string) string {
+	const soft = "\u00ad"
+	switch {
+	case !strings.Contains(text, soft) || !softByDigit.MatchString(text):
+		return text
+	case !strings.Contains(text, "-"):
+		return strings.ReplaceAll(text, soft, "-")
+	}
+	return softByDigit.ReplaceAllStringFunc(text, func(found string) string { return strings.ReplaceAll(found, soft, "-") })
 }
 
 // withoutTerminalCodes removes [terminalCodes]. It first looks for ESC and backspace, which is hundreds of times as fast as the regexp.
@@ -90,19 +130,7 @@ func withoutTerminalCodes(text string) string {
 const shiftToJIS = "\x1b$B"
 
 var (
-	mailCharset = regexp.MustCompile(`(?im)^Content-Type:\s*text/\w+;[^:]*?charset="?([\w-]+)`)
+	softByDigit = regexp.MustCompile(`\d\x{ad}|\x{ad}\d\x{ad}?`)
 	// terminalCodes are colours and other escape sequences, and the overstriking by which man makes bold letters.
 	terminalCodes = regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(\x07|\x1b\\)|[ -/]*[0-~])?|.\x08`)
 )
-
-// Charsets is the [summarize.Decoder] that knows every charset of the web.
-type Charsets struct{}
-
-// Decode returns text as UTF-8.
-func (Charsets) Decode(name string, text []byte) ([]byte, error) {
-	encoding, err := htmlindex.Get(name)
-	if err != nil {
-		return nil, fmt.Errorf("the charset %.20q is not known", name)
-	}
-	return encoding.NewDecoder().Bytes(text)
-}

@@ -3,6 +3,7 @@ package docfile
 import (
 	"archive/zip"
 	"bytes"
+	"context"
 	"io"
 	"math"
 	"slices"
@@ -15,13 +16,18 @@ import (
 	"github.com/unikernel-fabric/summarizer/internal/tool"
 )
 
+func textOf(ctx context.Context, name string, data []byte, asked summarize.Format) (string, summarize.Format, error) {
+	doc, err := Convert(ctx, name, data, asked)
+	return doc.Text, doc.Format, err
+}
+
 // whole returns all the prose of a file, as the command reads it.
 func whole(t *testing.T, name, data string) (string, error) {
-	text, format, err := Text(t.Context(), name, []byte(data), "")
+	text, format, err := textOf(t.Context(), name, []byte(data), "")
 	if err != nil {
 		return "", err
 	}
-	result, err := summarize.Summarize(text, summarize.Options{MaxWords: math.MaxInt, Format: format, Decoder: Charsets{}})
+	result, err := summarize.Summarize(text, summarize.Options{MaxWords: math.MaxInt, Format: format})
 	return result.Summary, err
 }
 
@@ -113,7 +119,7 @@ func TestAConverterIsStoppedAtTheLimit(t *testing.T) {
 
 func TestFormatByExtension(t *testing.T) {
 	for name, want := range map[string]summarize.Format{"a.mbox": summarize.Email, "a.SBV": summarize.Subtitles, "a.rst": summarize.Auto, "a.go": summarize.Auto} {
-		if _, got, err := Text(t.Context(), name, []byte(nine), ""); got != want {
+		if _, got, err := textOf(t.Context(), name, []byte(nine), ""); got != want {
 			t.Errorf("%s: got %q (error %v), want %q", name, got, err, want)
 		}
 	}
@@ -137,6 +143,6 @@ func BenchmarkText(b *testing.B) {
 	data := []byte(strings.Repeat(nine, 20_000))
 	b.SetBytes(int64(len(data)))
 	for b.Loop() {
-		Text(b.Context(), "a.txt", data, "")
+		textOf(b.Context(), "a.txt", data, "")
 	}
 }

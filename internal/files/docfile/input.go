@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -66,16 +67,16 @@ func ReadUTF8(path string, stdin io.Reader) (text, name string, err error) {
 	return string(data), name, err
 }
 
-// Summarize summarises the contents of a file, in any format that [Text] reads. An error starts with the file's name.
+// Summarize summarises the contents of a file, in any format that [Convert] reads. An error starts with the file's name.
 func Summarize(ctx context.Context, name string, data []byte, options summarize.Options) (result summarize.Result, err error) {
-	var text string
-	options.Decoder = Charsets{}
-	text, options.Format, err = Text(ctx, name, data, options.Format)
+	doc, err := Convert(ctx, name, data, options.Format)
 	if err == nil {
-		result, err = summarize.Summarize(text, options)
+		options.Format = doc.Format
+		result, err = summarize.Summarize(doc.Text, options)
 	}
 	if err != nil {
 		return result, fmt.Errorf("%s: %w", name, err)
 	}
+	result.Warning = strings.Trim(doc.Unread+"; "+result.Warning, "; ")
 	return result, nil
 }

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/unikernel-fabric/summarizer/core/summarize"
+	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/mail"
 )
 
 // extensions holds the extension of every kind of document, with the format that the extension names, if it names one.
@@ -32,6 +33,7 @@ var (
 // IsDocument reports whether a file that was found in a folder is a document, and not source code, data or a picture.
 // It goes by the name alone.
 func IsDocument(name string) bool {
+	name = strings.TrimSuffix(name, ".gz")
 	base := strings.ToLower(filepath.Base(name))
 	if extension(name) == "" {
 		stem, _, _ := strings.Cut(filepath.Base(name), "-")
@@ -43,7 +45,20 @@ func IsDocument(name string) bool {
 	return known && !isLock && !slices.Contains(dataNames, base)
 }
 
-func extension(name string) string { return strings.ToLower(filepath.Ext(name)) }
+// MayBeMail reports whether a file is named as mail programs name their messages and mailboxes: with no extension,
+// with a number, or in a Maildir. [IsMail] then decides.
+func MayBeMail(name string) bool {
+	folder := filepath.Base(filepath.Dir(name))
+	return strings.Trim(extension(name), ".0123456789") == "" || folder == "cur" || folder == "new"
+}
+
+// IsMail reports whether a file's data starts as a mail or a mailbox does.
+func IsMail(data []byte) bool { return mail.Is(data) }
+
+// extension returns a file's extension in lower case. For "a.md.gz" it is ".md".
+func extension(name string) string {
+	return filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
+}
 
 func formatOf(name string) summarize.Format {
 	return cmp.Or(extensions[extension(name)], summarize.Auto)
@@ -75,11 +90,17 @@ func isBinary(mimeType string, data []byte) bool {
 
 const unknownType = "application/octet-stream"
 
+// encryptedPackage is how the name of the stream that holds an encrypted Office file starts, in UTF-16.
+const encryptedPackage = "E\x00n\x00c\x00r\x00y\x00p\x00t\x00e\x00d\x00P\x00"
+
 func describeBinary(mimeType string, data []byte) string {
 	family, subtype, _ := strings.Cut(mimeType, "/")
+	isOLE := bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0"))
 	switch {
-	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
-		return "an old Office file (save it as .docx or .eml)"
+	case isOLE && bytes.Contains(data, []byte(encryptedPackage)):
+		return "an Office file with a password (save a copy without one)"
+	case isOLE:
+		return "an old Office file (save it as .docx, .xlsx, .pptx or .eml)"
 	case bytes.HasPrefix(data, []byte("\x7fELF")):
 		return "a program"
 	case mimeType == unknownType || family == "text":

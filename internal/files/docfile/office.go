@@ -48,19 +48,22 @@ var forMarkdown = strings.NewReplacer(
 )
 
 // fromHTML returns a converted document as Markdown, or as plain paragraphs if another format is asked for.
-func fromHTML(page string, asked summarize.Format) (text string, format summarize.Format, err error) {
+func fromHTML(page string, asked summarize.Format) (Document, error) {
+	var text string
+	format := asked
 	switch asked {
 	case "", summarize.Auto, summarize.Markdown:
 		// The format HTML would look for one article in the document, and set the rest aside.
 		// Markdown reads all of a block of HTML.
 		text, format = "<div>"+forMarkdown.Replace(page), summarize.Markdown
 	case summarize.Subtitles: // Each line of a cue is a paragraph, and an empty paragraph ends the cue.
-		text, format = plainText(page, "\n"), asked
+		text = plainText(page, "\n")
 	default:
-		text, format = plainText(page, "\n\n"), asked
+		text = plainText(page, "\n\n")
 	}
 	if len(text) > MaxBytes {
-		return "", "", convert.ErrTooLarge
+		return Document{}, convert.ErrTooLarge
 	}
-	return withoutTerminalCodes(text), format, nil // A notebook keeps the colours of what its code printed.
+	text = withoutTerminalCodes(text) // A notebook keeps the colours of what its code printed.
+	return Document{Text: text, Format: format, Converted: true}, nil
 }

@@ -15,7 +15,7 @@ import (
 // words returns the words of a file in plain paragraphs, with one space between them.
 func words(t *testing.T, data string) string {
 	t.Helper()
-	text, _, err := Text(t.Context(), "file", []byte(data), summarize.Text)
+	text, _, err := textOf(t.Context(), "file", []byte(data), summarize.Text)
 	if err != nil {
 		t.Error(err)
 	}
@@ -38,7 +38,7 @@ func TestFilesThatPandocMakesKeepTheirWords(t *testing.T) {
 			if got := words(t, string(data)); got != want {
 				t.Errorf("got %q, want %q", got, want)
 			}
-			text, format, err := Text(t.Context(), "file", data, "")
+			text, format, err := textOf(t.Context(), "file", data, "")
 			if err != nil || format != summarize.Markdown {
 				t.Fatalf("got the format %s and the error %v, want Markdown", format, err)
 			}
@@ -135,7 +135,7 @@ func TestPandocInputIsRefused(t *testing.T) {
 		{`{"cells": 1, "nbformat"`, "pandoc cannot read it"},
 		{`{"cells": [], "nbformat": "new"}`, "pandoc cannot read it"},
 	} {
-		if _, _, err := Text(t.Context(), "file", []byte(tc.data), ""); err == nil || !strings.Contains(err.Error(), tc.want) {
+		if _, _, err := textOf(t.Context(), "file", []byte(tc.data), ""); err == nil || !strings.Contains(err.Error(), tc.want) {
 			t.Errorf("got %v, want %q", err, tc.want)
 		}
 	}

@@ -144,7 +144,7 @@ func TestWordInAnotherFormat(t *testing.T) {
 		{summarize.Text, p(r("10"), up("6"), r(" 1"), up("st")) + in("tbl", in("tr", in("tc", p()), td("A"))), "10^6 1st\n\n\tA\n\n"},
 		{summarize.Subtitles, p(r("1")) + p(r("A")) + p() + p() + p(r("2")), "1\nA\n\n2\n"},
 	} {
-		got, format, err := Text(t.Context(), "a.docx", word(tc.body, wordStyles), tc.format)
+		got, format, err := textOf(t.Context(), "a.docx", word(tc.body, wordStyles), tc.format)
 		if got != tc.want || format != tc.format {
 			t.Errorf("got %q as %s (error %v), want %q as %s", got, format, err, tc.want, tc.format)
 		}
@@ -156,7 +156,7 @@ func TestTeamsTranscriptInWord(t *testing.T) {
 		return p("<r><br/></r>", with("<b/>", name+"   "), r(time), in("r", "<br/>", in("t", speech)))
 	}
 	body := turn("Ada Hale", "0:03", "The bridge will close in March.") + turn("Bo Lind", "0:09", "A ferry will run until May.")
-	text, format, err := Text(t.Context(), "a.docx", word(body, wordStyles), summarize.Transcript)
+	text, format, err := textOf(t.Context(), "a.docx", word(body, wordStyles), summarize.Transcript)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -179,7 +179,7 @@ func TestWordIsRefused(t *testing.T) {
 		"Word has not yet converted":          word("<altChunk/>", ""),
 		"a damaged Word document":             word("", "<styles>"),
 	} {
-		if _, _, err := Text(t.Context(), "a.docx", data, ""); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := textOf(t.Context(), "a.docx", data, ""); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -190,13 +190,13 @@ func FuzzWordDocument(f *testing.F) {
 		f.Add(tc.body, wordStyles)
 	}
 	f.Fuzz(func(t *testing.T, body, styles string) {
-		text, _, err := Text(t.Context(), "a.docx", word(body, styles), "")
+		text, _, err := textOf(t.Context(), "a.docx", word(body, styles), "")
 		if err == nil && !utf8.ValidString(text) {
 			t.Errorf("got %q, which is not UTF-8", text)
 		}
 		if strings.Contains(text, "\n\n") {
 			t.Errorf("a blank line ends the block of HTML in %q", text)
 		}
-		Text(t.Context(), "a.docx", word(body, styles), summarize.Text) // This must not panic.
+		textOf(t.Context(), "a.docx", word(body, styles), summarize.Text) // This must not panic.
 	})
 }

@@ -70,7 +70,7 @@ func (job *Job) documents(passedOver *atomic.Int64) iter.Seq2[string, error] {
 				continue
 			}
 			for file, err := range below {
-				if err == nil && !docfile.IsDocument(file) {
+				if err == nil && !docfile.IsDocument(file) && !job.isMail(file) {
 					passedOver.Add(1)
 				} else if !yield(file, err) {
 					return
@@ -80,14 +80,23 @@ func (job *Job) documents(passedOver *atomic.Int64) iter.Seq2[string, error] {
 	}
 }
 
+// isMail reports whether a file whose name says nothing is a mail or a mailbox.
+func (job *Job) isMail(path string) bool {
+	if !docfile.MayBeMail(path) {
+		return false
+	}
+	data, _, err := job.Read(path)
+	return err == nil && docfile.IsMail(data)
+}
+
 func (job *Job) scan(ctx context.Context, search *ask.Search, path string) (scanned ask.Scanned, err error) {
 	data, name, err := job.Read(path)
 	if err != nil {
 		return scanned, err
 	}
-	text, format, err := docfile.Text(ctx, name, data, job.Format)
+	doc, err := docfile.Convert(ctx, name, data, job.Format)
 	if err == nil {
-		scanned, err = search.Scan(ask.Document{Name: name, Text: text, Format: format})
+		scanned, err = search.Scan(ask.Document{Name: name, Text: doc.Text, Format: doc.Format, Converted: doc.Converted, Unread: doc.Unread})
 	}
 	if err != nil {
 		return scanned, fmt.Errorf("%s: %w", name, err)

@@ -1,0 +1,75 @@
+// Package mbox cuts a mailbox into its messages, and keeps count of those that cannot be read.
+// The guest and the host both read mailboxes, and agree through this package on what the nth message is.
+package mbox
+
+import (
+	"fmt"
+	"iter"
+	"strings"
+)
+
+// Messages yields where each message starts and ends, in bytes. A text that does not start as a mailbox does is one message.
+// The text may be in any charset that keeps ASCII as it is.
+func Messages(text string) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		start := len(text) - len(strings.TrimLeft(text, " \t\r\n"))
+		for at, isMailbox := start, IsSeparator(text[start:]); isMailbox; {
+			next := strings.Index(text[at:], "\nFrom ")
+			if next < 0 {
+				break
+			}
+			if at += next + len("\n"); IsSeparator(text[at:]) {
+				if !yield(start, at) {
+					return
+				}
+				start = at
+			}
+		}
+		yield(start, len(text))
+	}
+}
+
+// IsSeparator reports whether text starts with the line "From ada@example.com Mon Mar  2 09:14:00 2026" that comes before a message.
+// Some programs write less, down to a bare "From ". A sentence that starts with "From" has no header under it.
+func IsSeparator(text string) bool {
+	line, rest, _ := strings.Cut(text, "\n")
+	sender, isFrom := strings.CutPrefix(line, "From ")
+	next, _, _ := strings.Cut(rest, "\n")
+	name, _, isHeader := strings.Cut(next, ":")
+	isTerse := !strings.Contains(strings.TrimSpace(sender), " ")
+	return isFrom && (isTerse || strings.Contains(sender, ":")) && isHeader && name != "" && !strings.ContainsAny(name, " \t")
+}
+
+// maxNamed keeps a warning short.
+const maxNamed = 5
+
+// A Tally counts the messages of a mailbox as they are read. The zero value is ready to use.
+type Tally struct {
+	messages, failed int
+	first            error
+	named            []string
+}
+
+// Add counts the next message. err is nil, or says why the message could not be read.
+func (t *Tally) Add(err error) {
+	if t.messages++; err == nil {
+		return
+	}
+	if t.failed++; t.failed == 1 {
+		t.first = err
+	}
+	if t.failed <= maxNamed {
+		t.named = append(t.named, fmt.Sprintf("message %d was not read in full: %v", t.messages, err))
+	}
+}
+
+// Outcome returns a warning that names the messages that could not be read. If none could be, it returns the first one's error.
+func (t *Tally) Outcome() (unread string, err error) {
+	if t.failed == t.messages {
+		return "", t.first
+	}
+	if unread = strings.Join(t.named, "; "); t.failed > maxNamed {
+		unread += fmt.Sprintf("; nor were %d more", t.failed-maxNamed)
+	}
+	return unread, nil
+}
