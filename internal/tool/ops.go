@@ -2,12 +2,10 @@ package tool
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -26,10 +24,7 @@ func CheckOps(ctx context.Context) (version string, tooOld error) {
 		return "", nil
 	}
 	version = string(match[1])
-	if slices.Compare(versionNumbers(version), versionNumbers(OldestOps)) < 0 {
-		return version, fmt.Errorf("ops %s is too old, want %s or later; install it with: %s", version, OldestOps, Ops.Install())
-	}
-	return version, nil
+	return version, Ops.checkAge(version, OldestOps)
 }
 
 // askOpsVersion returns what `ops version` prints, or nothing. Every ops command first asks its release

@@ -153,6 +153,11 @@ func (r *pagesReader) readPage(p *page, window []page) {
 		switch {
 		case l.text == "":
 			r.afterBlank = true
+		case split.IsClosedRow(r.source[l.start-l.indent : l.next]):
+			// Rows look alike from page to page, but none is a running head, and no word goes on from one row to the next.
+			r.writePending(line{})
+			r.out.copy(span{Start: l.start - l.indent, End: l.next})
+			atTop = false
 		case !isPageLabel(l.text) && !p.isRunningHead(l, window):
 			// The blank lines around a page's end do not end a sentence that is still open.
 			if atTop {

@@ -65,7 +65,16 @@ func (s *lineReader) readLine(from int) line {
 	if l.text, l.next = word.TrimRight(rest), l.start+len(rest); l.text != "" {
 		l.marker = markerOf(l.text)
 	}
+	if IsClosedRow(s.text[l.start-len(indent) : l.next]) {
+		l.marker = row
+	}
 	return l
+}
+
+// IsClosedRow reports whether a whole line has a tab after each of its cells, the last one too.
+// Such a line is a row, whatever its text is. The tables of a PDF are written so.
+func IsClosedRow(raw string) bool {
+	return (strings.HasSuffix(raw, "\t\n") || strings.HasSuffix(raw, "\t\r\n")) && strings.Count(raw, "\t") > 1
 }
 
 func markerOf(text string) marker {

@@ -23,6 +23,8 @@ import (
 	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/convert"
 	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/mail"
 	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/pandoc"
+	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/pdf"
+	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/sheet"
 )
 
 // MaxBytes keeps a wrong file from filling memory. It is some ten million words.
@@ -57,10 +59,14 @@ func Convert(ctx context.Context, name string, data []byte, asked summarize.Form
 	case isNotebook(name, data):
 		page, err = pandoc.Notebook(ctx, data)
 	case isPDF(name, data):
-		text, err := pdfText(ctx, data)
+		text, err := pdf.Text(ctx, data)
 		return Document{Text: text, Format: cmp.Or(asked, summarize.Pages)}, err
 	case isBinary(mimeType, data):
 		err = fmt.Errorf("it is %s, not a document with text to read", describeBinary(mimeType, data))
+	case isCSV(name) && (asked == "" || asked == summarize.Auto || asked == summarize.Markdown):
+		if page, err = decode(data, mimeType, summarize.Text); err == nil {
+			page, err = sheet.CSV(page)
+		}
 	case format == summarize.Email || format == summarize.Auto && IsMail(data):
 		text, unread, err := mail.Decode(data)
 		return Document{Text: text, Format: format, Converted: text != string(data), Unread: unread}, err

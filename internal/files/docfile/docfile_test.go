@@ -81,7 +81,7 @@ func TestOtherFilesAreNamed(t *testing.T) {
 		`{\rtf1 a}`:                                "pandoc is not installed (no pandoc on the PATH); install it with",
 		`{"cells": [], "nbformat": 4}`:             "pandoc is not installed",
 		zipped("mimetype", "application/epub+zip"): "pandoc is not installed",
-		zipped("_rels/.rels", related("officeDocument", "xl/workbook.xml"), "xl/workbook.xml", "<workbook/>"): "a zip archive, and not a Word document",
+		zipped("_rels/.rels", related("officeDocument", "visio/pages.xml"), "visio/pages.xml", "<pages/>"): "a zip archive, and not a Word document",
 		"caf\xe9": "not valid UTF-8",
 	} {
 		if _, err := whole(t, "file", data); err == nil || !strings.Contains(err.Error(), want) {
@@ -127,9 +127,9 @@ func TestFormatByExtension(t *testing.T) {
 
 func TestIsDocument(t *testing.T) {
 	for want, names := range map[bool]string{
-		true: "a.txt a.rst a.adoc a.org a.MD a.mdx a.html a.eml a.mbox a.srt a.vtt a.sbv a.pdf a.docx a.epub a.odt a.rtf a.ipynb " +
+		true: "a.txt a.rst a.adoc a.org a.MD a.mdx a.html a.eml a.mbox a.srt a.vtt a.sbv a.pdf a.docx a.epub a.odt a.rtf a.ipynb a.pptx a.xlsx a.csv a.tsv a.md.gz changelog.gz " +
 			"README v1.2/LICENSE LICENSE-MIT ChangeLog README.zh.md",
-		false: "a.go a.py a.json a.csv a.yaml a.png a.svg a.xlsx a.zip Makefile install-sh license.go docs.md/run CMakeLists.txt ~$report.docx",
+		false: "a.go a.py a.json a.tar.gz a.yaml a.png a.svg a.zip Makefile install-sh license.go docs.md/run CMakeLists.txt ~$report.docx",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			if IsDocument(name) != want {

@@ -20,6 +20,7 @@ var extensions = map[string]summarize.Format{
 	".srt": summarize.Subtitles, ".vtt": summarize.Subtitles, ".sbv": summarize.Subtitles,
 	".txt": "", ".text": "", ".rst": "", ".adoc": "", ".asciidoc": "", ".org": "",
 	".pdf": "", ".docx": "", ".epub": "", ".odt": "", ".rtf": "", ".ipynb": "",
+	".pptx": "", ".xlsx": "", ".xlsm": "", ".csv": "", ".tsv": "",
 }
 
 var (
@@ -41,7 +42,7 @@ func IsDocument(name string) bool {
 		return slices.Contains(customaryNames, base) || stem == strings.ToUpper(stem) && slices.Contains(customaryNames, strings.ToLower(stem))
 	}
 	_, known := extensions[extension(name)]
-	isLock := strings.HasPrefix(base, "~$") // Word keeps such a file beside a document that is open.
+	isLock := strings.HasPrefix(base, "~$") // Office keeps such a file beside a document that is open.
 	return known && !isLock && !slices.Contains(dataNames, base)
 }
 
@@ -82,6 +83,8 @@ func isNotebook(name string, data []byte) bool {
 	return extension(name) == ".ipynb" ||
 		isObject && bytes.HasPrefix(bytes.TrimSpace(fields), []byte(`"cells"`)) && bytes.Contains(data, []byte(`"nbformat"`))
 }
+
+func isCSV(name string) bool { return extension(name) == ".csv" || extension(name) == ".tsv" }
 
 // isBinary reports whether a file is not text. The sniffed MIME type is not enough, since a text may start with "BM" as a bitmap does.
 func isBinary(mimeType string, data []byte) bool {

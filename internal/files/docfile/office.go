@@ -10,15 +10,15 @@ import (
 
 	"github.com/unikernel-fabric/summarizer/core/summarize"
 	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/convert"
-	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/docx"
+	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/ooxml"
 	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/pandoc"
 )
 
-// readArchive returns the HTML of a document that is a zip archive: EPUB, OpenDocument text or Word.
+// readArchive returns the HTML of a document that is a zip archive: EPUB, OpenDocument text, Word, PowerPoint or Excel.
 func readArchive(ctx context.Context, data []byte) (string, error) {
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
-		return "", fmt.Errorf("it is a damaged zip archive or Word document: %w", err)
+		return "", fmt.Errorf("it is a damaged zip archive or office document: %w", err)
 	}
 	switch mediaType(archive) {
 	case "application/epub+zip":
@@ -26,7 +26,7 @@ func readArchive(ctx context.Context, data []byte) (string, error) {
 	case "application/vnd.oasis.opendocument.text":
 		return pandoc.ODT(ctx, archive)
 	}
-	return docx.Read(archive)
+	return ooxml.Read(ctx, data, archive)
 }
 
 // mediaType returns the type that an EPUB or an OpenDocument file states for itself, or "".

@@ -1,4 +1,4 @@
-// Package doctor looks for the tools and files that building and booting an image need.
+// Package doctor looks for the tools and files that building and booting an image, and reading documents, need.
 package doctor
 
 import (
@@ -46,6 +46,8 @@ func Examine(ctx context.Context, image string, guestPath func(arch.Arch) (strin
 		findFile("guest", guest, "make build, or make install, puts "+filepath.Base(guest)+" beside this command"),
 		emulator, built, findAccelerator(guestArch),
 		findTool(tool.Nomad, "running the job"),
+		findConverter(ctx, tool.PDFToText, "PDF"),
+		findConverter(ctx, tool.Pandoc, "EPUB, ODT, RTF"),
 	}
 }
 
@@ -75,6 +77,16 @@ func findTool(t tool.Tool, neededFor string) Finding {
 		return Finding{t.Name, neededFor, false, t.Install()}
 	}
 	return Finding{t.Name, neededFor, true, path}
+}
+
+func findConverter(ctx context.Context, t tool.Tool, neededFor string) Finding {
+	finding := findTool(t, neededFor)
+	if version, tooOld := t.CheckVersion(ctx); tooOld != nil {
+		finding.Found, finding.Detail = false, tooOld.Error()
+	} else if version != "" {
+		finding.Detail += ": " + version
+	}
+	return finding
 }
 
 func findFile(name, path, remedy string) Finding {

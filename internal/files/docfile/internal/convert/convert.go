@@ -3,7 +3,6 @@ package convert
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -20,10 +19,21 @@ var ErrTooLarge = fmt.Errorf("its text is over the limit of %d MiB", MaxBytes>>2
 
 // Run passes a file's data through a program, and returns what the program prints.
 // It stops the program and returns [ErrTooLarge] as soon as the output is over [MaxBytes].
-func Run(ctx context.Context, converter tool.Tool, data []byte, args ...string) ([]byte, error) {
+func Run(ctx context.Context, converter tool.Tool, data []byte, args ...string) (text []byte, err error) {
+	err = Stream(ctx, converter, data, args, func(printed io.Reader) (err error) {
+		if text, err = io.ReadAll(io.LimitReader(printed, MaxBytes+1)); len(text) > MaxBytes {
+			return ErrTooLarge
+		}
+		return err
+	})
+	return text, err
+}
+
+// Stream passes a file's data through a program, and gives read what the program prints. It stops the program if read fails.
+func Stream(ctx context.Context, converter tool.Tool, data []byte, args []string, read func(io.Reader) error) error {
 	program, err := converter.Find()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	cmd := exec.CommandContext(ctx, program, args...)
 	var complaint firstBytes
@@ -33,18 +43,20 @@ func Run(ctx context.Context, converter tool.Tool, data []byte, args ...string) 
 		err = cmd.Start()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot run %s: %w", converter.Name, err)
+		return fmt.Errorf("cannot run %s: %w", converter.Name, err)
 	}
-	text, err := io.ReadAll(io.LimitReader(printed, MaxBytes+1))
-	if len(text) > MaxBytes {
+	if err := read(printed); err != nil {
 		cmd.Process.Kill()
 		cmd.Wait()
-		return nil, ErrTooLarge
+		return err
 	}
-	if err := cmp.Or(cmd.Wait(), err); err != nil {
-		return nil, fmt.Errorf("%s cannot read it (%w): %s", converter.Name, err, bytes.TrimSpace(complaint))
+	if err := cmd.Wait(); err != nil {
+		if _, tooOld := converter.CheckVersion(ctx); tooOld != nil {
+			return tooOld
+		}
+		return fmt.Errorf("%s cannot read it (%w): %s", converter.Name, err, bytes.TrimSpace(complaint))
 	}
-	return text, nil
+	return nil
 }
 
 // A firstBytes is a writer that keeps only the start of its input, since a damaged file can make a program complain without end.

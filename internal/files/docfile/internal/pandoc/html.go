@@ -12,6 +12,7 @@ var (
 	// keptTags are the elements that give a document its structure. Any other element is replaced by its content.
 	keptTags = strings.Fields("h1 h2 h3 h4 h5 h6 p div section article aside header footer blockquote center figure figcaption " +
 		"details summary address hr pre ul ol li dl dt dd table caption tr th td sup sub menu")
+	keptAttributes = strings.Fields("colspan rowspan start type")
 	// unreadTags are the elements whose text is struck out, or is not shown as part of a sentence.
 	unreadTags = strings.Fields("del s strike script style svg iframe rt rp")
 	// noteLinks are the classes and roles of the marks that lead to a note and back.
@@ -30,6 +31,8 @@ func writeSimplified(out *strings.Builder, parent *html.Node, inCode bool) {
 		case n.Type == html.TextNode:
 			out.WriteString(html.EscapeString(strings.ReplaceAll(n.Data, "\n", " ")))
 		case n.Type != html.ElementNode || !isRead(n):
+		case n.Data == "math":
+			out.WriteString(html.EscapeString(formulaOf(n)))
 		case n.Data == "br":
 			out.WriteByte('\n')
 		case !slices.Contains(keptTags, n.Data):
@@ -37,7 +40,7 @@ func writeSimplified(out *strings.Builder, parent *html.Node, inCode bool) {
 		default:
 			out.WriteString("<" + n.Data)
 			for _, a := range n.Attr {
-				if a.Key == "colspan" || a.Key == "rowspan" {
+				if slices.Contains(keptAttributes, a.Key) {
 					fmt.Fprintf(out, ` %s="%s"`, a.Key, html.EscapeString(a.Val))
 				}
 			}
@@ -46,6 +49,21 @@ func writeSimplified(out *strings.Builder, parent *html.Node, inCode bool) {
 			out.WriteString("</" + n.Data + ">")
 		}
 	}
+}
+
+// formulaOf returns the TeX of a formula in MathML, which has the formula twice. Its other form would run 10⁶ together as 106.
+// A formula with no TeX has a space between its terms.
+func formulaOf(math *html.Node) string {
+	var terms []string
+	for n := range math.Descendants() {
+		if n.Type == html.TextNode && n.Parent.Data == "annotation" {
+			return strings.Join(strings.Fields(n.Data), " ")
+		}
+		if n.Type == html.TextNode {
+			terms = append(terms, strings.Fields(n.Data)...)
+		}
+	}
+	return strings.Join(terms, " ")
 }
 
 // isRead is false for an element that is hidden or struck out, and for the marks that lead to a note and back.

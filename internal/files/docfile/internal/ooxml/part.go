@@ -1,4 +1,4 @@
-package docx
+package ooxml
 
 import (
 	"archive/zip"
@@ -24,7 +24,7 @@ const (
 
 // A part is one XML file of the archive, read as a stream. After an error its iterators yield nothing more, and err has the cause.
 type part struct {
-	root   string // the name of the outermost element
+	root   element // the outermost element
 	source io.LimitedReader
 	tokens *xml.Decoder
 	depth  int
@@ -33,6 +33,10 @@ type part struct {
 
 // readPart calls read inside the outermost element of the part with that name. A part that is absent is not read.
 func readPart(archive *zip.Reader, name string, read func(*part)) error {
+	return readPartUpTo(archive, name, convert.MaxBytes, read)
+}
+
+func readPartUpTo(archive *zip.Reader, name string, maxBytes uint64, read func(*part)) error {
 	file, err := archive.Open(name)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrInvalid) {
 		return nil
@@ -42,20 +46,20 @@ func readPart(archive *zip.Reader, name string, read func(*part)) error {
 	}
 	defer file.Close()
 	// The stated size can be trusted, since archive/zip refuses to unpack more than that.
-	if info, err := file.Stat(); err != nil || uint64(info.Size()) > convert.MaxBytes {
+	if info, err := file.Stat(); err != nil || uint64(info.Size()) > maxBytes {
 		return convert.ErrTooLarge
 	}
 	p := &part{source: io.LimitedReader{R: file}}
 	p.tokens = xml.NewDecoder(bufio.NewReader(&p.source))
 	for root := range p.children() {
-		p.root = root.name
+		p.root = root
 		read(p)
 	}
 	return p.err
 }
 
 func damaged(cause error) error {
-	return fmt.Errorf("it is a damaged Word document: %w", cause)
+	return fmt.Errorf("it is a damaged Word document, presentation or workbook: %w", cause)
 }
 
 func (p *part) fail(err error) {
@@ -151,6 +155,16 @@ type element struct {
 func (e element) attr(name string) string {
 	for _, attr := range e.attrs {
 		if attr.Name.Local == name {
+			return attr.Value
+		}
+	}
+	return ""
+}
+
+// linkID returns the r:id by which an element refers to another part. It may have a plain id too.
+func (e element) linkID() string {
+	for _, attr := range e.attrs {
+		if attr.Name.Local == "id" && attr.Name.Space != "" {
 			return attr.Value
 		}
 	}

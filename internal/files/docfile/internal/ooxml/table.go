@@ -1,10 +1,12 @@
-package docx
+package ooxml
 
 import (
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/convert"
 )
 
 // maxColumns is the most columns that a table has in Word.
@@ -16,8 +18,9 @@ type row struct {
 }
 
 type cell struct {
-	columns int // how many columns the cell spans, or 0 if that is not stated
-	html    string
+	columns        int // how many columns the cell spans, or 0 if that is not stated
+	html           string
+	continuesAbove bool // The cell above spans this row too.
 }
 
 // table writes the open table. A row is a header if it repeats on every page. The first row is also
@@ -35,6 +38,13 @@ func (r *reader) table(out *strings.Builder) {
 	if len(rows) > 1 && (styled || rows[0].isBold && !rows[1].isBold) {
 		rows[0].isHeader = true
 	}
+	writeTable(out, rows)
+}
+
+// writeTable writes a table, with a cell that spans rows in each of them.
+func writeTable(out *strings.Builder, rows []row) {
+	const maxRepeatedBytes = 1000 // A longer cell lays out a page, and is no row's name.
+	above := map[int]string{}     // by column
 	out.WriteString("<table>")
 	for _, row := range rows {
 		tag := "td"
@@ -42,7 +52,12 @@ func (r *reader) table(out *strings.Builder) {
 			tag = "th"
 		}
 		out.WriteString("<tr>")
+		column := 0
 		for _, c := range row.cells {
+			if c.continuesAbove && len(above[column]) <= maxRepeatedBytes && out.Len() <= convert.MaxBytes {
+				c.html = above[column]
+			}
+			above[column], column = c.html, column+max(c.columns, 1)
 			fmt.Fprintf(out, "<%s colspan=%d>%s</%[1]s>", tag, max(c.columns, 1), c.html)
 		}
 		out.WriteString("</tr>")
@@ -110,8 +125,11 @@ func (r *reader) cell() (c cell) {
 			continue
 		}
 		for property := range r.children() {
-			if property.name == "gridSpan" {
+			switch property.name {
+			case "gridSpan":
 				c.columns = property.number("val", maxColumns)
+			case "vMerge":
+				c.continuesAbove = property.value() != "restart"
 			}
 		}
 	}

@@ -1,4 +1,4 @@
-package docx
+package ooxml
 
 import (
 	"cmp"
@@ -13,6 +13,7 @@ type look struct {
 	bold                         setting
 	noteMark                     bool
 	alignment                    string // "superscript", "subscript" or "baseline"
+	position                     string // how far the text is raised
 	font                         string
 }
 
@@ -31,6 +32,8 @@ func readLook(p *part) (l look) {
 			l.bold = property.setting()
 		case "vertAlign":
 			l.alignment = property.value()
+		case "position":
+			l.position = property.value()
 		case "rFonts":
 			l.font = cmp.Or(property.attr("asciiTheme"), property.attr("ascii"))
 		}
@@ -47,6 +50,7 @@ func (l look) inherit(base look) look {
 		bold:         cmp.Or(l.bold, base.bold),
 		noteMark:     l.noteMark || base.noteMark,
 		alignment:    cmp.Or(l.alignment, base.alignment),
+		position:     cmp.Or(l.position, base.position),
 		font:         cmp.Or(l.font, base.font),
 	}
 }
@@ -63,6 +67,8 @@ type layout struct {
 	contents bool
 	list     string // the id of the paragraph's list, where "0" is no list
 	depth    int    // the level in that list, from 1
+	// isDropCap says that the paragraph is only the large first letter of the next. isRemoved says that a tracked change has removed its end.
+	isDropCap, isRemoved bool
 }
 
 // maxLevel is the deepest level of Word's outlines and lists. bodyText is the outline level of a paragraph that is not a heading.
@@ -75,6 +81,12 @@ func readLayout(p *part) (l layout) {
 			l.style = property.value()
 		case "outlineLvl":
 			l.outline = property.number("val", maxLevel) + 1
+		case "framePr":
+			l.isDropCap = property.attr("dropCap") == "drop" || property.attr("dropCap") == "margin"
+		case "rPr":
+			for change := range p.children() {
+				l.isRemoved = l.isRemoved || change.name == "del" || change.name == "moveFrom"
+			}
 		case "numPr":
 			for numbering := range p.children() {
 				switch numbering.name {
@@ -92,10 +104,13 @@ func readLayout(p *part) (l layout) {
 // inherit returns the layout with each zero field taken from base.
 func (l layout) inherit(base layout) layout {
 	return layout{
-		outline:  cmp.Or(l.outline, base.outline),
-		contents: l.contents || base.contents,
-		list:     cmp.Or(l.list, base.list),
-		depth:    cmp.Or(l.depth, base.depth),
+		style:     l.style,
+		isDropCap: l.isDropCap || base.isDropCap,
+		isRemoved: l.isRemoved,
+		outline:   cmp.Or(l.outline, base.outline),
+		contents:  l.contents || base.contents,
+		list:      cmp.Or(l.list, base.list),
+		depth:     cmp.Or(l.depth, base.depth),
 	}
 }
 

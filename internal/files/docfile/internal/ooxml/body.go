@@ -1,17 +1,22 @@
-package docx
+package ooxml
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"html"
+	"strconv"
 	"strings"
 )
 
 // A reader turns the parts that hold text into HTML.
 type reader struct {
 	*part
-	styles styles
-	cited  map[note]bool
+	styles    styles
+	numbering numbering
+	cited     map[note]bool
+	fields    []bool // for each open field, whether its instruction is still being read
+	dropCap   string // the large first letter of the next paragraph
 	// plainRuns counts the runs of text so far that are not bold, so that a table can tell which rows are.
 	plainRuns int
 }
@@ -52,10 +57,11 @@ func (r *reader) notes(out *strings.Builder) {
 
 // A paragraph gathers the content of a paragraph as it is read.
 type paragraph struct {
-	layout layout
-	look   look            // the look of the paragraph's style
-	html   strings.Builder // the text so far
-	boxes  strings.Builder // the content of the text boxes that are anchored in the paragraph
+	layout   layout
+	look     look            // the look of the paragraph's style
+	position string          // how far its first text is raised
+	html     strings.Builder // the text so far
+	boxes    strings.Builder // the content of the text boxes that are anchored in the paragraph
 }
 
 // joinScripts joins neighbouring runs of raised or lowered text, since an editor may split the exponent "-12" into two runs.
@@ -66,7 +72,17 @@ func (r *reader) paragraph(out *strings.Builder) {
 	const maxHeading = 6 // HTML has no deeper heading.
 	var p paragraph
 	r.runs(&p)
-	switch text, depth := strings.TrimSpace(joinScripts.Replace(p.html.String())), p.layout.listDepth(); {
+	if p.layout.isDropCap {
+		r.dropCap = p.html.String()
+		return
+	}
+	text := strings.TrimSpace(r.dropCap + joinScripts.Replace(p.html.String()))
+	if r.dropCap = ""; text != "" || !p.layout.isRemoved {
+		if number := r.numbering.next(&p.layout); number != "" && text != "" {
+			text = html.EscapeString(number) + " " + text
+		}
+	}
+	switch depth := p.layout.listDepth(); {
 	case text == "":
 		out.WriteString("<br>")
 	case p.layout.contents:
@@ -74,12 +90,19 @@ func (r *reader) paragraph(out *strings.Builder) {
 	case p.layout.outline != 0 && p.layout.outline != bodyText:
 		fmt.Fprintf(out, "<h%d>%s</h%[1]d>", min(p.layout.outline, maxHeading), text)
 	case depth > 0:
-		fmt.Fprintf(out, "%s<li>%s</li>%s", strings.Repeat("<ul>", depth), text, strings.Repeat("</ul>", depth))
+		out.WriteString(listItem(text, depth))
 	default:
 		fmt.Fprintf(out, "<p>%s</p>", text)
 	}
 	out.WriteString(p.boxes.String())
 }
+
+func listItem(text string, depth int) string {
+	return strings.Repeat("<ul>", depth) + "<li>" + text + "</li>" + strings.Repeat("</ul>", depth)
+}
+
+// String returns the paragraph's HTML.
+func (p *paragraph) String() string { return strings.TrimSpace(joinScripts.Replace(p.html.String())) }
 
 // add adds text that has a vertical alignment, which is one of Word's values.
 func (p *paragraph) add(text, alignment string) {
@@ -90,6 +113,38 @@ func (p *paragraph) add(text, alignment string) {
 		text = "<sub>" + text + "</sub>"
 	}
 	p.html.WriteString(text)
+}
+
+// minShift is the least that text is raised or lowered by to be a power or an index, in half points. Less only adjusts the look.
+const minShift = 4
+
+// alignmentOf returns the vertical alignment of the next text. Text may also be raised by its position, as measured from the paragraph's first text.
+func (p *paragraph) alignmentOf(l look) string {
+	if p.html.Len() == 0 {
+		p.position = l.position
+	}
+	return cmp.Or(strings.TrimPrefix(l.alignment, "baseline"), alignmentOf(halfPoints(l.position)-halfPoints(p.position), minShift))
+}
+
+// alignmentOf returns the alignment of text that is shifted up by some amount.
+func alignmentOf(shift, least int) string {
+	switch {
+	case shift >= least:
+		return "superscript"
+	case shift <= -least:
+		return "subscript"
+	}
+	return ""
+}
+
+// halfPoints reads a length, which is in half points unless it says "pt".
+func halfPoints(length string) int {
+	digits, inPoints := strings.CutSuffix(length, "pt")
+	n, _ := strconv.ParseFloat(digits, 64)
+	if inPoints {
+		n *= 2
+	}
+	return int(n)
 }
 
 // runs adds the runs of text and the formulas in the open element to a paragraph.
@@ -124,7 +179,10 @@ func (r *reader) run(p *paragraph) {
 		if child.name == "rPr" {
 			look = r.styles.lookOf(readLook(r.part), p.look)
 		}
-		if !look.isRead() {
+		if child.name == "fldChar" {
+			r.fieldMark(child, p, look.isRead())
+		}
+		if !look.isRead() || r.inInstruction() {
 			continue
 		}
 		switch child.name {
@@ -139,7 +197,7 @@ func (r *reader) run(p *paragraph) {
 			if look.bold != on && strings.TrimSpace(text) != "" {
 				r.plainRuns++
 			}
-			p.add(text, look.alignment)
+			p.add(text, p.alignmentOf(look))
 		case "sym", "symEx":
 			p.add(symbol(child.attr("char"), child.attr("font")), look.alignment)
 		case "noBreakHyphen":
