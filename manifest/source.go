@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -15,7 +16,7 @@ import (
 // MaxFileBytes is the limit on a manifest or a spec. It is some hundred times the largest in use.
 const MaxFileBytes = 1 << 20
 
-// decodeText returns a file's text with no BOM and with LF line ends.
+// decodeText returns a file's text with no BOM and with LF line ends, and without what pasting adds.
 func decodeText(file string, data []byte) (string, error) {
 	if len(data) > MaxFileBytes {
 		return "", Problems{{file, 1, 1, "", "the file is over the limit of 1 MiB"}}
@@ -30,8 +31,19 @@ func decodeText(file string, data []byte) (string, error) {
 			return "", Problems{{file, i + 1, 1, "", "the line is not valid UTF-8: save the file as UTF-8"}}
 		}
 	}
-	return text, nil
+	if noBreakInSyntax.MatchString(text) {
+		text = noBreakSpaces.Replace(text)
+	}
+	return pastedFence.ReplaceAllString(text, "$1$2"), nil
 }
+
+var (
+	// Text that was copied from a web page or a mail has no-break spaces for ordinary ones. A file that has them only inside its texts means them.
+	noBreakInSyntax = regexp.MustCompile(`(?m)(^ *|[-:,|{\[\t] *)[\x{a0}\x{202f}]|[\x{a0}\x{202f}] *([|}\]\t]|$)`)
+	noBreakSpaces   = strings.NewReplacer("\u00a0", " ", "\u202f", " ")
+	// pastedFence matches a file that was copied along with the code fence around it. The fence's lines are left blank, so the others keep their numbers.
+	pastedFence = regexp.MustCompile("(?s)\\A(\\s*)(?:```|~~~)[^\n]*(\n.*\n) *(?:```|~~~)[`~]*\\s*\\z")
+)
 
 // parseYAML returns the root of the one document in text.
 func parseYAML(file, text string) (*yaml.Node, error) {

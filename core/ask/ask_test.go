@@ -298,7 +298,7 @@ func TestFollowerComesOnlyWithItsMatch(t *testing.T) {
 
 func TestCellStaysUnderItsHeader(t *testing.T) {
 	page := "<table><tr><th>Route<th>Boat<th>Fare<tr><td rowspan=2>North<td>Otter<td>10<tr><td rowspan=2>Heron<td>11<tr><td>South<td>12<tr><td>East<td>Tern<td>13</table>"
-	for query, row := range map[string]string{"Heron": "\tHeron\t11", "South": "South\t\t12", "East": "East\tTern\t13"} {
+	for query, row := range map[string]string{"Heron": "North\tHeron\t11\nSouth\tHeron\t12", "South": "South\tHeron\t12", "East": "East\tTern\t13"} {
 		got := mustAsk(t, query, ask.Options{}, ask.Document{Text: page, Format: summarize.HTML}).Passages
 		if want := "Route\tBoat\tFare\n" + row; len(got) != 1 || got[0].Text != want {
 			t.Errorf("%q gives %+v, want %q", query, got, want)

@@ -1,6 +1,7 @@
 package summarize
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/budget"
@@ -73,12 +74,12 @@ func (d *document) release() {
 
 // isCounted reports whether a block counts towards the text's words, and so is returned if the text fits.
 func (d *document) isCounted(b *outline.Block) bool {
-	return d.countsAll || b.IsOwnProse()
+	return b.IsOwnProse() || d.countsAll && (b.Role != outline.Rule || d.Format != read.Pages) // The rule under a PDF's header was never printed.
 }
 
 // findDistinct keeps the distinct sentences and returns the budget. A budget given as a ratio depends on the words counted here.
 func (d *document) findDistinct(opts Options) (limit budget.Size, err error) {
-	d.countsChars, d.countsAll = opts.MaxChars > 0, d.Format == read.Text || !d.hasEnoughProse()
+	d.countsChars, d.countsAll = opts.MaxChars > 0, d.Format == read.Text || d.KeepsMarkup || !d.hasEnoughProse()
 	sentences := d.countSentences()
 	if d.Format != read.Text && sentences > d.MaxParts {
 		return limit, read.ErrTooDense
@@ -156,10 +157,10 @@ func (d *document) keepDistinct(sentences int) {
 			continue
 		}
 		isNew := d.seen.add(&d.Outline, s.Span, tidy)
-		if !isNew && !isAnswer && !d.introducesList(s) {
+		if !isNew && !isAnswer && !block.IsLabel() && !d.introducesList(s) {
 			continue
 		}
-		isAnswer = isNew && d.Format != read.Text && split.Asks(s.Of(d.Text))
+		isAnswer = block.IsLabel() || isNew && d.Format != read.Text && split.Asks(s.Of(d.Text))
 		d.kept.Add(s.Start)
 		d.distinct = d.distinct.Plus(size).Plus(d.labelSize(labels.next(d, s.Block)))
 		if len(d.candidates) < ranked {
@@ -186,21 +187,31 @@ func (d *document) introducesList(s outline.Sentence) bool {
 		d.Introduction(next) == s.Block && d.EndsBlock(s)
 }
 
-// dropHangingLeadIns removes the sentences that introduce code or a table from a text that fits.
-// The code and tables are left out, so such a sentence would seem to introduce the next sentence.
-func (d *document) dropHangingLeadIns() {
-	var previous outline.Sentence
-	isHanging := false
-	for s := range d.Sentences() {
-		if !d.kept.Has(s.Start) {
-			continue
+// dropEmptyHeadings removes each heading that has no sentence of the summary under it, unless the summary is only headings.
+// Such a heading would seem to introduce the next sentence. In a text that fits, a line that only looks like a heading stays.
+func (d *document) dropEmptyHeadings() {
+	var waiting []outline.Sentence // the headings since the last other sentence
+	hasText := false
+	dropAllBut := func(above outline.BlockID) {
+		for _, heading := range slices.Backward(waiting) {
+			for above > heading.Block {
+				above = d.Blocks[above].Heading
+			}
+			if above != heading.Block && (d.isShortened || d.Blocks[heading.Block].Level < outline.UnknownLevel) {
+				d.kept.Remove(heading.Start)
+			}
 		}
-		if isHanging {
-			d.kept.Remove(previous.Start)
+		waiting = waiting[:0]
+	}
+	for start := range d.kept.From(0) {
+		if s := d.SentenceAt(start); d.Blocks[s.Block].Role == outline.Heading {
+			waiting = append(waiting, s)
+		} else if hasText = true; len(waiting) > 0 {
+			dropAllBut(d.Blocks[s.Block].Heading)
 		}
-		next := int(s.Block) + 1
-		isBeforeMarkup := next < len(d.Blocks) && !d.Blocks[next].Role.IsProse() && d.EndsBlock(s)
-		previous, isHanging = s, isBeforeMarkup && outline.EndsInColon(s.Of(d.Text))
+	}
+	if hasText {
+		dropAllBut(outline.None)
 	}
 }
 

@@ -13,7 +13,7 @@ type Format = read.Format
 
 // The formats. The empty string means Text.
 const (
-	Auto       = read.Auto // Text, unless there is a clear sign of another format. Auto never chooses Markdown.
+	Auto       = read.Auto // Text, unless there is a clear sign of another format.
 	Text       = read.Text // Sentences are verbatim, except for collapsed whitespace.
 	Markdown   = read.Markdown
 	HTML       = read.HTML

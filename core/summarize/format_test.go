@@ -45,11 +45,7 @@ func TestFormats(t *testing.T) {
 				if !slices.Equal(sentencesOf(got), s.want) {
 					t.Errorf("got:\n%s", strings.Join(sentencesOf(got), "\n"))
 				}
-				wantFound := s.format
-				if s.format == summarize.Markdown {
-					wantFound = summarize.Text
-				}
-				if found := mustSummarize(t, text, summarize.Options{Format: summarize.Auto}).Format; found != wantFound {
+				if found := mustSummarize(t, text, summarize.Options{Format: summarize.Auto}).Format; found != s.format {
 					t.Errorf("auto chooses %s", found)
 				}
 				for _, budget := range []int{5, 12, 30, math.MaxInt} {
@@ -81,7 +77,7 @@ func checkFormatContract(t *testing.T, text string, opts summarize.Options) {
 	if errors.Is(err, summarize.ErrTooShort) || err != nil && regexp.MustCompile("charset|not valid (base64|quoted-printable)").MatchString(err.Error()) {
 		return
 	}
-	if err != nil || !utf8.ValidString(got.Summary) || got.Summary != strings.Join(sentencesOf(got), " ") ||
+	if err != nil || !utf8.ValidString(got.Summary) || !isJoined(got.Summary, sentencesOf(got)) ||
 		got.WordCount != wordsIn(got.Summary) || got.WordCount == 0 || got.WordCount > max(opts.MaxWords, summarize.MinMaxWords) {
 		t.Fatalf("%q as %s gives %q, %d words and the error %v", text, opts.Format, got.Summary, got.WordCount, err)
 	}
@@ -207,11 +203,16 @@ func TestATextThatFitsKeepsItsMeaning(t *testing.T) {
 	}{
 		"a repeated answer": {summarize.Transcript, "Ada: Shall we ship it?\nBen: No.\nAda: Shall we delete it?\nBen: No.\nCy: Yes, do it.",
 			"Ada: Shall we ship it? Ben: No. Ada: Shall we delete it? Ben: No. Cy: Yes, do it."},
-		"a lead-in to code":       {summarize.Markdown, opening + "\n\nRun this:\n\n    make\n\nNever run it dry.", opening + " Never run it dry."},
-		"a lead-in to a table":    {summarize.HTML, "<p>" + opening + "<p>It costs:<table><tr><th>Size<th>Price<tr><td>1<td>2</table><p>Nothing is free.", opening + " Nothing is free."},
-		"tasks":                   {summarize.Markdown, opening + "\n\n- [x] Drain it.\n- [ ] Clean it.", opening + " [x] Drain it. [ ] Clean it."},
-		"a type beside real HTML": {summarize.Markdown, opening + " It has a Vec<T> of <Big>10<sup>6</sup></Big> bytes.", opening + " It has a Vec<T> of 10⁶ bytes."},
-		"an index in a cue":       {summarize.Subtitles, "1\n00:00:01,000 --> 00:00:03,000\n" + opening + " [music]\nNow read array[0]", opening + " Now read array[0]"},
+		"a lead-in to code":         {summarize.Markdown, opening + "\n\nRun this:\n\n    make\n\nNever run it dry.", opening + " Run this:… Never run it dry."},
+		"a lead-in to a table":      {summarize.HTML, "<p>" + opening + "<p>It costs:<table><tr><th>Size<th>Price<tr><td>1<td>2</table><p>Nothing is free.", opening + " It costs:… Nothing is free."},
+		"a footnote":                {summarize.Markdown, opening + "[^1]\n\n[^1]: It rests at night.", opening + " It rests at night."},
+		"headings over nothing":     {summarize.Markdown, "# Pump\n\n## Sizes\n\n|a|\n|-|\n|b|\n\n## Use\n\n" + opening + "\n\n## Notes", "Pump: Use: " + opening},
+		"labels that repeat":        {summarize.Markdown, opening + "\n\n- Fees. None.\n- Fees. None.", opening + " Fees. None. Fees. None."},
+		"Chinese":                   {summarize.Text, "今天下雨了。比赛推迟到明天。\n\n“我们会来。”他说。", "今天下雨了。比赛推迟到明天。“我们会来。”他说。"},
+		"a wrong guess of Markdown": {summarize.Auto, "a | b\n--|--\n1 | 2\n\nUse <input> ~~or~~ <!-- not --> fees[1](net) <s>now</s>.\n\n[1]: soon", "a b 1 2 Use <input> ~~or~~ <!-- not --> fees[1](net) <s>now</s>. [1]: soon"},
+		"tasks":                     {summarize.Markdown, opening + "\n\n- [x] Drain it.\n- [ ] Clean it.", opening + " [x] Drain it. [ ] Clean it."},
+		"a type beside real HTML":   {summarize.Markdown, opening + " It has a Vec<T> of <Big>10<sup>6</sup></Big> bytes.", opening + " It has a Vec<T> of 10⁶ bytes."},
+		"an index in a cue":         {summarize.Subtitles, "1\n00:00:01,000 --> 00:00:03,000\n" + opening + " [music]\nNow read array[0]", opening + " Now read array[0]"},
 	} {
 		if got := mustSummarize(t, tc.text, summarize.Options{Format: tc.format, MaxWords: 100}).Summary; got != tc.want {
 			t.Errorf("%s gives %q, want %q", name, got, tc.want)

@@ -22,7 +22,7 @@ func (d *document) labelOf(id outline.BlockID) outline.BlockID {
 	if speaker := d.SpeakerOf(id); speaker != outline.None {
 		return speaker
 	}
-	if section := d.MainSection(d.Blocks[id].Heading); section != outline.None && d.isCounted(&d.Blocks[section]) {
+	if section := d.MainSection(d.SectionOf(id)); section != outline.None && d.isCounted(&d.Blocks[section]) {
 		return section
 	}
 	return outline.None
@@ -64,10 +64,22 @@ func (w *labelWalk) next(d *document, id outline.BlockID) outline.BlockID {
 	return outline.None
 }
 
+// introducesLeftOut reports whether a sentence is a lead-in to code or a table that does not count as the text.
+// With nothing to show for those, "It costs:" would seem to introduce the next sentence.
+func (d *document) introducesLeftOut(s outline.Sentence) bool {
+	next := int(s.Block) + 1
+	return !d.countsAll && next < len(d.Blocks) && !d.Blocks[next].Role.IsProse() && d.query == nil &&
+		d.Blocks[s.Block].Role != outline.Speaker && outline.EndsInColon(s.Of(d.Text)) && d.EndsBlock(s)
+}
+
 // closingMark returns the mark to add to a sentence that ends its block and has no end mark, or "". A heading gets a colon.
 // Any other block of Markdown or HTML gets a full stop. Plain text stays verbatim, and gets no marks.
+// A lead-in to what is left out gets an ellipsis.
 func (d *document) closingMark(s outline.Sentence) string {
 	role, text := d.Blocks[s.Block].Role, s.Of(d.Text)
+	if d.introducesLeftOut(s) {
+		return ellipsis
+	}
 	isLaidOut := d.Format == read.Markdown || d.Format == read.HTML
 	if d.Format == read.Text || role != outline.Heading && (!isLaidOut || role == outline.Speaker) || !d.EndsBlock(s) {
 		return ""

@@ -20,6 +20,7 @@ const han = `\x{3005}\x{3041}-\x{3096}\x{309D}-\x{309F}\x{30A1}-\x{30FA}\x{30FC}
 	`\x{3400}-\x{4DBF}\x{4E00}-\x{9FFF}\x{F900}-\x{FAFF}\x{20000}-\x{2FA1F}`
 
 var (
+	hanJoint    = regexp.MustCompile(`([。！？：；][”」』）]*) `)
 	hanPattern  = regexp.MustCompile(`[` + han + `]`)
 	wordPattern = regexp.MustCompile(`[` + han + `]|(?:[^\PL` + han + `]|[\pN\pM])+`)
 )
@@ -35,6 +36,11 @@ func wordsIn(text string) int {
 		}
 	}
 	return n
+}
+
+// isJoined reports whether a summary is its sentences, with a space between two unless the first ends as Chinese does.
+func isJoined(summary string, sentences []string) bool {
+	return hanJoint.ReplaceAllString(summary, "$1") == hanJoint.ReplaceAllString(strings.Join(sentences, " "), "$1")
 }
 
 func collapse(text string) string { return strings.Join(strings.Fields(text), " ") }
@@ -55,7 +61,7 @@ func checkContract(t *testing.T, text string, opts summarize.Options) {
 		"not empty and within budget": got.WordCount > 0 && got.WordCount <= budget,
 		"rightly counted":             got.WordCount == wordsIn(got.Summary),
 		"of the right ratio":          math.Abs(got.CompressionRatio-float64(got.WordCount)/float64(words)) < 0.51e-6,
-		"its sentences joined":        got.Summary == strings.Join(texts, " "),
+		"its sentences joined":        isJoined(got.Summary, texts),
 		"free of repeats":             len(slices.Compact(slices.Sorted(slices.Values(texts)))) == len(texts),
 		"the same each time":          got.Summary == again.Summary && got.Warning == again.Warning,
 	} {

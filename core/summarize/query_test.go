@@ -167,7 +167,7 @@ func checkBudgets(t *testing.T, text string, opts summarize.Options) {
 		"within max_chars":     opts.MaxChars == 0 || utf8.RuneCountInString(got.Summary) <= opts.MaxChars,
 		"within max_sentences": opts.MaxSentences == 0 || len(texts) <= opts.MaxSentences,
 		"within ratio":         opts.Ratio == 0 || got.WordCount <= 5 || got.CompressionRatio <= opts.Ratio+1e-6,
-		"its sentences joined": got.Summary == strings.Join(texts, " "),
+		"its sentences joined": isJoined(got.Summary, texts),
 		"the same with scores": got.Summary == scored.Summary,
 		"verbatim and scored":  sound,
 	} {

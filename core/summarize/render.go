@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 	"github.com/unikernel-fabric/summarizer/core/internal/read"
@@ -21,6 +22,7 @@ type builder struct {
 	locator read.Locator
 	labels  labelWalk
 	end     int // where the previous sentence ends, in code points of the input
+	last    int // where the previous sentence starts in the summary
 	summary strings.Builder
 	spans   []byte
 }
@@ -59,7 +61,7 @@ func (d *document) render(scores rank.Scores) Result {
 func (b *builder) add(s outline.Sentence, isLast bool) {
 	d, score := b.doc, b.scores.Of(s.Start)
 	var before, after string
-	if !isLast && (d.isShortened || d.Blocks[s.Block].Role == outline.Heading) {
+	if !isLast && (d.isShortened || d.Blocks[s.Block].Role == outline.Heading || d.introducesLeftOut(s)) {
 		after = d.closingMark(s)
 	}
 	isCut := d.cut.made && d.cut.sentence == s.Start
@@ -73,7 +75,8 @@ func (b *builder) add(s outline.Sentence, isLast bool) {
 		}
 		s.Start, s.End = d.cut.start, d.cut.end
 	}
-	if b.summary.Len() > 0 {
+	labels := b.labels // This copy looks ahead.
+	if b.summary.Len() > 0 && (before != "" || labels.next(d, s.Block) != outline.None || !joinsWithNoSpace(b.summary.String()[b.last:], s.Of(d.Text))) {
 		b.summary.WriteByte(' ')
 	}
 	from, source := b.summary.Len(), s.Span
@@ -88,7 +91,17 @@ func (b *builder) add(s outline.Sentence, isLast bool) {
 	for _, n := range [...]int{b.summary.Len() - from, source.Start - b.end, source.End - source.Start, int(math.Round(float64(score) * scoreSteps))} {
 		b.spans = binary.AppendVarint(b.spans, int64(n))
 	}
-	b.end = source.End
+	b.end, b.last = source.End, from
+}
+
+// joinsWithNoSpace reports whether two sentences are Chinese or Japanese, whose end marks have their own room after them.
+func joinsWithNoSpace(before, after string) bool {
+	if !word.StartsWith(strings.TrimLeft(after, "“「『（《"), word.Han) {
+		return false
+	}
+	mark, _ := utf8.DecodeLastRuneInString(strings.TrimRight(before, "”」』）"))
+	last := before[strings.LastIndexByte(before, ' ')+1:] // With no Han character, "GPT-3。" is one word. It would become two.
+	return strings.ContainsRune("。！？：；", mark) && strings.ContainsFunc(last, func(r rune) bool { return word.Of(r).Is(word.Han) })
 }
 
 // writeLabel writes a sentence's label if the label has changed. It returns the offset at which the sentence's source starts.

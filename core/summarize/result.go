@@ -8,7 +8,7 @@ import (
 
 // A Result is a summary.
 type Result struct {
-	// Summary is the chosen sentences, with whitespace collapsed, joined by single spaces.
+	// Summary is the chosen sentences, with whitespace collapsed, joined by single spaces. Chinese and Japanese sentences have none between them.
 	Summary string
 	// WordCount is the number of words in Summary, as [Options.MaxWords] defines them.
 	WordCount int

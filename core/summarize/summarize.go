@@ -33,8 +33,8 @@ var (
 func Languages() []string { return lang.Supported() }
 
 // Summarize returns whole sentences of text, in their order, within the budget. No sentence comes twice,
-// unless it introduces a second list or answers a second question. A text that fits comes back whole, without its repeats
-// or the sentences that introduce its code and tables. If no sentence fits, the best sentence is cut at a word and ends in "…".
+// unless it introduces a second list or answers a second question. A text that fits comes back whole, without its repeats.
+// A heading is left out if nothing under it is shown. If no sentence fits, the best sentence is cut at a word and ends in "…".
 // Code, table rows and horizontal rules are taken only from a text that has nothing else.
 //
 // With a query it returns the sentences that are relevant to the query, and may cut a long match down to the part around the query's words.
@@ -75,8 +75,9 @@ func summarizeAs(format Format, text string, opts Options) (Result, error) {
 	}
 	if d.isShortened || !d.distinct.Within(limit) {
 		d.shorten(limit)
-	} else if !d.countsAll && d.query == nil { // With a query, a lead-in may be the best match.
-		d.dropHangingLeadIns()
+	}
+	if d.query == nil && (d.isShortened || !d.countsAll) { // With a query, a heading may be the best match.
+		d.dropEmptyHeadings()
 	}
 	var scores rank.Scores
 	if opts.Scores {

@@ -29,8 +29,8 @@ type FrontMatter struct {
 // block is closed. The error says why a block that was opened cannot be read.
 func FindFrontMatter(file string) (FrontMatter, error) {
 	text := strings.TrimPrefix(file, "\uFEFF")
-	if firstLine, _, _ := strings.Cut(text, "\n"); strings.HasPrefix(text, YAMLMark+"\r") && !isMark(firstLine, YAMLMark) {
-		// Taking such a file for all body would make a summary of its YAML.
+	if firstLine, _, _ := strings.Cut(text, "\n"); endsLinesInCR(firstLine) {
+		// Taking such a file for all body would make a summary of its front matter.
 		return FrontMatter{}, errors.New("lines end in CR alone; save the file with LF or CRLF")
 	}
 	front := FrontMatter{Start: len(file) - len(text), FirstLine: 1}
@@ -62,6 +62,12 @@ func FindFrontMatter(file string) (FrontMatter, error) {
 		return FrontMatter{}, errors.New("no --- line closes the block that opens here")
 	}
 	return FrontMatter{}, nil
+}
+
+// endsLinesInCR reports whether what comes before a file's first LF is really several lines, of which the first opens front matter.
+func endsLinesInCR(firstLine string) bool {
+	opener, rest, _ := strings.Cut(strings.TrimLeft(firstLine, "\r"), "\r")
+	return (isMark(opener, YAMLMark) || isMark(opener, TOMLMark)) && strings.TrimSpace(rest) != ""
 }
 
 func isMark(line, mark string) bool { return strings.TrimRightFunc(line, unicode.IsSpace) == mark }

@@ -47,6 +47,10 @@ const (
 // UnknownLevel is the level of a heading whose level cannot be told. It is deeper than any other, so such a heading ends no section.
 const UnknownLevel = 7
 
+// LabelLevel is the level of a heading that starts its paragraph's own line, such as "SUMMARY:" or "1.2 Support.".
+// It heads only that paragraph or item, and what stands under it.
+const LabelLevel = UnknownLevel + 1
+
 // A Kind is what package read finds out about a block, apart from its position.
 type Kind struct {
 	Role     Role
@@ -60,6 +64,9 @@ type Kind struct {
 
 // IsOwnProse reports whether a block is prose and is not an aside.
 func (k Kind) IsOwnProse() bool { return k.Role.IsProse() && k.Standing != Aside }
+
+// IsLabel reports whether a block is a heading at the start of the next block's line.
+func (k Kind) IsLabel() bool { return k.Role == Heading && k.Level == LabelLevel }
 
 // A BlockID is a block's index in [Outline.Blocks], or None.
 type BlockID int32
@@ -166,10 +173,18 @@ func (o *Outline) SpeakerOf(id BlockID) BlockID {
 // MainSection returns the heading of the top-level section that contains a heading, or None. The title does not count as a section.
 func (o *Outline) MainSection(heading BlockID) BlockID {
 	main := None
-	for ; heading != None && heading != o.Title; heading = o.Blocks[heading].Heading {
+	for ; heading != None && heading != o.Title; heading = o.SectionOf(heading) {
 		main = heading
 	}
 	return main
+}
+
+// SectionOf returns the nearest heading above a block that is not a label, or None.
+func (o *Outline) SectionOf(id BlockID) BlockID {
+	for id = o.Blocks[id].Heading; id != None && o.Blocks[id].IsLabel(); {
+		id = o.Blocks[id].Heading
+	}
+	return id
 }
 
 // Introduction returns the block that introduces a list item or a table's rows. That is the lead-in, passing over
@@ -179,7 +194,7 @@ func (o *Outline) Introduction(id BlockID) BlockID {
 	if above != None && o.Blocks[above].Role == Speaker {
 		above = o.Blocks[above].LeadIn // The speaker's name is shown with each sentence anyway.
 	}
-	if heading := o.Blocks[id].Heading; above == None && heading != None && heading != o.Title && o.Blocks[id].Role == Item {
+	if heading := o.SectionOf(id); above == None && heading != None && heading != o.Title && o.Blocks[id].Role == Item {
 		return heading
 	}
 	return above

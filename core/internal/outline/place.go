@@ -21,7 +21,7 @@ func findTitle(blocks []Block) BlockID {
 		switch {
 		case b.Role != Heading:
 			hasText = hasText || title != None && b.IsOwnProse()
-		case b.Level == UnknownLevel:
+		case b.Level >= UnknownLevel:
 		case title == None || b.Level <= blocks[title].Level && !hasText && blocks[title].Standing == Aside:
 			title = BlockID(i)
 		case b.Level <= blocks[title].Level && b.Standing != Aside:
@@ -47,6 +47,8 @@ func (p *placer) place(id BlockID) {
 	}
 	b.Heading, b.LeadIn = p.heading, None
 	switch {
+	case b.IsLabel():
+		return // The label ends no list, and its heading is set once the next block's lead-in is known.
 	case b.Role == Heading:
 		for b.Heading != None && p.Blocks[b.Heading].Level >= b.Level {
 			b.Heading = p.Blocks[b.Heading].Heading
@@ -67,6 +69,12 @@ func (p *placer) place(id BlockID) {
 		if p.item == None {
 			p.introduction = None // A list that follows is not what the paragraph announced.
 		}
+	}
+	if b.LeadIn != None && b.Role != Heading && p.Blocks[b.LeadIn].Role != Speaker {
+		b.Heading = p.Blocks[b.LeadIn].Heading // The lead-in may have a label.
+	}
+	if id > 0 && p.Blocks[id-1].IsLabel() {
+		p.Blocks[id-1].Heading, b.Heading = b.Heading, id-1
 	}
 }
 

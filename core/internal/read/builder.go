@@ -24,11 +24,15 @@ type builder struct {
 	text     []byte
 	marks    []mark
 	maxMarks int
+	repeated int // the bytes of text that have been written a second time
 	pieces   outline.SourceMap
 
-	current  mark // the mark of the block that text is added to
-	isNew    bool // The current block has no text yet, and so is not in marks.
-	spaceDue bool // A space is written before the next text, unless that text begins a block.
+	current mark // the mark of the block that text is added to
+	isNew   bool // The current block has no text yet, and so is not in marks.
+	// number is the number of a list's item, which is written before the item's first text, and numberSource is where it came from.
+	number       string
+	numberSource span
+	spaceDue     bool // A space is written before the next text, unless that text begins a block.
 }
 
 func newBuilder(source string, maxMarks int) *builder {
@@ -71,6 +75,9 @@ func (b *builder) joinLines(from int) {
 	}
 }
 
+// numberNext makes a number start the next block, if that block is an item. People cite a clause by its number.
+func (b *builder) numberNext(source span, number string) { b.number, b.numberSource = number, source }
+
 // isFull reports whether there are too many blocks, so that the document will be refused.
 func (b *builder) isFull() bool { return len(b.marks) > b.maxMarks }
 
@@ -90,7 +97,12 @@ func (b *builder) put(source span, text string) {
 		}
 		b.text = append(b.text, blockBreak...)
 		b.current.start = uint32(len(b.text) + indent)
-		b.marks = append(withRoom(b.marks, 1), b.current)
+		if b.number != "" && b.current.Role == outline.Item && !b.current.Continues {
+			b.current.start, source.Start, text = uint32(len(b.text)), min(source.Start+indent, source.End), text[indent:]
+			b.text = append(append(b.text, b.number...), ". "...)
+			b.pieces.Add(span{Start: int(b.current.start), End: len(b.text)}, cmp.Or(b.enclosing, b.numberSource))
+		}
+		b.marks, b.number = append(withRoom(b.marks, 1), b.current), ""
 	case b.spaceDue:
 		b.text = append(b.text, ' ')
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unikernel-fabric/summarizer/core/internal/markdown"
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
@@ -21,6 +22,8 @@ func detectFormat(text string) Format {
 		return Subtitles
 	case hasLabels && looksLikeEmail(text):
 		return Email
+	case looksLikeMarkdown(text):
+		return Markdown
 	case looksLikePages(text):
 		return Pages
 	case hasLabels && looksLikeTranscript(text):
@@ -45,6 +48,31 @@ func looksLikeHTML(source string) bool {
 	hasBlocks := slices.ContainsFunc([]string{"</p>", "</P>", "</div>", "</li>", "</h1>", "</article>"}, func(tag string) bool { return strings.Contains(text, tag) })
 	return strings.HasSuffix(text, ">") && hasBlocks && !isMarkdown
 }
+
+// looksLikeMarkdown reports whether a text has a table's rule under a header, or both fenced code and a heading outside it.
+func looksLikeMarkdown(source string) bool {
+	if !strings.Contains(source, "|") && !strings.Contains(source, "```") || strings.Contains(source, "\f") {
+		return false
+	}
+	var above, fence string
+	hasFence, hasHeading := false, false
+	for l := range lines(source, 0) {
+		switch {
+		case fence != "":
+			if markdown.ClosesFence(l.text, fence) {
+				fence, hasFence = "", true
+			}
+		case markdown.IsTableRule(l.text) && strings.Contains(l.text, "--") && cellsOf(above) == cellsOf(l.text) && strings.Contains(above, "|"):
+			return true
+		default:
+			fence, hasHeading = markdown.OpeningFence(l.text), hasHeading || l.indent == 0 && markdown.HeadingLevel(l.text) > 0
+		}
+		above = l.text
+	}
+	return hasFence && hasHeading
+}
+
+func cellsOf(row string) int { return strings.Count(strings.Trim(row, "|"), "|") + 1 }
 
 // looksLikeSubtitles reports whether a text starts as WebVTT does, or with a cue.
 func looksLikeSubtitles(source string) bool {

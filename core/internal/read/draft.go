@@ -90,23 +90,33 @@ func (d *draft) blocks(rules *lang.Language, limit int, reuse []outline.Block, s
 		}
 		return len(blocks) < limit
 	}
-	if d.marks == nil {
-		split.Blocks(d.text, span{End: len(d.text)}, rules, add)
+	// addWhole adds a block, whose label becomes a heading unless someone speaks it.
+	labels, inSpeech := split.Labels{Rules: rules}, false
+	addWhole := func(block span, kind outline.Kind) bool {
+		if (kind.Role == outline.Paragraph || kind.Role == outline.Item && !kind.Continues) && !inSpeech {
+			if rest := labels.Cut(block.Of(d.text), kind.Role == outline.Item); rest != "" {
+				add(block.Start, outline.Kind{Role: outline.Heading, Standing: kind.Standing, Level: outline.LabelLevel})
+				block.Start = block.End - len(rest)
+			}
+		}
+		return add(block.Start, kind)
 	}
-	inSpeech := false
+	if d.marks == nil {
+		split.Blocks(d.text, span{End: len(d.text)}, rules, addWhole)
+	}
 	for i, m := range d.marks {
 		inSpeech = inSpeech || m.Role == outline.Speaker
 		if !m.isLines() {
-			add(int(m.start), m.Kind)
+			addWhole(d.spanOf(i), m.Kind)
 			continue
 		}
-		split.Blocks(d.text, d.spanOf(i), rules, func(start int, kind outline.Kind) bool {
+		split.Blocks(d.text, d.spanOf(i), rules, func(block span, kind outline.Kind) bool {
 			kind.Standing = max(kind.Standing, m.Standing)
 			if kind.Role == outline.Heading && inSpeech {
 				kind.Level = outline.UnknownLevel // Such a heading does not end the speaker's turn.
 			}
 			// Asides may use only half the limit, so that an endless signature or history leaves blocks for the sender's own words.
-			return add(start, kind) && (m.Standing != outline.Aside || len(blocks) < limit/2)
+			return addWhole(block, kind) && (m.Standing != outline.Aside || len(blocks) < limit/2)
 		})
 	}
 	if len(blocks) == limit {

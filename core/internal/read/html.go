@@ -1,12 +1,15 @@
 package read
 
 import (
+	"cmp"
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/html/atom"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
+	"github.com/unikernel-fabric/summarizer/core/ordinal"
 )
 
 // readHTML reads a web page. In one pass it turns the page's text into blocks, and scores each element
@@ -32,6 +35,7 @@ type pageReader struct {
 	block     blockTally
 	lineBreak bool // A <br> has come since the last text.
 	row       row
+	tagSpan   span // the last tag, which is the source of any text that it implies
 }
 
 // An element is an HTML element whose end tag has not yet been read.
@@ -50,6 +54,7 @@ type element struct {
 
 	marksBefore               int // how many blocks came before the element
 	listLevel                 uint8
+	numbers                   listNumbers
 	children                  uint8
 	isHeading, isLink, inMath bool
 	isRaised, isLayout        bool
@@ -90,6 +95,7 @@ func (r *pageReader) read(part span) {
 func (r *pageReader) tag(source string, at int) (next int) {
 	t := readTag(source[at:])
 	next = at + t.length
+	r.tagSpan = span{Start: at, End: next}
 	switch role := roleOf(t.atom); {
 	case t.length == 0:
 		r.text(span{Start: at, End: len(source)}) // A tag that never closes is more likely text, such as "a <b".
@@ -199,6 +205,7 @@ func (r *pageReader) startElement(t *tag, following string) {
 	}
 	e.marksBefore = len(r.out.marks)
 	e.describe(t, &hints, depth)
+	r.startListPart(parent, &e, &hints)
 	r.startTablePart(&e, &hints)
 	e.candidate = parent.candidate.child(int(depth), e.role&boilerplate != 0, len(r.out.text))
 	r.push(&e)
@@ -211,7 +218,9 @@ func (r *pageReader) roleIn(parent *element, t *tag, hints *hints, following str
 		role |= inline
 	}
 	isMark := t.atom == atom.Sup && isFootnoteMark(r.out.written(), following, parent.isLink)
-	if hints.isHidden || isMark || hints.isControl && role&inline != 0 || t.name == "annotation-xml" {
+	if hints.isHidden && hints.isTab {
+		role |= aside
+	} else if hints.isHidden || isMark || hints.isControl && role&inline != 0 || t.name == "annotation-xml" {
 		role |= unread
 	}
 	switch {
@@ -260,6 +269,33 @@ func (e *element) describe(t *tag, hints *hints, depth uint8) {
 	}
 }
 
+// listNumbers says how an <ol> numbers its items. style is empty in any other element.
+type listNumbers struct {
+	style string
+	next  int
+}
+
+// startListPart gives the items of an <ol> their numbers. A list that counts down gets none, since its length is not yet known.
+func (r *pageReader) startListPart(parent, e *element, hints *hints) {
+	e.numbers = listNumbers{}
+	switch list := &parent.numbers; {
+	case e.atom == atom.Ol && !hints.isReversed:
+		e.numbers = listNumbers{cmp.Or(hints.style, "1"), numberOr(hints.start, 1)}
+	case e.atom == atom.Li && list.style != "" && e.role&unread == 0:
+		list.next = numberOr(hints.value, list.next) + 1
+		r.out.numberNext(r.tagSpan, ordinal.Format(list.next-1, list.style))
+	}
+}
+
+// numberOr returns the number in an attribute, or usual if there is none.
+func numberOr(attribute string, usual int) int {
+	if !word.IsNumber(attribute) || len(attribute) > len("99999") {
+		return usual // Atoi would allocate an error for nearly every element.
+	}
+	n, _ := strconv.Atoi(attribute)
+	return n
+}
+
 // startFormulaPart keeps the two numbers of a power or a fraction in MathML from running together.
 func (r *pageReader) startFormulaPart(parent, e *element) {
 	if parent.children++; parent.children == 1 || e.role&unread != 0 {
@@ -283,6 +319,9 @@ func (r *pageReader) closeTo(depth int) {
 		if isBlock {
 			r.endBlock()
 			r.endTablePart(e)
+			if e.atom == atom.Li {
+				r.out.numberNext(span{}, "") // The item may have had no text.
+			}
 		} else if e.role&inline == 0 {
 			r.separateWords()
 		}

@@ -2,6 +2,7 @@ package read_test
 
 import (
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,10 +45,14 @@ func visibleWords(t testing.TB, page string) []string {
 	return strings.Fields(text.String())
 }
 
+var itemNumber = regexp.MustCompile(`^\d+\.$`)
+
 // wantWords fails the test unless a source is read as those words. It shows the source from the last word that was right.
 func wantWords(t *testing.T, source string, format read.Format, want []string) {
 	t.Helper()
-	got, at := strings.Fields(mustRead(t, source, format).Text), 0
+	// The numbers of a list's items are not in a parser's tree. TestOutlines has them.
+	got, at := slices.DeleteFunc(strings.Fields(mustRead(t, source, format).Text), itemNumber.MatchString), 0
+	want = slices.DeleteFunc(want, itemNumber.MatchString)
 	for len(got) > 0 && len(want) > 0 && got[0] == want[0] {
 		if strings.HasPrefix(got[0], "w") {
 			at = max(at, strings.Index(source, got[0]))

@@ -1,8 +1,6 @@
 package read
 
 import (
-	"math"
-	"strconv"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -18,6 +16,8 @@ const (
 	maxCellBytes = 200
 	// maxColumnSpan bounds the tabs that one cell is followed by, and the columns in which a cell can span rows.
 	maxColumnSpan = 12
+	// minRepeatBytes is how much text may be repeated for cells that span rows, however short the source.
+	minRepeatBytes = 1 << 10
 )
 
 // A row is the table row that is being read.
@@ -28,6 +28,7 @@ type row struct {
 	filledCells      int
 	marksAtCell      int // the number of the builder's marks when the last cell started
 	tabsDue          int
+	lastColumn       int // the column of the last cell
 	column           int // the column of the next cell
 
 	// These are about the row's table.
@@ -35,6 +36,8 @@ type row struct {
 	hasData   bool
 	// rowsCovered has, for each column, how many more rows a cell from above spans.
 	rowsCovered [maxColumnSpan]int32
+	// covering has where the text of each such cell is in the builder's text.
+	covering [maxColumnSpan]span
 }
 
 func (r *pageReader) startTablePart(e *element, hints *hints) {
@@ -46,36 +49,45 @@ func (r *pageReader) startTablePart(e *element, hints *hints) {
 		e.isLayout, r.row = hints.isLayout, row{}
 	case atom.Tr:
 		r.out.separate('\n')
-		r.row = row{isOpen: !e.isLayout, start: len(r.out.text), firstMark: len(r.out.marks), hasHeader: r.row.hasHeader, hasData: r.row.hasData, rowsCovered: r.row.rowsCovered}
+		r.row = row{isOpen: !e.isLayout, start: len(r.out.text), firstMark: len(r.out.marks), hasHeader: r.row.hasHeader, hasData: r.row.hasData, rowsCovered: r.row.rowsCovered, covering: r.row.covering}
 	case atom.Td, atom.Th:
-		r.startCell(spanOf(hints.columns, maxColumnSpan), spanOf(hints.rows, math.MaxInt16))
+		r.startCell(min(max(numberOr(hints.columns, 1), 1), maxColumnSpan), max(numberOr(hints.rows, 1), 1))
 	}
 }
 
-// startCell writes the tabs before a cell. A column that a cell from above covers is left empty, so that each cell stays under its own header.
-func (r *pageReader) startCell(columns, rows int) {
-	row := &r.row
-	for row.column < maxColumnSpan && row.rowsCovered[row.column] > 0 {
-		row.column++
+// repeatCovering writes the cells from above that span the next columns, so that the row says all that is true of it.
+// A few bytes of source could so make text without end. Once the repeats are half as long as the source, those columns are left empty.
+func (r *pageReader) repeatCovering() {
+	for row, out := &r.row, r.out; row.column < maxColumnSpan && row.rowsCovered[row.column] > 0; row.column++ {
+		text := strings.TrimSpace(row.covering[row.column].Of(out.written()))
+		if text != "" && len(text) <= maxCellBytes && out.repeated+len(text) <= minRepeatBytes+len(out.source)/2 {
+			r.writeTabs()
+			out.repeated += len(text)
+			out.start(r.top().kind)
+			out.put(span{Start: r.tagSpan.Start, End: r.tagSpan.Start}, text)
+			out.isNew = true
+		}
 		row.tabsDue++
 	}
-	for range row.tabsDue {
+}
+
+func (r *pageReader) writeTabs() {
+	for ; r.row.tabsDue > 0; r.row.tabsDue-- {
 		r.out.separate('\t')
 	}
+}
+
+// startCell writes what comes before a cell, so that each cell stays under its own header.
+func (r *pageReader) startCell(columns, rows int) {
+	row := &r.row
+	r.repeatCovering()
+	r.writeTabs()
+	row.lastColumn = row.column
 	for column := row.column; column < min(row.column+columns, maxColumnSpan); column++ {
-		row.rowsCovered[column] = int32(rows)
+		row.rowsCovered[column], row.covering[column] = int32(rows), span{}
 	}
 	row.column += columns
 	row.tabsDue, row.marksAtCell = columns, len(r.out.marks)
-}
-
-// spanOf returns the value of a colspan or a rowspan attribute, from 1 to a limit.
-func spanOf(attribute string, limit int) int {
-	if attribute == "" {
-		return 1 // Atoi would allocate an error for nearly every cell.
-	}
-	n, _ := strconv.Atoi(attribute)
-	return min(max(n, 1), limit)
 }
 
 func (r *pageReader) endTablePart(e *element) {
@@ -86,14 +98,20 @@ func (r *pageReader) endTablePart(e *element) {
 		if len(r.out.marks) == r.row.marksAtCell {
 			return
 		}
+		if r.row.lastColumn < maxColumnSpan && r.row.isOpen {
+			r.row.covering[r.row.lastColumn] = span{Start: int(r.out.marks[r.row.marksAtCell].start), End: len(r.out.text)}
+		}
 		r.row.filledCells++
 		if e.atom == atom.Th {
 			r.row.headerCells++
 		}
 	case atom.Tr:
 		if r.row.isOpen && r.isDataRow() {
+			r.repeatCovering()
 			r.joinRow()
 			e.score = 0 // Data says nothing about where the article is, though it may be all links and figures.
+		} else {
+			clear(r.row.covering[:]) // The cells lay out a page.
 		}
 		r.row.isOpen = false
 		for column, rows := range r.row.rowsCovered {

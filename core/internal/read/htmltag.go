@@ -75,6 +75,10 @@ type hints struct {
 	link          string
 	columns       string
 	rows          string
+	start, value  string // the number of a list's first item, and of an item
+	style         string // the type of a list's numbers
+	isReversed    bool
+	isTab         bool // The element is the content of a tab, which is hidden only until the tab is chosen.
 }
 
 func (t *tag) hints() (f hints) {
@@ -86,6 +90,14 @@ func (t *tag) hints() (f hints) {
 			f.columns = value
 		case "rowspan":
 			f.rows = value
+		case "start":
+			f.start = value
+		case "value":
+			f.value = value
+		case "type":
+			f.style = value
+		case "reversed":
+			f.isReversed = true
 		case "hidden":
 			f.isHidden = f.isHidden || !strings.EqualFold(value, "until-found") // Such text is only folded away.
 		case "style":
@@ -127,6 +139,8 @@ func (f *hints) readClass(name string) {
 		switch string(piece) {
 		case "editsection", "headerlink", "tooltip":
 			f.isControl = true
+		case "tab", "tabs", "tabpanel", "tabpane", "tabcontent", "tabbed":
+			f.isTab = true
 		case "caption", "credit", "credits", "byline":
 			f.isBoilerplate, f.isCaption = true, true
 		case "comment", "comments", "commentlist", "disqus", "respond", "reply", "replies",

@@ -71,7 +71,8 @@ func (l *Locator) Position(text outline.Span) Position {
 
 // Clause returns the number by which people cite a block, such as "7.2" or "7.2 (a)", or "".
 func (d *Document) Clause(id outline.BlockID) (clause string) {
-	for ; id != outline.None && !word.StartsWith(clause, word.Digit); id = d.Blocks[id].LeadIn {
+	// A label has its own number, and is among the headings.
+	for ; id != outline.None && !word.StartsWith(clause, word.Digit) && !d.Blocks[max(id-1, 0)].IsLabel(); id = d.Blocks[id].LeadIn {
 		if d.Blocks[id].Role.IsProse() {
 			clause = strings.TrimSpace(strings.TrimSuffix(split.ClauseNumber(d.TextOf(id)), ".") + " " + clause)
 		}

@@ -1,6 +1,7 @@
 package read
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/markdown"
@@ -15,8 +16,10 @@ const (
 )
 
 // readMarkdown reads CommonMark, with GitHub's tables and struck-out text, and the commonest additions of site generators.
-func readMarkdown(out *builder) {
+// If the format is only a guess, tags, comments, struck-out text and the like stay as they are written.
+func readMarkdown(out *builder, isGuess bool) {
 	r := markdownReader{out: out, html: newPageReader(out), inline: newInlineReader(out), lastCommentEnd: strings.LastIndex(out.source, "-->")}
+	r.inline.isGuess = isGuess
 	for l := range lines(out.source, r.readFrontMatter()) {
 		if out.isFull() {
 			return
@@ -37,13 +40,16 @@ type markdownReader struct {
 
 	containers []container
 	leaf       leaf
+	// numbers has the last item of the numbered list at each depth of containers.
+	numbers [maxContainers]struct{ written, shown int }
 }
 
 // A container is an open quotation or list item.
 type container struct {
 	isQuote, isItem bool
-	indent          int // the columns by which the lines inside it are indented
-	marksBefore     int // how many blocks came before the container
+	indent          int  // the columns by which the lines inside it are indented
+	marker          line // the 7 of an item in a numbered list
+	marksBefore     int  // how many blocks came before the container
 }
 
 // A leaf is the open block inside the innermost container.
@@ -127,7 +133,9 @@ func (r *markdownReader) readLine(c lineCursor) {
 			break
 		}
 		r.endLeaf()
-		opened.marksBefore = len(r.out.marks)
+		if opened.marksBefore = len(r.out.marks); opened.marker.text != "" {
+			r.number(opened.marker, depth)
+		}
 		r.containers = append(r.containers[:depth], opened)
 		depth++
 	}
@@ -177,14 +185,26 @@ func (r *markdownReader) openContainer(c *lineCursor, inParagraph bool) (contain
 	if marker == "" || wrapped || markdown.IsRule(c.text) {
 		return container{}, false
 	}
-	margin := c.margin
+	margin, number := c.margin, c.first(len(marker)-1)
 	c.skipMark(len(marker))
 	if c.text == "" || c.extraIndent() > codeIndent {
 		c.margin++
 	} else {
 		c.margin = c.column
 	}
-	return container{isItem: true, indent: c.margin - margin}, true
+	return container{isItem: true, indent: c.margin - margin, marker: number}, true
+}
+
+// number gives the item that opens at a depth its number. That is the one written, unless the author wrote the same one on every item.
+func (r *markdownReader) number(marker line, depth int) {
+	written, _ := strconv.Atoi(marker.text)
+	last := &r.numbers[depth]
+	if isNext := depth < len(r.containers) && r.containers[depth].marker.text != ""; isNext && written == last.written {
+		last.shown++
+	} else {
+		last.written, last.shown = written, written
+	}
+	r.out.numberNext(marker.span(), strconv.Itoa(last.shown))
 }
 
 // proseKind returns the kind of a paragraph inside the open containers.

@@ -14,8 +14,9 @@ import (
 // what follows it, so the reader first decides what becomes of each byte of a block, and then writes what is kept.
 // To stay linear, it never searches twice for a closing mark that it has once failed to find.
 type inlineReader struct {
-	out    *builder
-	labels linkLabels
+	out     *builder
+	labels  linkLabels
+	isGuess bool // The text may not be Markdown.
 
 	text    string // the current block
 	actions []action
@@ -99,7 +100,11 @@ func (r *inlineReader) set(start, end int, a action) int {
 
 // readMark reads what starts at an offset, and returns the offset at which reading resumes.
 func (r *inlineReader) readMark(at int) (next int) {
-	switch rest := r.text[at:]; rest[0] {
+	rest := r.text[at:]
+	if r.isGuess && (strings.IndexByte(`<{~\`, rest[0]) >= 0 || rest[0] == ']' && !startsWithAddress(rest[1:]) || phrases("[^|[[").starts(rest)) {
+		return at + 1
+	}
+	switch rest[0] {
 	case '\n':
 		return r.readLineBreak(at)
 	case '\\':
@@ -116,6 +121,11 @@ func (r *inlineReader) readMark(at int) (next int) {
 		return r.readComment(at, "{/*", "*/}", &r.noMDXCommentEnd)
 	}
 	return r.readDelimiter(at)
+}
+
+// startsWithAddress tells the "(https://example.com)" of a link from the "(net)" of "fees[1](net)".
+func startsWithAddress(text string) bool {
+	return phrases("(http|(#|(./|(../|(/").starts(text)
 }
 
 // readLineBreak makes one space of a line break and the marks of the containers after it.

@@ -32,6 +32,9 @@ func (r *markdownReader) startLeaf(c *lineCursor) {
 	case fenceOf(text) != "":
 		r.leaf = leaf{kind: fencedLeaf, closer: fenceOf(text)}
 		r.out.start(outline.Kind{Role: outline.Code})
+		if info := c.skip(len(fenceOf(text))); r.inline.isGuess && strings.Contains(info.text, " ") {
+			r.readCode(&lineCursor{line: info}, 0) // This is more than the name of a language.
+		}
 	case markdown.HeadingLevel(text) > 0:
 		level := markdown.HeadingLevel(text)
 		title := c.first(len(markdown.WithoutClosingMarks(text))).skip(level)
@@ -39,7 +42,7 @@ func (r *markdownReader) startLeaf(c *lineCursor) {
 	case isHTML:
 		r.leaf = leaf{kind: htmlLeaf, lines: c.span(), closer: closer}
 		r.continuesLeaf(c)
-	case isDefinition:
+	case isDefinition && !r.inline.isGuess:
 		r.readUpTo = definitionEnd
 	case markdown.IsRule(text):
 	case isDirective(text):
@@ -53,7 +56,7 @@ func (r *markdownReader) startLeaf(c *lineCursor) {
 func (r *markdownReader) startParagraph(l line) {
 	kind := r.proseKind()
 	if label, ok := markdown.Label(l.text); ok && strings.HasPrefix(l.text, "[^") && strings.HasPrefix(l.text[len("[")+len(label):], "]:") {
-		l, kind.Standing = l.skip(len(label)+len("[]:")), outline.Aside // The paragraph is a footnote.
+		l, kind.Standing = l.skip(len(label)+len("[]:")), outline.Minor // The paragraph is a footnote.
 	}
 	if isLinkWithinPage(l.text) || len(r.containers) == 0 && markdown.IsModuleCode(l.text) {
 		kind.Standing = outline.Aside
@@ -182,6 +185,8 @@ func (r *markdownReader) readRow(l line) {
 func (r *markdownReader) htmlCloser(l line, inParagraph bool) (closer string, isHTML bool) {
 	text := l.text
 	switch {
+	case r.inline.isGuess:
+		return "", false
 	case strings.HasPrefix(text, "<!--"):
 		return "-->", r.lastCommentEnd > l.start // A comment that is never closed would hide all that follows.
 	case phrases("<!doctype|<?xml").starts(text):

@@ -173,7 +173,8 @@ func (r *inlineReader) isMarkup(t *tag, at int) bool {
 	if strings.ContainsFunc(t.name, func(c rune) bool { return !isASCIILetter(c) && !isDigit(c) && c != '-' && c != '.' }) {
 		return false
 	}
-	isKnown := roleOf(t.atom) != 0 && strings.HasPrefix(r.text[at+1:], t.name)
+	// Many elements are named by ordinary words, such as <source> and <input>. Only the shortest names are tags without an end tag.
+	isKnown := roleOf(t.atom) != 0 && strings.HasPrefix(r.text[at+1:], t.name) && (len(t.name) <= len("br") || t.atom == atom.Wbr || t.atom == atom.Strong)
 	return t.isEnd || t.isVoid || strings.Contains(t.attributes, "=") || t.attributes == "" && (isKnown || r.isClosedSoon(t, at))
 }
 

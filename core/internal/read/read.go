@@ -77,6 +77,8 @@ type Document struct {
 	Language *lang.Language
 	// Warning is empty, or says that the rules of another language than the text's were used.
 	Warning string
+	// KeepsMarkup is set if Markdown was only guessed. Nothing that could be a word is then removed, in case the guess is wrong.
+	KeepsMarkup bool
 	// Unread is empty, or names the messages of a mailbox that could not be read.
 	Unread string
 	// MaxParts is how many blocks the document was allowed. It also bounds what an operation keeps for each sentence.
@@ -117,6 +119,7 @@ func (d *Document) Reset(text string, opts Options) error {
 	d.source = withoutLoneCR(text)
 	if d.Format == Auto {
 		d.Format = detectFormat(d.source)
+		d.KeepsMarkup = d.Format == Markdown
 	}
 	draft, err := d.readDraft()
 	if errors.Is(err, ErrTooDense) && opts.Format == Auto {
@@ -146,7 +149,7 @@ func (d *Document) readDraft() (draft, error) {
 	var err error
 	switch d.Format {
 	case Markdown:
-		readMarkdown(out)
+		readMarkdown(out, d.KeepsMarkup)
 		nameSpeakers(out)
 	case HTML:
 		readHTML(out)

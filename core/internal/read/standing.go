@@ -2,6 +2,7 @@ package read
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/lang"
 	"github.com/unikernel-fabric/summarizer/core/internal/outline"
@@ -25,6 +26,12 @@ func labelBlocks(o *outline.Outline, rules *lang.Language) {
 // sectionEnd returns the first block after a heading's section.
 func sectionEnd(o *outline.Outline, heading outline.BlockID) outline.BlockID {
 	end := heading + 1
+	if o.Blocks[heading].IsLabel() {
+		for end++; int(end) < len(o.Blocks) && o.Blocks[end].Heading >= heading && (o.Blocks[end].Role != outline.Heading || o.Blocks[end].IsLabel()); {
+			end++
+		}
+		return end
+	}
 	for int(end) < len(o.Blocks) && (o.Blocks[end].Role != outline.Heading || o.Blocks[end].Level > o.Blocks[heading].Level) {
 		end++
 	}
@@ -58,7 +65,7 @@ func labelBackMatter(o *outline.Outline, rules *lang.Language) {
 		}
 		// A document may be called "Notes", or be one appendix of a book. So a section that is
 		// most of the text is back matter only if some prose comes before it.
-		if rules.PhraseRole(text).Is(lang.Appendix) || isAnnex(text, rules) {
+		if !b.IsLabel() && (rules.PhraseRole(text).Is(lang.Appendix) || isAnnex(text, rules)) {
 			if end := sectionEnd(o, id); proseBefore >= minProseBytes || 2*bytesOf(o, id, end) < len(o.Text) {
 				setStanding(o, id, end, outline.Minor)
 				id = end - 1
@@ -109,15 +116,18 @@ func namedAbstract(o *outline.Outline, rules *lang.Language) (first, end outline
 	const maxFrontBytes = 3000
 	for i, b := range o.Blocks {
 		id := outline.BlockID(i)
-		isMain := b.Heading == outline.None || b.Heading == o.Title || o.Blocks[b.Heading].Standing != outline.Body
+		isMain := b.IsLabel() && strings.ToUpper(o.TextOf(id)) == o.TextOf(id) || b.Heading == outline.None || b.Heading == o.Title || o.Blocks[b.Heading].Standing != outline.Body
 		if 3*int(b.Start) > len(o.Text)+maxFrontBytes {
 			break // Further on, such a section sums up only its part of the text.
 		}
 		if b.Role != outline.Heading || b.Standing != outline.Body || !isMain || !rules.PhraseRole(o.TextOf(id)).Is(lang.Abstract) {
 			continue
 		}
+		if b.IsLabel() {
+			return id + 1, sectionEnd(o, id)
+		}
 		end, hasProse := id+1, false
-		for ; int(end) < len(o.Blocks) && (o.Blocks[end].Role != outline.Heading || !hasProse && o.Blocks[end].Level > b.Level); end++ {
+		for ; int(end) < len(o.Blocks) && (o.Blocks[end].Role != outline.Heading || o.Blocks[end].IsLabel() || !hasProse && o.Blocks[end].Level > b.Level); end++ {
 			hasProse = hasProse || o.Blocks[end].Role == outline.Paragraph || o.Blocks[end].Role == outline.Item
 		}
 		if hasProse {
@@ -136,7 +146,7 @@ func lead(o *outline.Outline) (first, end outline.BlockID) {
 		switch {
 		case b.Standing != outline.Body || !b.Role.IsProse():
 		case b.Role == outline.Heading:
-			if end == outline.None && id != o.Title && b.Level != outline.UnknownLevel {
+			if end == outline.None && id != o.Title && b.Level < outline.UnknownLevel {
 				end = id
 			}
 		case end == outline.None:

@@ -1,6 +1,7 @@
 package read
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
@@ -25,18 +26,94 @@ func isTime(text string) bool {
 }
 
 func hasDate(stamp string) bool {
-	return strings.Count(stamp, "/") == 2 || strings.Count(stamp, ".") == 2 || strings.Count(stamp, "-") >= 2
+	return strings.Count(stamp, "/") == 2 || strings.Count(stamp, ".") == 2 || strings.Count(stamp, "-") >= 2 || hasYear(stamp)
 }
 
-// cutTimestamp returns a line without the "[10:02]" or "03/04/2026, 9:00 PM -" that it starts with.
-func cutTimestamp(l line) line {
-	size := len(l.text) - len(strings.TrimLeft(l.text, timeMarks))
-	if size > 0 && strings.HasPrefix(l.text[size:], "T") && word.StartsWith(l.text[size+1:], word.Digit) { // 2026-03-04T10:02
-		size = len(l.text) - len(strings.TrimLeft(l.text[size+1:], timeMarks+"Z"))
+// A chat program starts each message with a stamp. Its form depends on the program and the country, but within one chat it keeps its shape.
+
+// A shape is the hash of a text in which every run of digits is alike, and so is every run of letters.
+type shape uint64
+
+func shapeOf(stamp string) (s shape) {
+	var previous rune
+	for _, r := range stamp {
+		if c := word.Of(r); c.Is(word.Digit) {
+			r = '0'
+		} else if c.Is(word.Alnum | word.Han | word.Mark) {
+			r = 'a'
+		}
+		if r != previous {
+			s, previous = s*131+shape(r), r
+		}
 	}
-	if size > 0 && phrases("am |pm |am]|pm]|a.m.|p.m.|a. m.|p. m.").starts(l.text[size:]) {
-		size += strings.IndexAny(l.text[size:], "mM") + len("m")
-		size = len(l.text) - len(strings.TrimLeft(l.text[size:], ".]- \u200e"))
+	return s
+}
+
+// findStampShape returns the first shape of a stamp that comes twice before a speaker's name in the first lines of a text, or 0.
+func findStampShape(source string) shape {
+	const maxLines = 60
+	var seen []shape
+	count := 0
+	for l := range lines(source, 0) {
+		if count++; count > maxLines {
+			break
+		}
+		stamp := possibleStamp(l.text)
+		if name, _, _ := cutLabel(l.skip(len(stamp))); stamp != "" && name.text != "" {
+			if slices.Contains(seen, shapeOf(stamp)) {
+				return shapeOf(stamp)
+			}
+			seen = append(seen, shapeOf(stamp))
+		}
+	}
+	return 0
+}
+
+// possibleStamp returns the start of a line that has a time or a date, up to the bracket or the dash that closes it, or else up to its last figure.
+func possibleStamp(text string) string {
+	const maxBytes, minDigits = 64, 3
+	head, _, _ := strings.Cut(word.Clip(text, maxBytes), ": ")
+	end := 0
+	for _, closer := range [...]string{"] ", ") ", " - ", " – ", " | "} {
+		if at := strings.Index(head, closer); at > 0 && (end == 0 || at < end) && countDigits(head[:at]) >= minDigits {
+			end = at + len(closer)
+		}
+	}
+	if colon := strings.LastIndexByte(head, ':'); end == 0 && hasTime(head) {
+		_, name := word.Cut(head[colon:])
+		end = len(head) - len(withoutHalfDay(name))
+	}
+	if !strings.ContainsAny(head[:end], ":./") {
+		return ""
+	}
+	return head[:end]
+}
+
+func countDigits(text string) (n int) {
+	for _, r := range text {
+		if isDigit(r) {
+			n++
+		}
+	}
+	return n
+}
+
+// withoutHalfDay returns text without the "PM" that it starts with, and the marks after that.
+func withoutHalfDay(text string) string {
+	if !phrases("am |pm |am]|pm]|a.m.|p.m.|a. m.|p. m.").starts(text) {
+		return text
+	}
+	return strings.TrimLeft(text[strings.IndexAny(text, "mM")+len("m"):], ".]- \u200e")
+}
+
+// cutTimestamp returns a line without its stamp. That is whatever has the chat's own shape, or else a time in figures, such as "[10:02]".
+func cutTimestamp(l line, usual shape) line {
+	if stamp := possibleStamp(l.text); usual != 0 && shapeOf(stamp) == usual {
+		return l.skip(len(stamp))
+	}
+	size := len(l.text) - len(strings.TrimLeft(l.text, timeMarks))
+	if size > 0 {
+		size = len(l.text) - len(withoutHalfDay(l.text[size:]))
 	}
 	if size < len(l.text) {
 		size = strings.LastIndexAny(l.text[:size], " \t]") + 1 // A name may start with a digit or a bracket.

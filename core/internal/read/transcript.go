@@ -78,7 +78,7 @@ type turnLine struct {
 func turnLines(source string) iter.Seq[turnLine] {
 	return func(yield func(turnLine) bool) {
 		// In a chat whose messages have dates, a line without a date continues the message, even if it starts like "Note:".
-		inDatedChat, afterBlank := false, false
+		inDatedChat, afterBlank, usual := false, false, findStampShape(source)
 		for at := 0; at < len(source); {
 			l := lineAt(source, at)
 			if at = l.next; l.text == "" {
@@ -87,7 +87,7 @@ func turnLines(source string) iter.Seq[turnLine] {
 			}
 			text := l
 			if strings.Contains(l.text, ":") {
-				text = cutTimestamp(l)
+				text = cutTimestamp(l, usual)
 			}
 			stamp := l.text[:text.start-l.start]
 			t := turnLine{speech: text, length: len(l.text), isIndented: l.indent > 0, afterBlank: afterBlank}

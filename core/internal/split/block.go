@@ -39,9 +39,9 @@ type lineReader struct {
 	section    sectionNumber // the number of the last numbered heading
 }
 
-// Blocks calls add with the start and the kind of each block in a part of a plain text: paragraphs, list items, headings, tables and code.
+// Blocks calls add with the span and the kind of each block in a part of a plain text: paragraphs, list items, headings, tables and code.
 // It stops if add returns false.
-func Blocks(text string, part outline.Span, rules *lang.Language, add func(start int, kind outline.Kind) bool) {
+func Blocks(text string, part outline.Span, rules *lang.Language, add func(block outline.Span, kind outline.Kind) bool) {
 	s := lineReader{text: text[:part.End], rules: rules}
 	var previous block
 	for next := s.readLine(part.Start); next.text != ""; {
@@ -59,7 +59,7 @@ func Blocks(text string, part outline.Span, rules *lang.Language, add func(start
 		for next = s.readLine(b.last.next); next.text != "" && s.extend(&b, next); {
 			next = s.readLine(next.next)
 		}
-		if !add(b.first.start, s.kindOf(&b, next)) {
+		if !add(outline.Span{Start: b.first.start, End: b.last.next}, s.kindOf(&b, next)) {
 			return
 		}
 		previous = b

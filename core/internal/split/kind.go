@@ -58,7 +58,10 @@ func (s *lineReader) headingLevel(b *block, next line) int {
 	text := b.first.text
 	switch {
 	case b.first.marker == heading && (b.first.afterBlank || b.first.start == b.first.indent):
-		return markdown.HeadingLevel(text) // With no blank line above, it is more likely a comment in some code.
+		if isComment(b.first, next) {
+			return 0
+		}
+		return markdown.HeadingLevel(text) // With no blank line above, it is more likely a comment too.
 	case b.isUnderlinedBy(next):
 		if number, depth := sectionNumberOf(text); depth > 0 {
 			s.section = number
@@ -88,6 +91,16 @@ func (s *lineReader) headingLevel(b *block, next line) int {
 		return outline.UnknownLevel
 	}
 	return 0
+}
+
+// isComment reports whether a line with # marks is a comment in a script: a command follows it, or it has one # and no capital.
+func isComment(l, next line) bool {
+	isSingle, opensText := markdown.HeadingLevel(l.text) == 1, l.start == l.indent
+	isCommand := next.text != "" && next.marker == plain && (startsLower(next.text) && !Terminated(next.text) || looksLikeCode(next.text))
+	if next.afterBlank && (opensText || !isSingle) {
+		return false
+	}
+	return isCommand || isSingle && (startsLower(word.TrimLeft(l.text[len("#"):])) || next.marker == heading && !next.afterBlank)
 }
 
 // startsSection reports whether a heading begins or ends between the block and next, with no blank line to show it.

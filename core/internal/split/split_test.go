@@ -72,7 +72,8 @@ var markedTexts = []struct{ name, tag, marked string }{
 // plainText returns the outline of a plain text.
 func plainText(text, tag string) *outline.Outline {
 	o, rules := &outline.Outline{Text: text}, lang.Find(tag)
-	split.Blocks(text, outline.Span{End: len(text)}, rules, func(start int, kind outline.Kind) bool {
+	split.Blocks(text, outline.Span{End: len(text)}, rules, func(block outline.Span, kind outline.Kind) bool {
+		start := block.Start
 		o.Blocks = append(o.Blocks, outline.Block{Start: uint32(start), Kind: kind})
 		return true
 	})

@@ -64,6 +64,7 @@ const (
 	pointsAway                        // refers to something that no summary has: "the table above"
 	startsLower                       // starts with a stop word in lower case
 	definition                        // says what its subject is or does: "Go is a language."
+	asks                              // is a question
 	statement                         // is no question, quotation, formula or chatter
 )
 

@@ -34,7 +34,8 @@ func (s *selection) pickWithLeadIns(i int, t tier) (picked bool) {
 	group, size := append(memory[:0], i), s.Candidates[i].size()
 	for above, found := s.leadIn(i); found && s.Candidates[above].tier != chosen; above, found = s.leadIn(above) {
 		leadIn := &s.Candidates[above]
-		isHeading := s.Blocks[leadIn.block].Role == outline.Heading
+		// A label and a question have their own end marks, and what follows them cannot do without them.
+		isHeading := s.Blocks[leadIn.block].Role == outline.Heading && !s.Blocks[leadIn.block].IsLabel() && !leadIn.is(asks)
 		runsIntoItem := isHeading && s.IsVerbatim && s.Release == outline.None
 		if len(group) == len(memory) || t == prose && (leadIn.is(refersBack|pointsAway) || runsIntoItem) {
 			return false
@@ -64,23 +65,56 @@ func (s *selection) pickIntroduced(i int) (picked bool) {
 	return s.pickIntroduced(i+1) || s.pickWithLeadIns(i+1, weak)
 }
 
-// leadIn returns the index of the candidate that introduces the ith candidate, if any. Only items and table rows have lead-ins.
-// A later sentence of an item is introduced by the item's first sentence.
+// leadIn returns the index of the candidate that introduces the ith candidate, if any. That is its label, the question that it answers,
+// or the lead-in of an item or a table's row. A later sentence of an item with no label is introduced by the item's first sentence.
 func (r *ranking) leadIn(i int) (leadIn int, found bool) {
 	c := &r.Candidates[i]
-	block := &r.Blocks[c.block]
+	id := c.block
+	if id > 0 && r.Blocks[id-1].IsLabel() {
+		return search(r.Candidates, int(r.Blocks[id-1].Start))
+	}
+	isLabel := r.Blocks[id].IsLabel() && int(id)+1 < len(r.Blocks)
+	if isLabel {
+		id++ // The label stands for its block.
+	}
+	block := &r.Blocks[id]
+	if block.Role == outline.Paragraph && r.questions >= minQuestions {
+		return r.question(i)
+	}
 	if block.Role != outline.Item && block.Role != outline.TableRows {
 		return 0, false
 	}
-	if first, found := search(r.Candidates, int(block.Start)); found && first != i && block.Role == outline.Item {
+	if first, found := search(r.Candidates, int(block.Start)); found && first != i && block.Role == outline.Item && !isLabel {
 		return first, true
 	}
-	above := r.Introduction(c.block)
+	above := r.Introduction(id)
 	if above == outline.None {
 		return 0, false
 	}
 	next, _ := search(r.Candidates, r.LeadInOffset(above)+1)
 	return next - 1, next > 0 && r.Candidates[next-1].block == above
+}
+
+// A text is a list of questions if minQuestions of its blocks open with one. A paragraph that asks counts
+// only if one block in maxBlocksPerQuestion does, since an essay asks a question now and then too.
+const minQuestions, maxBlocksPerQuestion = 2, 8
+
+// question returns the index of the question that the ith candidate answers, in a list of questions.
+// The question opens the candidate's paragraph, or is the whole paragraph before, or is its heading.
+func (r *ranking) question(i int) (question int, found bool) {
+	id := r.Candidates[i].block
+	opensWithQuestion := func(id outline.BlockID) bool {
+		question, found = search(r.Candidates, int(r.Blocks[id].Start))
+		return found && r.Candidates[question].is(asks)
+	}
+	if r.questions*maxBlocksPerQuestion >= len(r.Blocks) && !r.HasSpeakers {
+		if opensWithQuestion(id) || id > 0 && opensWithQuestion(id-1) && r.Candidates[question+1].block != id-1 {
+			return question, question != i
+		}
+	}
+	heading := r.SectionOf(id)
+	found = heading != outline.None && heading != r.Title && opensWithQuestion(heading)
+	return question, found
 }
 
 // pickOpening picks the sentence that tells a reader what the text is, if the text has such a sentence.

@@ -58,6 +58,7 @@ type ranking struct {
 	// isUnindexed is set if a query's passages are as long as a book. The guest has no memory to index those
 	// on top of the search, and with so large a budget it is enough to choose by relevance.
 	isUnindexed bool
+	questions   int // how many blocks open with a question
 }
 
 // bodyTotals are sums over the sentences of a text's own prose.
@@ -78,7 +79,7 @@ func (b *bodyTotals) add(c *Candidate, counts *tally) {
 
 // rank indexes the candidates, and gives each term its weight and each candidate its tier, traits and factor.
 func (ranker *Ranker) rank(text Text) ranking {
-	r := ranking{ranker, text, text.hasQuery() && text.isBook()}
+	r := ranking{Ranker: ranker, Text: text, isUnindexed: text.hasQuery() && text.isBook()}
 	r.picks = flat.Zeroed(r.picks, len(r.Blocks))
 	if r.isUnindexed {
 		r.index.reset(nil)
@@ -172,6 +173,9 @@ func (r *ranking) judgeWords(c *Candidate, sentence string, counts *tally) {
 	}
 	if isQuestion {
 		factor *= questionFactor
+		if c.traits |= asks; r.Blocks[c.block].Start == c.start {
+			r.questions++
+		}
 	}
 	if counts.namesTheText() && counts.defines {
 		factor *= purposeFactor

@@ -39,12 +39,12 @@ func (w *sectionWalk) next(r *ranking, c *Candidate) float64 {
 	if !c.is(inBody) || r.hasQuery() {
 		return 1
 	}
-	if block.Heading != w.heading {
-		main := r.MainSection(block.Heading)
+	if heading := r.SectionOf(c.block); heading != w.heading {
+		main := r.MainSection(heading)
 		if main != w.main && w.main != outline.None {
 			w.mainSections++
 		}
-		w.heading, w.main, w.words = block.Heading, main, 0
+		w.heading, w.main, w.words = heading, main, 0
 		w.headingFactor = w.factorOfHeading(r)
 	}
 	factor, wordsBefore := w.headingFactor, w.words
@@ -86,7 +86,7 @@ func (r *ranking) isMarked(heading outline.BlockID) bool {
 
 // hasSections reports whether the sentence three quarters of the way through the text stands in a marked section.
 func (r *ranking) hasSections() bool {
-	return r.isMarked(r.MainSection(r.Blocks[r.Candidates[len(r.Candidates)*3/4].block].Heading))
+	return r.isMarked(r.MainSection(r.SectionOf(r.Candidates[len(r.Candidates)*3/4].block)))
 }
 
 // groups returns the indexes in picks of the ith candidate's main section and list. Either may be None.
@@ -98,11 +98,11 @@ func (r *ranking) groups(i int) (section, list outline.BlockID) {
 	if block.Standing != outline.Body || r.hasQuery() {
 		return section, list
 	}
-	if main := r.MainSection(block.Heading); r.isMarked(main) && r.Release == outline.None {
+	if main := r.MainSection(r.SectionOf(r.Candidates[i].block)); r.isMarked(main) && r.Release == outline.None {
 		section = main
 	}
 	if block.Role == outline.Item {
-		list = max(block.LeadIn, block.Heading) + 1
+		list = max(block.LeadIn, r.SectionOf(r.Candidates[i].block)) + 1
 	}
 	return section, list
 }

@@ -59,7 +59,9 @@ func readWord(archive *zip.Reader, main string, related map[string]string) (stri
 	var page strings.Builder
 	readBody := func(p *part) {
 		r.part = p
-		r.blocks(&page)
+		if r.blocks(&page); r.inInstruction() {
+			p.fail(damaged(errors.New("a field is never closed, and would hide the text after it")))
+		}
 	}
 	readNotes := func(p *part) {
 		r.part = p
