@@ -96,7 +96,7 @@ func (b *builder) add(s outline.Sentence, isLast bool) {
 
 // joinsWithNoSpace reports whether two sentences are Chinese or Japanese, whose end marks have their own room after them.
 func joinsWithNoSpace(before, after string) bool {
-	if !word.StartsWith(strings.TrimLeft(after, "“「『（《"), word.Han) {
+	if after == "" || after[0] < utf8.RuneSelf || !word.StartsWith(strings.TrimLeft(after, "“「『（《"), word.Han) {
 		return false
 	}
 	mark, _ := utf8.DecodeLastRuneInString(strings.TrimRight(before, "”」』）"))

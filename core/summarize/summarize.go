@@ -76,7 +76,7 @@ func summarizeAs(format Format, text string, opts Options) (Result, error) {
 	if d.isShortened || !d.distinct.Within(limit) {
 		d.shorten(limit)
 	}
-	if d.query == nil && (d.isShortened || !d.countsAll) { // With a query, a heading may be the best match.
+	if d.query == nil && d.HasHeadings && (d.isShortened || !d.countsAll) { // With a query, a heading may be the best match.
 		d.dropEmptyHeadings()
 	}
 	var scores rank.Scores

@@ -99,8 +99,8 @@ type Outline struct {
 	Title BlockID
 	// Release is the heading of the newest release if the document is a changelog, or else None.
 	Release BlockID
-	// HasSpeakers is set if some block has the role Speaker.
-	HasSpeakers bool
+	// HasHeadings and HasSpeakers are set if some block has the role Heading, or Speaker.
+	HasHeadings, HasSpeakers bool
 	// IsMeeting is set if the document has speakers, or if its title says that it is the minutes of a meeting.
 	IsMeeting bool
 }

@@ -53,7 +53,7 @@ func (p *placer) place(id BlockID) {
 		for b.Heading != None && p.Blocks[b.Heading].Level >= b.Level {
 			b.Heading = p.Blocks[b.Heading].Heading
 		}
-		p.heading, p.introduction, p.item = id, None, None
+		p.heading, p.introduction, p.item, p.HasHeadings = id, None, None, true
 		if b.Level != UnknownLevel { // A line that only looks like a heading may be part of what someone says.
 			p.speaker = None
 		}

@@ -96,8 +96,8 @@ func (r *ranking) leadIn(i int) (leadIn int, found bool) {
 }
 
 // A text is a list of questions if minQuestions of its blocks open with one. A paragraph that asks counts
-// only if one block in maxBlocksPerQuestion does, since an essay asks a question now and then too.
-const minQuestions, maxBlocksPerQuestion = 2, 8
+// only if one block in maxBlocksPerQuestion does, since an essay or a talk asks a question now and then too.
+const minQuestions, maxBlocksPerQuestion = 2, 4
 
 // question returns the index of the question that the ith candidate answers, in a list of questions.
 // The question opens the candidate's paragraph, or is the whole paragraph before, or is its heading.
