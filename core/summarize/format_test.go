@@ -237,3 +237,30 @@ func TestPlainFooterAfterBase64(t *testing.T) {
 		}
 	}
 }
+
+func TestASentenceComesWithWhatItNeeds(t *testing.T) {
+	const (
+		dogs  = "Only in the outer harbour, and only on a lead that is short."
+		fuel  = "Yes, at the north quay from eight until noon on weekdays."
+		water = "The water is shut off at the berths from November until March."
+	)
+	for name, tc := range map[string]struct {
+		format summarize.Format
+		layout string
+		heads  [3]string
+	}{
+		"questions as headings":   {summarize.Markdown, "## %s\n\n%s\n\n", [3]string{"Are dogs allowed?", "Can I buy fuel?", "What about winter?"}},
+		"questions as paragraphs": {summarize.Text, "%s\n\n%s\n\n", [3]string{"Are dogs allowed?", "Can I buy fuel?", "What about winter?"}},
+		"questions in paragraphs": {summarize.Text, "%s %s\n\n", [3]string{"Q: Are dogs allowed?", "Q: Can I buy fuel?", "Q: What about winter?"}},
+		"labels of clauses":       {summarize.Markdown, "%s %s\n", [3]string{"1. Dogs.", "2. Fuel.", "3. Winter Service."}},
+	} {
+		var text string
+		var pairs []string
+		for i, body := range []string{dogs, fuel, water} {
+			text, pairs = text+fmt.Sprintf(tc.layout, tc.heads[i], body), append(pairs, tc.heads[i]+" "+body)
+		}
+		if got := mustSummarize(t, text, summarize.Options{Format: tc.format, MaxWords: 20}).Summary; !slices.Contains(pairs, got) {
+			t.Errorf("%s: got %q, want one of %q", name, got, pairs)
+		}
+	}
+}

@@ -9,7 +9,9 @@ func Place(o Outline) Outline {
 	for i := range o.Blocks {
 		p.place(BlockID(i))
 	}
-	o.Title, o.Release = findTitle(o.Blocks), None
+	if o.Title, o.Release = None, None; o.HasHeadings {
+		o.Title = findTitle(o.Blocks)
+	}
 	return o
 }
 
@@ -46,6 +48,7 @@ func (p *placer) place(id BlockID) {
 		p.heading = p.Blocks[h].Heading
 	}
 	b.Heading, b.LeadIn = p.heading, None
+	p.HasHeadings = p.HasHeadings || b.Role == Heading
 	switch {
 	case b.IsLabel():
 		return // The label ends no list, and its heading is set once the next block's lead-in is known.
@@ -53,7 +56,7 @@ func (p *placer) place(id BlockID) {
 		for b.Heading != None && p.Blocks[b.Heading].Level >= b.Level {
 			b.Heading = p.Blocks[b.Heading].Heading
 		}
-		p.heading, p.introduction, p.item, p.HasHeadings = id, None, None, true
+		p.heading, p.introduction, p.item = id, None, None
 		if b.Level != UnknownLevel { // A line that only looks like a heading may be part of what someone says.
 			p.speaker = None
 		}

@@ -94,6 +94,10 @@ func TestAutoGuessesOnlyOnProof(t *testing.T) {
 		"From: ada@example.com\nSubject: The pump":                                       read.Email,
 		"Yes.\n\nOn 2 March, Ada <ada@example.com> wrote:":                               read.Email,
 		"Yes.\n\nOn 2 March 2026 at 09:14, Ada wrote:":                                   read.Email,
+		"Size | Price\n--- | ---\n1 | 2":                                                 read.Markdown,
+		"# Pump\n\n```\nrun\n```":                                                        read.Markdown,
+		"Run it.\n\n```\n# a comment\n```":                                               read.Text,
+		"# remove the files\nls | wc\n-|-|-":                                             read.Text,
 		"0:00:01.000,0:00:02.000\nHello.":                                                read.Subtitles,
 	} {
 		if got := mustRead(t, text+body, read.Auto).Format; got != want {
@@ -112,6 +116,25 @@ func TestDamagedMailIsNamed(t *testing.T) {
 		if _, err := read.Read(text, read.Options{Format: read.Email}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.120q gives %v, want %q", text, err, want)
 		}
+	}
+}
+
+func TestAnOddMessageFailsNoOther(t *testing.T) {
+	const head = "From \nFrom: ada@example.com\nContent-Transfer-Encoding: base64\n\n"
+	d := mustRead(t, head+"VGhl*!IGhh\n\n"+head+strings.Repeat("AAAA", 200_000)+"\n\n"+head+"SXQgcnVucy4=\n", read.Email)
+	if !strings.HasSuffix(d.Text, "It runs.") || !strings.Contains(d.Unread, "message 1 ") || !strings.Contains(d.Unread, "message 2 ") {
+		t.Errorf("got %q, and the warning %q", d.Text, d.Unread)
+	}
+}
+
+func TestALabelHeadsOnlyItsClause(t *testing.T) {
+	d := mustRead(t, "# Terms\n\n1. Support. The port will:\n   1. Answer calls.\n2. Fees are due.", read.Markdown)
+	var got []string
+	for _, b := range d.Blocks[1:] {
+		got = append(got, d.TextOf(b.Heading))
+	}
+	if want := []string{"Terms", "1. Support.", "1. Support.", "Terms"}; !slices.Equal(got, want) {
+		t.Errorf("got the headings %q, want %q", got, want)
 	}
 }
 

@@ -16,9 +16,11 @@ const minProseBytes = 200
 func labelBlocks(o *outline.Outline, rules *lang.Language) {
 	o.HasSpeakers = slices.ContainsFunc(o.Blocks, func(b outline.Block) bool { return b.Role == outline.Speaker })
 	o.IsMeeting = o.HasSpeakers || len(o.Blocks) > 0 && rules.WordRoles(o.TextOf(max(o.Title, 0))).Is(lang.Meeting)
-	labelBackMatter(o, rules)
+	if o.HasHeadings {
+		labelBackMatter(o, rules)
+	}
 	labelBoilerplate(o, rules)
-	if labelOldReleases(o); o.Release == outline.None {
+	if labelOldReleases(o); o.Release == outline.None && o.HasHeadings {
 		labelAbstract(o, rules)
 	}
 }

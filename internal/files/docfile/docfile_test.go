@@ -3,12 +3,14 @@ package docfile
 import (
 	"archive/zip"
 	"bytes"
+	"compress/gzip"
 	"context"
 	"io"
 	"math"
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/unikernel-fabric/summarizer/core/summarize"
 	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/convert"
@@ -43,6 +45,14 @@ func zipped(files ...string) string {
 	return archive.String()
 }
 
+func gzipped(text string) string {
+	var packed strings.Builder
+	w := gzip.NewWriter(&packed)
+	io.WriteString(w, text)
+	w.Close()
+	return packed.String()
+}
+
 const nine = " one two three four five six seven eight nine."
 
 var wordDocument = `<w:document xmlns:w="w"><w:body><w:p><w:pPr><w:pStyle w:val="Heading1"/></w:pPr><w:r><w:t>1. Costs</w:t></w:r></w:p>` +
@@ -61,6 +71,20 @@ func TestFilesAsPeopleHaveThem(t *testing.T) {
 		{"a.eml", mail + "gb2312\nContent-Transfer-Encoding: quoted-printable\n\n=D3=EA" + nine, "雨"},
 		{"a.docx", zipped("word/document.xml", wordDocument), "1. Costs: *All* <b>"},
 		{"a.txt", "See %PDF-1.4" + nine, "See %PDF-1.4"},
+		{"a.md.gz", gzipped("\uFEFF**Bold**" + nine), "Bold"},
+		{"a.txt", "A 10\u00ad20 low\u00adcost" + nine, "A 10-20 low-cost"},
+		{"a.txt", "A 10\u00ad20 low-cost break\u00adwater" + nine, "A 10-20 low-cost break\u00adwater"},
+		{"a.eml", mail + "unknown-8bit\n\nB\xfcro" + nine, "Büro"},
+		{"a.eml", mail + "utf-8\n\nB\xfcro" + nine, "Büro"},
+		{"a.eml", mail + "us-ascii\nContent-Transfer-Encoding: quoted-printable\n\nB=C3=BCro" + nine, "Büro"},
+		{"a.eml", mail + "iso-8859-1\n\n\x805" + nine, "€5"},
+		{"a.eml", mail + "cp932\n\n\x89\x4a" + nine, "雨"},
+		{"a.eml", mail + "cp949\n\n\xba\xf1" + nine, "비"},
+		{"a.eml", mail + "utf-7\n\nB+APw-ro" + nine, "Büro"},
+		{"a.eml", "From: a@example.com\r\nContent-Type: text/html\r\n\r\n<meta charset=windows-1251>\n<p>\xcc\xe8\xf0" + nine, "Мир"},
+		{"a.eml", "From: a@example.com\r\nContent-Type: multipart/mixed; boundary=b\r\n\r\n--b\r\nContent-Type: text/calendar\n\nBEGIN:VCALENDAR\n--b\n\nMixed" + nine +
+			"\n--b\nContent-Type: image/png\nContent-Transfer-Encoding: base64\n\n" + strings.Repeat("AAAA\n", 200_000) + "--b--\n", "Mixed"},
+		{"a.mbox", "From \n" + mail + "utf-8\n\n>From" + nine, "From"},
 		{"cars", "BMW" + nine, "BMW"},
 	} {
 		if got, err := whole(t, tc.name, tc.data); got != tc.want+nine {
@@ -82,7 +106,9 @@ func TestOtherFilesAreNamed(t *testing.T) {
 		`{"cells": [], "nbformat": 4}`:             "pandoc is not installed",
 		zipped("mimetype", "application/epub+zip"): "pandoc is not installed",
 		zipped("_rels/.rels", related("officeDocument", "visio/pages.xml"), "visio/pages.xml", "<pages/>"): "a zip archive, and not a Word document",
-		"caf\xe9": "not valid UTF-8",
+		"\xd0\xcf\x11\xe0\x00" + encryptedPackage:                                                          "with a password",
+		gzipped(strings.Repeat(" ", MaxBytes+1)):                                                           "over the limit of 64 MiB",
+		"caf\xe9":                                                                                          "not valid UTF-8",
 	} {
 		if _, err := whole(t, "file", data); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.12q gives %v, want %q", data, err, want)
@@ -137,6 +163,15 @@ func TestIsDocument(t *testing.T) {
 			}
 		}
 	}
+}
+
+func FuzzMail(f *testing.F) {
+	f.Add("From a 1:1\nFrom: a@b\nContent-Type: multipart/digest; boundary==b\n\n--=b\n\nSubject: =?koi8-r?q?=ED?=\nContent-Transfer-Encoding: base64\n\n7cnS\n--=b--\nFrom \nTo: \xff\n\nx")
+	f.Fuzz(func(t *testing.T, data string) {
+		if text, _, err := textOf(t.Context(), "a.mbox", []byte("From \nTo: a@b\n"+data), ""); err == nil && !utf8.ValidString(text) {
+			t.Errorf("got %q, which is not UTF-8", text)
+		}
+	})
 }
 
 func BenchmarkText(b *testing.B) {

@@ -55,6 +55,15 @@ func TestFilesThatPandocMakesKeepTheirWords(t *testing.T) {
 	}
 }
 
+// From 3.11, pandoc writes each formula twice.
+func TestAFormulaIsReadOnce(t *testing.T) {
+	testkit.Require(t, tool.Pandoc)
+	got := words(t, `{"cells": [{"cell_type": "markdown", "metadata": {}, "source": "It is $30$ of $10^6$."}], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}`)
+	if want := "It is 30 of 10^6."; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func odt(body string) string {
 	const spaces = ` xmlns:office="urn:oasis:names:tc:opendocument:xmlns:office:1.0" xmlns:text="urn:oasis:names:tc:opendocument:xmlns:text:1.0"` +
 		` xmlns:table="urn:oasis:names:tc:opendocument:xmlns:table:1.0" xmlns:style="urn:oasis:names:tc:opendocument:xmlns:style:1.0"`

@@ -19,6 +19,7 @@ const (
 <style styleId="HeadingNote"><name val="Heading Note"/><basedOn val="berschrift2"/><pPr><outlineLvl val="9"/></pPr></style>
 <style styleId="Verzeichnis1"><name val="toc 1"/></style>
 <style styleId="Liste"><name val="List Bullet"/><pPr><numPr><numId val="1"/></numPr></pPr></style>
+<style styleId="Clause"><name val="Clause"/><pPr><numPr><numId val="7"/></numPr></pPr></style>
 <style styleId="Secret"><name val="Secret"/><rPr><vanish/></rPr></style>
 <style styleId="Gone"><name val="Gone"/><rPr><strike val="true"/></rPr></style>
 <style styleId="AlsoGone"><name val="Also gone"/><basedOn val="Gone"/></style>
@@ -26,6 +27,12 @@ const (
 <style styleId="Circle"><name val="Circle"/><basedOn val="Circle"/></style>
 <style styleId="Banded"><name val="Banded"/><tblStylePr type="firstRow"><rPr><vanish/></rPr></tblStylePr></style>
 </styles>`
+	wordLists = `<numbering><abstractNum abstractNumId="1">
+<lvl ilvl="0"><start val="4"/><numFmt val="upperRoman"/><lvlText val="%1."/></lvl>
+<lvl ilvl="1"><start val="1"/><pStyle val="Clause"/><isLgl/><lvlText val="%1.%2"/></lvl>
+<lvl ilvl="2"><start val="1"/><numFmt val="lowerLetter"/><lvlText val="(%3)"/></lvl></abstractNum>
+<num numId="7"><abstractNumId val="1"/></num><num numId="8"><abstractNumId val="1"/></num>
+<num numId="9"><abstractNumId val="1"/><lvlOverride ilvl="0"><startOverride val="2"/></lvlOverride></num></numbering>`
 	wordNotes = `<footnotes><footnote id="1"><p><r><footnoteRef/><t>Cited</t></r></p></footnote><footnote id="2"><p><r><t>Uncited</t></r></p></footnote></footnotes>`
 )
 
@@ -33,7 +40,7 @@ const (
 func related(pairs ...string) string {
 	text := "<Relationships>"
 	for i := 0; i < len(pairs); i += 2 {
-		text += fmt.Sprintf(`<Relationship Type="http://example.com/relationships/%s" Target="%s"/>`, pairs[i], pairs[i+1])
+		text += fmt.Sprintf(`<Relationship Id="%[2]s" Type="http://example.com/relationships/%[1]s" Target="%[2]s"/>`, pairs[i], pairs[i+1])
 	}
 	return text + "</Relationships>"
 }
@@ -42,7 +49,8 @@ func related(pairs ...string) string {
 func word(body, styles string) []byte {
 	return []byte(zipped(
 		"_rels/.rels", related("officeDocument", "/text/main.xml"),
-		"text/_rels/main.xml.rels", related("styles", "../looks.xml", "footnotes", "/text/notes.xml"),
+		"text/_rels/main.xml.rels", related("styles", "../looks.xml", "footnotes", "/text/notes.xml", "numbering", "lists.xml"),
+		"text/lists.xml", wordLists,
 		"text/main.xml", "<document><body>"+body+"</body></document>",
 		"looks.xml", styles,
 		"text/notes.xml", wordNotes,
@@ -63,6 +71,12 @@ func td(text string) string            { return in("tc", p(r(text))) }
 
 func li(list, depth int, text string) string {
 	return p(fmt.Sprintf(`<pPr><numPr><ilvl val="%d"/><numId val="%d"/></numPr></pPr>`, depth, list), r(text))
+}
+
+func field(mark string) string { return `<r><fldChar fldCharType="` + mark + `"/></r>` }
+
+func form(control string) string {
+	return in("r", in(`fldChar fldCharType="begin"`, in("ffData", control))) + field("end")
 }
 
 var textBox = in("txbxContent", p(r("Boxed")))
@@ -89,6 +103,16 @@ var wordCases = []struct{ name, body, want string }{
 	{"a hidden paragraph mark", p("<pPr><rPr><vanish/></rPr></pPr>", r("A")), "<p>A</p>"},
 	{"tracked changes", p(in("moveFrom", r("x")), in("del", r("x")), in("ins", r("A")), in("moveTo", r("B")), with("<rPrChange><rPr><strike/></rPr></rPrChange>", "C")), "<p>ABC</p>"},
 	{"a field", p(in("r", in("instrText", "DATE")), in("fldSimple", r("May"))), "<p>May</p>"},
+	{"a field in an instruction", p(field("begin"), field("begin"), field("separate"), r("2"), field("end"), field("separate"), r("40"), field("end")), "<p>40</p>"},
+	{"a form", p(form(`<checkBox><default val="1"/></checkBox>`), form(`<checkBox><default val="1"/><checked val="0"/></checkBox>`), form(`<checkBox><checked/></checkBox>`),
+		form(`<ddList><listEntry val="A"/><listEntry val="B"/></ddList>`), form(`<ddList><result val="7"/></ddList>`)), "<p>☒☐☒A</p>"},
+	{"raised by position", p(r("10"), with(`<position val="3pt"/>`, "6"), with(`<position val="1"/>`, " A")) + p(with(`<position val="8"/>`, "1"), with(`<position val="8"/>`, "2")), "<p>10<sup>6</sup> A</p><p>12</p>"},
+	{"a drop cap", p(`<pPr><framePr dropCap="drop"/></pPr>`, r("T")) + p(r("he")), "<p>The</p>"},
+	{"numbers", li(7, 0, "A") + li(7, 1, "B") + li(7, 2, "C") + li(7, 2, "D") + styled("Clause", r("E")) + li(7, 2, "F") + li(8, 0, "G") + li(9, 0, "H") + li(9, 0, "I"),
+		item(1, "IV. A") + item(2, "4.1 B") + item(3, "(a) C") + item(3, "(b) D") + item(2, "4.2 E") + item(3, "(a) F") + item(1, "V. G") + item(1, "II. H") + item(1, "III. I")},
+	{"a deleted clause", p(`<pPr><numPr><numId val="7"/></numPr><rPr><del/></rPr></pPr>`, in("del", r("x"))) + li(7, 0, "A"), "<br>" + item(1, "IV. A")},
+	{"a cell that spans rows", in("tbl", in("tr", in("tc", `<tcPr><vMerge val="restart"/></tcPr>`, p(r("A")))), in("tr", in("tc", "<tcPr><vMerge/></tcPr>", p()), td("B"))),
+		"<table><tr><td colspan=1><p>A</p></td></tr><tr><td colspan=1><p>A</p></td><td colspan=1><p>B</p></td></tr></table>"},
 	{"ruby", p(in("r", in("ruby", in("rt", r("あめ")), in("rubyBase", r("雨"))))), "<p>雨</p>"},
 
 	{"symbols", p(`<r><sym font="Symbol" char="F06D"/><sym font="Symbol" char="00B3"/><sym font="Symbol" char="F0FE"/><sym font="Wingdings" char="F0FC"/><sym font="Webdings" char="F021"/><symEx char="1F60A"/></r>`, with(`<rFonts ascii="Symbol"/>`, "W\uf0b0")), "<p>μ≥⎭✓\ufffd😊Ω°</p>"},
@@ -177,12 +201,23 @@ func TestWordIsRefused(t *testing.T) {
 		"over the limit of 4 MiB":             word("<p"+strings.Repeat(` a=""`, 1<<20)+"/>", ""),
 		"over the limit of 64 MiB":            word(strings.Repeat(" ", MaxBytes), ""),
 		"Word has not yet converted":          word("<altChunk/>", ""),
+		"a field is never closed":             word(p(field("begin"), r("A")), ""),
 		"a damaged Word document":             word("", "<styles>"),
 	} {
 		if _, _, err := textOf(t.Context(), "a.docx", data, ""); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
+}
+
+func FuzzWordLists(f *testing.F) {
+	f.Add(wordLists)
+	f.Fuzz(func(t *testing.T, lists string) {
+		data := zipped("word/document.xml", in("document", li(7, 2, "A"), li(9, 0, "B"), li(7, 8, "C")), "word/numbering.xml", lists)
+		if page, err := readArchive(t.Context(), []byte(data)); err == nil && (strings.Count(page, "<li>") != 3 || !utf8.ValidString(page)) {
+			t.Errorf("got %q, want three items", page)
+		}
+	})
 }
 
 func FuzzWordDocument(f *testing.F) {
