@@ -13,7 +13,7 @@ type Format = read.Format
 
 // The formats. The empty string means Text.
 const (
-	Auto       = read.Auto // Text, unless there is a clear sign of another format. Auto never chooses Markdown.
+	Auto       = read.Auto // Text, unless there is a clear sign of another format.
 	Text       = read.Text // Sentences are verbatim, except for collapsed whitespace.
 	Markdown   = read.Markdown
 	HTML       = read.HTML
@@ -31,6 +31,3 @@ func Formats() []Format { return slices.Clone(read.Formats[:]) }
 func FormatNamed[Name ~string](name Name) Format {
 	return Format(strings.ToLower(strings.TrimSpace(string(name))))
 }
-
-// A Decoder turns text in some charset into UTF-8. It is for the encoded parts of a mail.
-type Decoder = read.Decoder

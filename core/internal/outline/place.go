@@ -9,7 +9,9 @@ func Place(o Outline) Outline {
 	for i := range o.Blocks {
 		p.place(BlockID(i))
 	}
-	o.Title, o.Release = findTitle(o.Blocks), None
+	if o.Title, o.Release = None, None; o.HasHeadings {
+		o.Title = findTitle(o.Blocks)
+	}
 	return o
 }
 
@@ -21,7 +23,7 @@ func findTitle(blocks []Block) BlockID {
 		switch {
 		case b.Role != Heading:
 			hasText = hasText || title != None && b.IsOwnProse()
-		case b.Level == UnknownLevel:
+		case b.Level >= UnknownLevel:
 		case title == None || b.Level <= blocks[title].Level && !hasText && blocks[title].Standing == Aside:
 			title = BlockID(i)
 		case b.Level <= blocks[title].Level && b.Standing != Aside:
@@ -46,7 +48,10 @@ func (p *placer) place(id BlockID) {
 		p.heading = p.Blocks[h].Heading
 	}
 	b.Heading, b.LeadIn = p.heading, None
+	p.HasHeadings = p.HasHeadings || b.Role == Heading
 	switch {
+	case b.IsLabel():
+		return // The label ends no list, and its heading is set once the next block's lead-in is known.
 	case b.Role == Heading:
 		for b.Heading != None && p.Blocks[b.Heading].Level >= b.Level {
 			b.Heading = p.Blocks[b.Heading].Heading
@@ -67,6 +72,12 @@ func (p *placer) place(id BlockID) {
 		if p.item == None {
 			p.introduction = None // A list that follows is not what the paragraph announced.
 		}
+	}
+	if b.LeadIn != None && b.Role != Heading && p.Blocks[b.LeadIn].Role != Speaker {
+		b.Heading = p.Blocks[b.LeadIn].Heading // The lead-in may have a label.
+	}
+	if id > 0 && p.Blocks[id-1].IsLabel() {
+		p.Blocks[id-1].Heading, b.Heading = b.Heading, id-1
 	}
 }
 

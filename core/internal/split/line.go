@@ -65,7 +65,16 @@ func (s *lineReader) readLine(from int) line {
 	if l.text, l.next = word.TrimRight(rest), l.start+len(rest); l.text != "" {
 		l.marker = markerOf(l.text)
 	}
+	if IsClosedRow(s.text[l.start-len(indent) : l.next]) {
+		l.marker = row
+	}
 	return l
+}
+
+// IsClosedRow reports whether a whole line has a tab after each of its cells, the last one too.
+// Such a line is a row, whatever its text is. The tables of a PDF are written so.
+func IsClosedRow(raw string) bool {
+	return (strings.HasSuffix(raw, "\t\n") || strings.HasSuffix(raw, "\t\r\n")) && strings.Count(raw, "\t") > 1
 }
 
 func markerOf(text string) marker {
@@ -130,6 +139,15 @@ func isEnumerator(piece string) bool {
 		return false
 	}
 	return isOrdinalForm(body)
+}
+
+// ClauseNumber returns the "7.", "7.2" or "(b)" that a text starts with, or "". In "7.2 million" it is an amount.
+func ClauseNumber(text string) string {
+	first := possibleMarker(text)
+	if isEnumerator(first) || strings.Contains(first, ".") && isOrdinalForm(first) && !startsLower(word.TrimLeft(text[len(first):])) {
+		return first
+	}
+	return ""
 }
 
 // isOrdinalForm reports whether body is a small number, a section number, a lower-case letter or a Roman numeral.

@@ -10,15 +10,15 @@ import (
 
 	"github.com/unikernel-fabric/summarizer/core/summarize"
 	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/convert"
-	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/docx"
+	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/ooxml"
 	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/pandoc"
 )
 
-// readArchive returns the HTML of a document that is a zip archive: EPUB, OpenDocument text or Word.
+// readArchive returns the HTML of a document that is a zip archive: EPUB, OpenDocument text, Word, PowerPoint or Excel.
 func readArchive(ctx context.Context, data []byte) (string, error) {
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
-		return "", fmt.Errorf("it is a damaged zip archive or Word document: %w", err)
+		return "", fmt.Errorf("it is a damaged zip archive or office document: %w", err)
 	}
 	switch mediaType(archive) {
 	case "application/epub+zip":
@@ -26,7 +26,7 @@ func readArchive(ctx context.Context, data []byte) (string, error) {
 	case "application/vnd.oasis.opendocument.text":
 		return pandoc.ODT(ctx, archive)
 	}
-	return docx.Read(archive)
+	return ooxml.Read(ctx, data, archive)
 }
 
 // mediaType returns the type that an EPUB or an OpenDocument file states for itself, or "".
@@ -48,19 +48,22 @@ var forMarkdown = strings.NewReplacer(
 )
 
 // fromHTML returns a converted document as Markdown, or as plain paragraphs if another format is asked for.
-func fromHTML(page string, asked summarize.Format) (text string, format summarize.Format, err error) {
+func fromHTML(page string, asked summarize.Format) (Document, error) {
+	var text string
+	format := asked
 	switch asked {
 	case "", summarize.Auto, summarize.Markdown:
 		// The format HTML would look for one article in the document, and set the rest aside.
 		// Markdown reads all of a block of HTML.
 		text, format = "<div>"+forMarkdown.Replace(page), summarize.Markdown
 	case summarize.Subtitles: // Each line of a cue is a paragraph, and an empty paragraph ends the cue.
-		text, format = plainText(page, "\n"), asked
+		text = plainText(page, "\n")
 	default:
-		text, format = plainText(page, "\n\n"), asked
+		text = plainText(page, "\n\n")
 	}
 	if len(text) > MaxBytes {
-		return "", "", convert.ErrTooLarge
+		return Document{}, convert.ErrTooLarge
 	}
-	return withoutTerminalCodes(text), format, nil // A notebook keeps the colours of what its code printed.
+	text = withoutTerminalCodes(text) // A notebook keeps the colours of what its code printed.
+	return Document{Text: text, Format: format, Converted: true}, nil
 }
