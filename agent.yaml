@@ -98,12 +98,12 @@ runtime:
   ready: /readyz
 operations:
   - name: ask
-    description: Finds the passages of some documents that answer a question, best first, each with its document, headings and line. It finds the question's words and their forms, but not synonyms.
+    description: Finds the passages of some documents that answer a question, best first, each with its document, headings and line. It finds the question's words and their forms.
     path: /ask
     inputs:
       - name: query
         type: string
-        description: A question or keywords, in the documents' language.
+        description: A question or keywords, in the language of the documents. price|cost takes either word, and "exact words" must stand together.
         required: true
         max_length: 2000
       - name: documents
@@ -145,7 +145,7 @@ operations:
     outputs:
       - name: found
         type: boolean
-        description: False when the best passages hold too little of the question. It is a hint, so they are returned all the same.
+        description: False when the best passage lacks a name, number, identifier or quoted phrase of the question, or half of its words. The passages are returned all the same.
       - name: passages
         type: array
         description: Best first. Empty if nothing matches.
@@ -171,18 +171,33 @@ operations:
               description: Where it ends, exclusive.
             - name: line
               type: integer
-              description: The line that it starts in, from 1. It is 0 for a file with no lines of its own, such as a Word document.
+              description: The line of the part that matched best, from 1. It is 0 for a file with no lines of its own, such as a Word document.
             - name: page
               type: integer
-              description: For pages, the page that it starts on, from 1.
+              description: For pages, the page of that part, from 1.
               required: false
             - name: time
               type: string
-              description: For subtitles, the time of the cue that it starts in.
+              description: For subtitles, the time of the cue of that part.
               required: false
             - name: score
               type: number
               description: From 0 to 1, on one scale for all documents and questions.
+            - name: lacks
+              type: array
+              description: The question's terms that are neither in it nor in its title, headings, header or lead-in.
+              items:
+                type: string
+            - name: spans
+              type: array
+              description: The source of each part that its text shows.
+              items:
+                type: object
+                fields:
+                  - name: start
+                    type: integer
+                  - name: end
+                    type: integer
       - name: missing
         type: array
         description: The question's words, small ones aside, that are in no document.

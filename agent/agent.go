@@ -47,10 +47,10 @@ func Call(name string, request []byte) ([]byte, error) { return Table().Call(nam
 // Manifest returns the agent.yaml that this agent was built with.
 func Manifest() []byte { return slices.Clone(api.ManifestYAML) }
 
-// replaced puts a field in the place of the one with that name. The tools that read files use it to take a path for a text.
-func replaced(fields []server.Field, name string, with server.Field) []server.Field {
-	fields[slices.IndexFunc(fields, func(f server.Field) bool { return f.Name() == name })] = with
-	return fields
+// replaced puts some fields in the place of the one with that name. The tools that read files use it to take a path for a text.
+func replaced(fields []server.Field, name string, with ...server.Field) []server.Field {
+	i := slices.IndexFunc(fields, func(f server.Field) bool { return f.Name() == name })
+	return slices.Replace(fields, i, i+1, with...)
 }
 
 // refusal gives an error of package core its status. That package does no I/O, so each of its errors is about the request.

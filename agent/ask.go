@@ -18,10 +18,10 @@ func runAsk(_ context.Context, request api.AskRequest) (api.AskResponse, error) 
 	return askResponse(result), refusal(err)
 }
 
-// ReadAsk decodes the question and the options of POST /ask, and the field that has or names the documents.
-func ReadAsk(r *server.Request, input server.Field) (query string, options ask.Options, err error) {
+// ReadAsk decodes the question and the options of POST /ask, with some fields in the place of its documents.
+func ReadAsk(r *server.Request, inputs ...server.Field) (query string, options ask.Options, err error) {
 	var request api.AskRequest
-	err = r.Decode(replaced(api.AskInputs(&request), "documents", input)...)
+	err = r.Decode(replaced(api.AskInputs(&request), "documents", inputs...)...)
 	return request.Query, askOptions(request), err
 }
 
@@ -39,7 +39,10 @@ func AskAnswer(result ask.Result) server.Answer { return api.AskAnswer(askRespon
 func askResponse(result ask.Result) api.AskResponse {
 	passages := make([]api.AskResponsePassagesItem, len(result.Passages))
 	for i, p := range result.Passages {
-		passages[i] = api.AskResponsePassagesItem{Text: p.Text, Document: p.Document, Headings: p.Headings, Start: p.Start, End: p.End, Line: p.Line, Score: p.Score}
+		passages[i] = api.AskResponsePassagesItem{Text: p.Text, Document: p.Document, Headings: p.Headings, Start: p.Start, End: p.End, Line: p.Line, Score: p.Score, Lacks: p.Lacks}
+		for _, span := range p.Spans {
+			passages[i].Spans = append(passages[i].Spans, api.AskResponsePassagesItemSpansItem(span))
+		}
 		if p.Page > 0 {
 			passages[i].Page = new(p.Page)
 		}

@@ -100,3 +100,28 @@ func TestContentTypeNamesTheFormat(t *testing.T) {
 		}
 	}
 }
+
+func TestQuestions(t *testing.T) {
+	cases, err := os.ReadFile("testdata/ask.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	url := serve(t)
+	for line := range strings.Lines(string(cases)) {
+		c := testkit.Decode[struct {
+			Kind       string
+			Request    json.RawMessage
+			Found      *bool
+			Line       int64
+			Has, Lacks []string
+		}](t, line)
+		got := gjson.Parse(testkit.Want(t, url, 200, testkit.Post("/ask", string(c.Request))).Body)
+		has := func(part string) bool {
+			return slices.ContainsFunc(got.Get("passages.#.text").Array(), func(text gjson.Result) bool { return strings.Contains(text.Str, part) })
+		}
+		lacks := func(part string) bool { return !has(part) }
+		if c.Found != nil && got.Get("found").Bool() != *c.Found || c.Line != 0 && got.Get("passages.0.line").Int() != c.Line || slices.ContainsFunc(c.Has, lacks) || slices.ContainsFunc(c.Lacks, has) {
+			t.Errorf("%s: got %s", c.Kind, got.Raw)
+		}
+	}
+}

@@ -68,14 +68,14 @@ func TestPageShowsPassages(t *testing.T) {
 	const renewal, rows = "A late book can still be renewed online, which stops the fine.", "Item\tFine per day\tAt most\nBook\t20p\t£5"
 	b.ask("Can I renew a late book that has a fine?")
 	b.wantBestPassage(renewal)
-	b.want(passageSources, "Town library › Borrowing › Renewals line 18|Town library › Borrowing › Fines line 11")
+	b.want(passageSources, "Town library › Borrowing › Renewals line 18|Town library › Borrowing › Fines line 13")
 	b.want(passageTexts, renewal+"|"+rows)
 	b.want(`new Set(Array.from(document.querySelectorAll("td:last-child"), cell => cell.offsetLeft)).size`, "1")
 	b.want(`byId("title").textContent + "|" + byId("verdict").textContent`, "Passages|")
 	b.text(`document.activeElement.blur()`)
 	b.screenshot("page.png")
 	b.do(chromedp.Click(chromedp.CSS("#passages li:last-child .passage")))
-	b.want(`document.querySelector("mark.shown").textContent.includes("| Book | 20p |")`, "true")
+	b.want(`document.querySelector("mark.shown").textContent.includes("Book | 20p")`, "true")
 
 	b.do(chromedp.EmulateViewport(360, 740, chromedp.EmulateMobile))
 	b.await(`document.documentElement.scrollWidth == 360`)
@@ -106,7 +106,7 @@ func TestPageSaysWhenNothingIsFound(t *testing.T) {
 	t.Parallel()
 	b := openBrowser(t)
 	b.do(chromedp.EmulateViewport(360, 740, chromedp.EmulateMobile), chromedp.Navigate(servePage(t)))
-	const advice = " Synonyms are not matched, so try other words."
+	const advice = " Synonyms are not matched, so try other words, or several as in price|cost."
 
 	b.ask("Where is the zeppelin hangar?")
 	b.want(`byId("verdict").textContent`, "No answer was found. Not in the text: “zeppelin”, “hangar”."+advice)
@@ -151,17 +151,44 @@ func TestPageScrollsToTheBestPassage(t *testing.T) {
 	b.do(chromedp.KeyEvent(" "))
 	b.wantBestPassage(best)
 
-	// A row's source starts at its table's header, but the row is what is shown.
+	// Only a row and its header are marked, and the row is what is shown.
 	var table strings.Builder
 	table.WriteString("| Craft | Colour |\n|---|---|\n")
 	for i := range 100 {
 		fmt.Fprintf(&table, "| Boat %d | blue |\n", i)
 	}
 	b.paste(table.String() + "| Zeppelin | green |\n\n" + filler)
-	b.set("format", "markdown")
-	b.set("length", "5")
 	b.ask("zeppelin")
+	b.want(`Array.from(document.querySelectorAll("mark"), mark => mark.textContent).join("/")`, "Craft | Colour/Zeppelin | green")
+	b.wantInView("passages")
 	b.want(passageTexts, "Craft\tColour\nZeppelin\tgreen")
 	b.want(`((end, editor) => end > editor.top && end <= editor.bottom)(
 		document.querySelector("mark.shown").getBoundingClientRect().bottom, byId("editor").getBoundingClientRect())`, "true")
+}
+
+func TestPageShowsRowsOnAPhone(t *testing.T) {
+	t.Parallel()
+	b := openBrowser(t)
+	b.do(chromedp.EmulateViewport(360, 640, chromedp.EmulateMobile), chromedp.Navigate(servePage(t)))
+	const cells = `Array.from(document.querySelectorAll("tr"), row => Array.from(row.cells, cell => cell.textContent)).join("/")`
+	b.paste("Route | Day\n--- | ---\nNorth | weekdays\n| | Sundays |\n")
+	b.ask("Sundays in Leeds")
+	b.want(cells, "Route,Day/,Sundays")
+	b.want(`document.querySelector(".lacks").textContent`, "Says nothing of “Leeds”.")
+
+	b.paste("| Country | Carrier | Insurance | Packaging | Delivery | Surcharge |\n|-|-|-|-|-|-|\n| Germany | Rhinefreight | included | cardboard | doorstep | 6 euros |\n| Italy | Alpinecargo | optional | recyclable | kerbside | 8 euros |\n")
+	b.ask("What is the surcharge for Italy?")
+	b.want(`(box => box.right <= 360 && box.bottom <= 640 && box.width > 0)(document.querySelector("tr:last-child td:last-child").getBoundingClientRect())`, "true")
+	b.want(`Array.from(document.querySelectorAll("button, select, input, footer a")).filter(control => control.offsetWidth && control.offsetHeight < 44).length`, "0")
+	b.screenshot("phone-row.png")
+}
+
+func TestPageSpeaksPlainly(t *testing.T) {
+	t.Parallel()
+	b := openBrowser(t)
+	b.do(chromedp.Navigate(servePage(t)))
+	b.paste("Biblioteket kommer att vara öppet på söndagar från och med nästa månad, eftersom det är många som inte kan komma på vardagarna och det är inte bra för dem.")
+	b.await(`byId("warning").textContent.includes("seems to be in Swedish")`)
+	b.drop("logo.svg", `<?xml version="1.0"?><svg><text>Logo</text></svg>`)
+	b.await(`byId("file-error").textContent.includes("is a drawing")`)
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -22,6 +21,7 @@ var errNotFound = errors.New("not found")
 
 func askCommand() *cobra.Command {
 	var options ask.Options
+	var filter docsearch.Filter
 	var format string
 	var asJSON bool
 	cmd := &cobra.Command{
@@ -30,14 +30,20 @@ func askCommand() *cobra.Command {
 		Long: `Print the passages that best answer a question, each under its file, line and
 headings. A folder stands for the documents below it that are not hidden. With no
 file, standard input is searched. The question's words and their forms are found,
-but not synonyms. The exit status is 3 if the answer does not seem to be there.`,
+but not synonyms: price|cost takes either word, and "exact words" must stand
+together. The exit status is 3 if the answer does not seem to be there.`,
 		Example: `  summarizer ask "How long is the warranty?" manuals/
-  summarizer ask "retry limit" README.md docs/ --max-words 60 --json`,
+  summarizer ask "retry limit" README.md docs/ --max-words 60 --json
+  summarizer ask 'price|cost of "Model 7"' . --include '*.pdf' --exclude drafts`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := settleBudgets(cmd, &options.MaxWords); err != nil {
 				return err
 			}
+			if err := filter.Check(); err != nil {
+				return usageError{err}
+			}
+			options.Marks = !asJSON && takesMarks(cmd)
 			search, err := ask.NewSearch(args[0], options)
 			if bad, ok := errors.AsType[*summarize.OptionError](err); ok && bad.Field == "query" {
 				return usagef("the question must be %s", bad.Want)
@@ -48,7 +54,7 @@ but not synonyms. The exit status is 3 if the answer does not seem to be there.`
 			if named != "" && !slices.Contains(summarize.Formats(), named) {
 				return usageError{summarize.ErrFormat}
 			}
-			tally := searchFiles(cmd, search, orStdin(args[1:]), named)
+			tally := searchFiles(cmd, search, orStdin(args[1:]), filter, named)
 			if tally.Searched == 0 {
 				return errors.New("there is no document to search")
 			}
@@ -61,15 +67,18 @@ but not synonyms. The exit status is 3 if the answer does not seem to be there.`
 	flags.IntVar(&options.MaxPassages, "max-passages", 0, "the most passages")
 	flags.StringVar(&options.Language, "language", "", "BCP-47 `tag` of the documents' language (default: detected)")
 	flags.StringVar(&format, "format", "", formatUsage)
+	flags.StringArrayVar(&filter.Include, "include", nil, "in a folder, search only the files that match this `glob`; it may be repeated")
+	flags.StringArrayVar(&filter.Exclude, "exclude", nil, "in a folder, leave out the files that match this `glob`; it may be repeated")
 	flags.BoolVar(&asJSON, "json", false, "print the response of POST /ask")
 	return cmd
 }
 
 // searchFiles adds the files to a search. It reports a bad file and goes on.
-func searchFiles(cmd *cobra.Command, search *ask.Search, paths []string, format summarize.Format) docsearch.Tally {
+func searchFiles(cmd *cobra.Command, search *ask.Search, paths []string, filter docsearch.Filter, format summarize.Format) docsearch.Tally {
 	progress, done := newProgress(cmd.ErrOrStderr()), 0
 	tally := docsearch.Run(cmd.Context(), search, docsearch.Job{
 		Paths:  paths,
+		Filter: filter,
 		Format: format,
 		List: func(path string) iter.Seq2[string, error] {
 			if !folder.Is(path) {
@@ -88,24 +97,22 @@ func searchFiles(cmd *cobra.Command, search *ask.Search, paths []string, format 
 		},
 	})
 	progress.clear()
-	if tally.PassedOver > 0 {
-		cmd.PrintErrf("files passed over, since they are not documents: %d\n", tally.PassedOver)
-	}
+	printPassedOver(cmd, tally)
 	return tally
 }
 
 // reportAnswer prints the answer, and returns the error that gives the exit status.
 func reportAnswer(cmd *cobra.Command, result ask.Result, tally docsearch.Tally, asJSON bool) (err error) {
 	if asJSON {
-		err = printAnswer(cmd, "", agent.AskAnswer(result))
+		err = printAnswer(cmd, "", agent.AskAnswer(result).WithMembers(tally.WriteSkipped))
 	} else {
-		_, err = fmt.Fprint(cmd.OutOrStdout(), formatPassages(result.Passages))
+		err = printPassages(cmd.OutOrStdout(), terminal(cmd.OutOrStdout()), result.Passages)
 	}
 	if result.Warning != "" {
 		cmd.PrintErrln("warning: " + result.Warning)
 	}
-	if !result.Found && !asJSON {
-		cmd.PrintErrln(notFoundNote(result))
+	if !asJSON {
+		printVerdict(cmd, result)
 	}
 	switch {
 	case err != nil:
@@ -116,47 +123,4 @@ func reportAnswer(cmd *cobra.Command, result ask.Result, tally docsearch.Tally, 
 		return errNotFound
 	}
 	return nil
-}
-
-func notFoundNote(result ask.Result) string {
-	note := "not found: these passages have only part of the question"
-	if len(result.Passages) == 0 {
-		note = "not found: nothing matches the question"
-	}
-	if len(result.Missing) > 0 {
-		note += "; no document has: " + strings.Join(result.Missing, ", ")
-	}
-	return note
-}
-
-// formatPassages puts each passage under a line that an editor can jump to. The text is indented, so that a document cannot forge such a line.
-func formatPassages(passages []ask.Passage) string {
-	var out strings.Builder
-	for i, p := range passages {
-		if i > 0 {
-			out.WriteString("\n")
-		}
-		out.WriteString(printable(p.Document))
-		if p.Line > 0 {
-			fmt.Fprintf(&out, ":%d", p.Line)
-		}
-		if p.Page > 0 {
-			fmt.Fprintf(&out, " (page %d)", p.Page)
-		}
-		if p.Time != "" {
-			fmt.Fprintf(&out, " (%s)", p.Time)
-		}
-		if len(p.Headings) > 0 {
-			out.WriteString("  " + printable(strings.Join(p.Headings, " > ")))
-		}
-		for line := range strings.SplitSeq(p.Text, "\n") {
-			cells := strings.Split(line, "\t")
-			for i := range cells {
-				cells[i] = printable(cells[i])
-			}
-			out.WriteString("\n  " + strings.Join(cells, "\t"))
-		}
-		out.WriteString("\n")
-	}
-	return out.String()
 }

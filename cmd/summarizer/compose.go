@@ -76,7 +76,9 @@ func (c *composer) run(paths []string) (err error) {
 	}
 	c.omitName = len(paths) == 1 && !folder.Is(paths[0]) && !c.write
 	for path, err := range folder.Expand(paths, "Markdown records", composestore.Walk) {
-		if err != nil {
+		if errors.Is(err, folder.ErrLink) {
+			printError(c.cmd, err)
+		} else if err != nil {
 			c.report(err)
 		} else if err := c.file(path); err != nil {
 			return err

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"github.com/unikernel-fabric/summarizer/agent"
 	"github.com/unikernel-fabric/summarizer/core/digest"
 	"github.com/unikernel-fabric/summarizer/internal/files/digeststore"
+	"github.com/unikernel-fabric/summarizer/internal/files/folder"
 	"github.com/unikernel-fabric/summarizer/internal/files/sessionfile"
 )
 
@@ -69,7 +71,9 @@ func (d *digester) run(paths []string) (err error) {
 			if err == nil {
 				page, err = d.render(session)
 			}
-			if err != nil {
+			if errors.Is(err, folder.ErrLink) {
+				printError(d.cmd, err)
+			} else if err != nil {
 				d.failed++
 				printError(d.cmd, err)
 			} else if err := d.print(page, session); err != nil {

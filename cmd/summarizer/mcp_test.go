@@ -189,8 +189,14 @@ func TestMCPAsksInsideItsRootsOnly(t *testing.T) {
 			t.Errorf("%q gives %s, want an error", path, got)
 		}
 	}
+	if got, _ := call(`{"query":"ferry","include":["sub"],"exclude":["*.txt"]}`); gjson.Get(got, "passages.#").Int() != 1 || strings.Contains(got, "outside.txt") {
+		t.Errorf("with globs, got %s", got)
+	}
+	if tools, err := session.ListTools(t.Context(), nil); err != nil || len(testkit.JSON(tools)) > 8800 {
+		t.Errorf("the list of tools has %d bytes (error %v), which every conversation pays for", len(testkit.JSON(tools)), err)
+	}
 	got, _ := call(`{"query":"ferry","max_words":1000000}`)
-	if words := gjson.Get(got, "word_count").Int(); len(got) > 2*16_000 || words < 1000 || !strings.Contains(gjson.Get(got, "warning").Str, "outside.txt") {
+	if words := gjson.Get(got, "word_count").Int(); len(got) > 2*16_000 || words < 1000 || !strings.Contains(gjson.Get(got, "skipped").Raw, "outside.txt") || !strings.Contains(gjson.Get(got, "warning").Str, "cut short") {
 		t.Errorf("a boundless budget gives %d words in %d bytes, and the warning %q", words, len(got), gjson.Get(got, "warning").Str)
 	}
 }

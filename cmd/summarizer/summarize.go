@@ -121,6 +121,10 @@ func summarizeFiles(cmd *cobra.Command, paths []string, options summarize.Option
 	done, failed := 0, 0
 	for summary := range folder.InParallel(folder.Expand(paths, "files", folder.Files), work) {
 		progress.clear()
+		if errors.Is(summary.err, folder.ErrLink) {
+			printError(cmd, summary.err)
+			continue
+		}
 		done++
 		if summary.err != nil {
 			failed++

@@ -13,6 +13,7 @@ import (
 
 	"github.com/unikernel-fabric/summarizer/core/internal/budget"
 	"github.com/unikernel-fabric/summarizer/core/internal/option"
+	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 	"github.com/unikernel-fabric/summarizer/core/internal/read"
 	"github.com/unikernel-fabric/summarizer/core/summarize"
 )
@@ -34,6 +35,8 @@ type Document struct {
 	Converted bool
 	// Unread is empty, or names the parts of the file that are not in the text. It is passed on in the result's warning.
 	Unread string
+	// Reload may be nil, or return Text again. A [Search] then need not keep the text. It may be called from any goroutine.
+	Reload func() (string, error)
 }
 
 // Options set the length of the answer and the language. Every budget that is not zero applies
@@ -45,11 +48,14 @@ type Options struct {
 
 	// Language is a BCP-47 tag. If it is blank, each document's language is detected.
 	Language string
+	// Marks asks for each passage's Marks.
+	Marks bool
 }
 
 // A Result is the answer to a question.
 type Result struct {
-	// Found is false if the best passages hold too little of the question. It is only a hint, so the passages are still returned.
+	// Found is false if the best passage lacks a name, number, identifier or phrase of the question, or too much of the rest.
+	// The passages are returned all the same.
 	Found bool
 	// Passages are sorted best first. There are none if nothing matches.
 	Passages []Passage
@@ -72,7 +78,13 @@ type Passage struct {
 	Headings []string
 	// Start and End enclose the passage's source in the document's text, in code points.
 	Start, End int
-	// Line is the line that Start is in, counted from 1. It is 0 if the document is Converted.
+	// Spans are the sources of the parts that Text shows, in code points. Anything between two of them was left out.
+	Spans []Span
+	// Lacks lists the question's terms, stop words aside, that are neither in Text nor in its title, headings, header or lead-in.
+	Lacks []string
+	// Marks are the question's words in Text, in bytes, if [Options.Marks] is set.
+	Marks []Span
+	// Line, Page and Time are those of the part that matched best. Line is counted from 1. It is 0 if the document is Converted.
 	Line int
 	// Page is counted from 1. It is 0 unless the document is pages, or is Markdown with form feeds, as a deck of slides is.
 	Page int
@@ -81,6 +93,9 @@ type Passage struct {
 	// Score is from 0 to 1, and on one scale for all documents and questions.
 	Score float64
 }
+
+// A Span is a part of a text. End is exclusive.
+type Span = outline.Span
 
 // Ask returns the passages of the documents that best answer a question. A document with no name is named by its index.
 //

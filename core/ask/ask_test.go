@@ -67,9 +67,9 @@ func TestPassageCanBeReadAlone(t *testing.T) {
 		line                  int
 	}{
 		{"How do I install it?", "go install example.com/pump", "Pump guide > Install", 9},
-		{"What does the Heron cost?", "Model\tLift\tPrice\nHeron\t30 m\t£240", "Pump guide > Models", 13},
-		{"45 m", "Model\tLift\tPrice\n\t45 m\t£400", "Pump guide > Models", 13},
-		{"seal", "Before a frost, do these:\nTake out the seal.", "Pump guide > Care", 21},
+		{"What does the Heron cost?", "Model\tLift\tPrice\nHeron\t30 m\t£240", "Pump guide > Models", 16},
+		{"45 m", "Model\tLift\tPrice\n\t45 m\t£400", "Pump guide > Models", 17},
+		{"seal", "Before a frost, do these:\nTake out the seal.", "Pump guide > Care", 24},
 		{"How do I test the valve?", "To test the valve, run this:\npump --test \\\n  --valve", "Pump guide > Care", 26},
 		{"farms", "The pump lifts water from a well. It was made for small farms.", "Pump guide", 5},
 	} {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/budget"
-	"github.com/unikernel-fabric/summarizer/core/internal/match"
 	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 	"github.com/unikernel-fabric/summarizer/core/internal/split"
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
@@ -22,12 +21,8 @@ const (
 	itemShare     = 0.95 // the share for a follower in the list or the code that the leader introduces
 )
 
-const (
-	// minShare is the least share of the best score that makes a unit worth showing.
-	minShare = 0.4
-	// minCoverage is the share of a question that one of its best units must hold for the answer to count as found.
-	minCoverage = 0.58
-)
+// minShare is the least share of the best score that makes a unit worth showing.
+const minShare = 0.3
 
 // A unitRef identifies a unit of a document: a sentence, a table row or a few lines of code.
 type unitRef struct {
@@ -42,15 +37,29 @@ func (r unitRef) text() string          { return r.source.UnitSpan(r.unit).Of(r.
 func (r unitRef) at(unit int) unitRef   { return unitRef{r.source, unit} }
 
 // inTextOrder and bestFirst compare units, for sorting.
-func inTextOrder(a, b unitRef) int { return cmp.Or(a.source.order-b.source.order, a.unit-b.unit) }
-func bestFirst(a, b unitRef) int   { return cmp.Or(cmp.Compare(b.score(), a.score()), inTextOrder(a, b)) }
+func inTextOrder(a, b unitRef) int {
+	if a.source != b.source {
+		return a.source.compare(&b.source.origin)
+	}
+	return a.unit - b.unit
+}
+
+func bestFirst(a, b unitRef) int {
+	if a.score() != b.score() {
+		return cmp.Compare(b.score(), a.score())
+	}
+	return inTextOrder(a, b)
+}
+
+// unitsFor returns how many matches an answer within a budget is made from.
+func unitsFor(limit budget.Size) int { return min(limit.Words, limit.Chars, maxUnits) }
 
 // bestUnits returns the units that are worth showing, best first.
 func bestUnits(sources []*source, limit budget.Size) []unitRef {
 	for _, leader := range highest(sources, leaders, true) {
 		raiseFollowers(leader)
 	}
-	best := highest(sources, min(limit.Words, limit.Chars, maxUnits), false)
+	best := highest(sources, unitsFor(limit), false)
 	if len(best) == 0 {
 		return highest(sources, 1, true) // A heading with nothing under it is all that matches.
 	}
@@ -72,9 +81,9 @@ func highest(sources []*source, n int, withLabels bool) []unitRef {
 		}
 	}
 	for _, s := range sources {
-		for i := 0; i < len(s.Units) && s.top > floor; i++ {
+		for i := 0; i < len(s.Units) && s.top >= floor; i++ {
 			ref := unitRef{s, i}
-			if ref.score() <= floor || ref.block().Role == outline.Rule || !withLabels && isLabel(ref) {
+			if ref.score() < floor || ref.score() == 0 || ref.block().Role == outline.Rule || !withLabels && isLabel(ref) {
 				continue
 			}
 			if best = append(best, ref); len(best) == cap(best) {
@@ -121,15 +130,4 @@ func raiseFollowers(leader unitRef) {
 		}
 		units[i].Score = max(units[i].Score, score)
 	}
-}
-
-// isFound reports whether one of the best few units holds enough of the question.
-func isFound(best []unitRef, weights *match.Weights) bool {
-	const judged = 5
-	var mostWeighed, mostCounted float32
-	for _, ref := range best[:min(len(best), judged)] {
-		weighed, counted := ref.source.Coverage(ref.unit, weights)
-		mostWeighed, mostCounted = max(mostWeighed, weighed), max(mostCounted, counted)
-	}
-	return mostWeighed+mostCounted >= 2*minCoverage
 }

@@ -2,6 +2,7 @@ package ask
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/budget"
 	"github.com/unikernel-fabric/summarizer/core/internal/match"
@@ -9,15 +10,20 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// wholeParagraphBytes is the longest paragraph that comes whole when one of its sentences is chosen: some 25 words.
-const wholeParagraphBytes = 150
+// wholeParagraphBytes is the longest paragraph that comes whole when one of its sentences is chosen: some 45 words.
+const wholeParagraphBytes = 280
 
 // A choice is the units that an answer is made of.
 type choice struct {
+	query       *match.Query
+	weights     *match.Weights
 	limit, used budget.Size
+	hasAskedRow bool                // One of bestRows has a word of the question.
+	isFull      bool                // Some unit did not fit.
+	bestRows    map[unitRef]unitRef // the best row that answers the question in each table, by the table's first unit
 	// scores has each chosen unit, with the score of the match that it was chosen for.
 	scores map[unitRef]float32
-	texts  map[string]bool // the chosen units' texts, so that a sentence that several documents repeat is shown once
+	texts  map[string]bool // the chosen units' fingerprints, so that a sentence that several documents repeat is shown once
 	cut    *cut            // nil unless the best match did not fit
 }
 
@@ -28,29 +34,69 @@ type cut struct {
 }
 
 // choose fills the budget from the best unit down.
-func choose(best []unitRef, limit budget.Size, query *match.Query) *choice {
-	c := &choice{limit: limit, scores: map[unitRef]float32{}, texts: map[string]bool{}}
+func choose(best []unitRef, limit budget.Size, query *match.Query, weights *match.Weights) *choice {
+	c := &choice{query: query, weights: weights, limit: limit, scores: map[unitRef]float32{}, texts: map[string]bool{}, bestRows: map[unitRef]unitRef{}}
 	for rank, ref := range best {
-		if _, isChosen := c.scores[ref]; isChosen || c.isRepeat(ref) || rank > 0 && c.isStray(ref) {
+		if _, isChosen := c.scores[ref]; isChosen || c.isRepeat(ref) || c.isFiller(ref) || rank > 0 && c.isStray(ref) {
 			continue
 		}
 		context := append(leadInsOf(ref), introducedBy(ref)...)
 		isTaken := c.take(ref, slices.Concat(context, paragraphOf(ref))) || c.take(ref, context)
+		c.isFull = c.isFull || !isTaken
+		c.noteRow(ref)
 		// The best match is shown even if it must go without its context, or be cut.
 		if !isTaken && rank == 0 && !c.take(ref, nil) {
-			c.takePart(ref, query)
+			c.takePart(ref)
 			break
 		}
 	}
 	return c
 }
 
-// isRepeat reports whether the same text has already been chosen. A short line such as "Default: 10" is
-// never a repeat, since it may be said of different things.
-func (c *choice) isRepeat(ref unitRef) bool {
-	const minBytes = 40
-	return len(ref.text()) >= minBytes && c.texts[ref.text()]
+// isRepeat reports whether the same text has already been chosen.
+func (c *choice) isRepeat(ref unitRef) bool { return c.texts[fingerprint(ref)] }
+
+// fingerprint returns what two units share if they say the same. A short line such as "Default: 10" may be
+// said of different things, so it also needs the same heading and the same unit before it.
+func fingerprint(ref unitRef) string {
+	const minBytes, maxBytes = 40, 200
+	if len(ref.text()) >= minBytes {
+		return ref.text()
+	}
+	var text strings.Builder
+	if heading := ref.block().Heading; heading != outline.None {
+		text.WriteString(word.Clip(ref.source.TextOf(heading), maxBytes))
+	}
+	if ref.unit > 0 {
+		text.WriteString("\n" + word.Clip(ref.at(ref.unit-1).text(), maxBytes))
+	}
+	return text.String() + "\n" + ref.text()
 }
+
+// noteRow remembers a unit if it is the first row of its table that answers the question.
+func (c *choice) noteRow(ref unitRef) {
+	if ref.block().Role != outline.TableRows || !ref.source.Answers([]int{ref.unit}, ref.unit, c.weights) {
+		return
+	}
+	if _, has := c.bestRows[tableOf(ref)]; !has {
+		c.bestRows[tableOf(ref)] = ref
+		c.hasAskedRow = c.hasAskedRow || c.weights.OfUnit(&ref.source.Units[ref.unit]) > 0
+	}
+}
+
+// isFiller reports whether a unit is a table row about something else than was asked for: it lacks a word of the question
+// that its table's answer has, or it has no such word at all while the answer in some table does.
+func (c *choice) isFiller(ref unitRef) bool {
+	if ref.block().Role != outline.TableRows {
+		return false
+	}
+	row := &ref.source.Units[ref.unit]
+	best, has := c.bestRows[tableOf(ref)]
+	return has && !row.HoldsAllOf(&best.source.Units[best.unit], c.weights) || c.hasAskedRow && c.weights.OfUnit(row) == 0
+}
+
+// tableOf returns the first unit of the rows that a row is among.
+func tableOf(row unitRef) unitRef { return row.at(row.source.UnitAt(int(row.block().Start))) }
 
 // isStray reports whether a unit has none of the question's words, and follows a sentence that was not chosen.
 // Such a unit owes its score to that sentence, and says nothing about the question without it.
@@ -75,15 +121,15 @@ func (c *choice) take(ref unitRef, others []unitRef) bool {
 		return false
 	}
 	for _, member := range append(others, ref) {
-		c.scores[member], c.texts[member.text()] = max(c.scores[member], ref.score()), true
+		c.scores[member], c.texts[fingerprint(member)] = max(c.scores[member], ref.score()), true
 	}
 	c.used = used
 	return true
 }
 
 // takePart chooses as much of a unit as fits, around the question's words.
-func (c *choice) takePart(ref unitRef, query *match.Query) {
-	matched := query.Densest(ref.source.Language, ref.text(), budget.Width(ref.text(), c.limit))
+func (c *choice) takePart(ref unitRef) {
+	matched := c.query.Densest(ref.source.Language, ref.text(), budget.Width(ref.text(), c.limit))
 	c.scores[ref], c.cut = ref.score(), &cut{ref, budget.Cut(ref.text(), c.limit, matched)}
 }
 
@@ -104,6 +150,8 @@ func leadInsOf(ref unitRef) (leadIns []unitRef) {
 		switch role := doc.Blocks[id].Role; {
 		case role == outline.Paragraph && ref.block().Role == outline.Item && !outline.EndsInColon(doc.TextOf(id)):
 			// The list follows this paragraph, but can be read without it.
+		case role == outline.Heading && id == ref.block().Heading:
+			// The passage is cited under that heading.
 		case role == outline.TableHeader:
 			leadIns = append(leadIns, doc.unitsOf(id, maxHeaderRows)...)
 		default:

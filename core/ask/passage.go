@@ -18,9 +18,10 @@ import (
 const scoreSteps = 1000
 
 // passages joins the chosen units into passages, and returns the passages best first.
-func (c *choice) passages() []Passage {
+// found says whether the passage with the best unit answers the question.
+func (c *choice) passages(best unitRef, withMarks bool) (passages []Passage, found bool) {
 	units := slices.SortedFunc(maps.Keys(c.scores), inTextOrder)
-	var passages []Passage
+	first := 0
 	var locator read.Locator
 	for start, end := 0, 0; start < len(units); start = end {
 		for end++; end < len(units) && continues(units[end-1], units[end]); {
@@ -29,10 +30,26 @@ func (c *choice) passages() []Passage {
 		if start == 0 || units[start].source != units[start-1].source {
 			locator = units[start].source.Locator()
 		}
-		passages = append(passages, c.passageOf(units[start:end], &locator))
+		passage := c.passageOf(units[start:end], &locator)
+		if withMarks {
+			passage.Marks = c.query.Marks(units[start].source.Language, passage.Text, c.weights)
+		}
+		if slices.Contains(units[start:end], best) {
+			first, found = len(passages), best.source.Answers(indexesOf(units[start:end]), best.unit, c.weights)
+		}
+		passages = append(passages, passage)
 	}
+	// Scores are rounded, so another passage may have as much as the best.
+	passages = slices.Concat(passages[first:first+1], passages[:first], passages[first+1:])
 	slices.SortStableFunc(passages, func(a, b Passage) int { return cmp.Compare(b.Score, a.Score) })
-	return passages
+	return passages, found
+}
+
+func indexesOf(units []unitRef) (indexes []int) {
+	for _, ref := range units {
+		indexes = append(indexes, ref.unit)
+	}
+	return indexes
 }
 
 // continues reports whether a unit is in the same passage as the chosen unit before it.
@@ -55,35 +72,54 @@ func rootOf(ref unitRef) outline.BlockID {
 
 // passageOf returns the passage that some units of one document make. A choice with a cut has no other unit.
 func (c *choice) passageOf(units []unitRef, locator *read.Locator) Passage {
-	first, doc := units[0], units[0].source
-	span := outline.Span{Start: doc.UnitSpan(first.unit).Start, End: doc.UnitSpan(units[len(units)-1].unit).End}
+	doc, best := units[0].source, c.bestOf(units)
+	p := Passage{
+		Document: doc.name, Headings: headingsOf(units[0]), Lacks: c.query.Lacks(&doc.Document, indexesOf(units), c.weights),
+		Score: math.Round(float64(c.scores[best])*scoreSteps) / scoreSteps,
+	}
 	var text strings.Builder
-	var score float32
 	for i, ref := range units {
 		if i > 0 {
 			text.WriteString(separator(units[i-1], ref))
 		}
-		if c.cut == nil {
+		span := doc.UnitSpan(ref.unit)
+		if c.cut != nil {
+			c.cut.write(&text)
+			span = outline.Span{Start: span.Start + c.cut.part.Start, End: span.Start + c.cut.part.End}
+		} else {
 			writeUnit(&text, ref)
 		}
-		score = max(score, c.scores[ref])
-	}
-	if c.cut != nil {
-		c.cut.write(&text)
-		span = outline.Span{Start: span.Start + c.cut.part.Start, End: span.Start + c.cut.part.End}
-	}
-	at, headings := locator.Position(span), headingsOf(first)
-	if doc.converted {
-		at.Line = 0
-		best := slices.MaxFunc(units, func(a, b unitRef) int { return cmp.Compare(c.scores[a], c.scores[b]) })
-		if clause := doc.Clause(best.id()); clause != "" {
-			headings = append(headings, clause)
+		at := locator.Position(span)
+		if i > 0 && separator(units[i-1], ref) == " " && ref.unit == units[i-1].unit+1 {
+			p.Spans[len(p.Spans)-1].End = at.CodePoints.End
+		} else {
+			p.Spans = append(p.Spans, at.CodePoints)
+		}
+		if ref == best {
+			p.Line, p.Page, p.Time = at.Line, at.Page, strings.Clone(at.Time)
 		}
 	}
-	return Passage{
-		Text: text.String(), Document: doc.name, Headings: headings, Score: math.Round(float64(score)*scoreSteps) / scoreSteps,
-		Start: at.CodePoints.Start, End: at.CodePoints.End, Line: at.Line, Page: at.Page, Time: strings.Clone(at.Time),
+	p.Text, p.Start, p.End = text.String(), p.Spans[0].Start, p.Spans[len(p.Spans)-1].End
+	if doc.converted {
+		p.Line = 0
+		if clause := doc.Clause(best.id()); clause != "" {
+			p.Headings = append(p.Headings, clause)
+		}
 	}
+	return p
+}
+
+// bestOf returns the unit of a passage that matched best. A header or a speaker's name only stands for what comes under it.
+func (c *choice) bestOf(units []unitRef) unitRef {
+	own := func(ref unitRef) float32 {
+		if role := ref.block().Role; role == outline.TableHeader || role == outline.Speaker {
+			return -1
+		}
+		return ref.score()
+	}
+	return slices.MaxFunc(units, func(a, b unitRef) int {
+		return cmp.Or(cmp.Compare(c.scores[a], c.scores[b]), cmp.Compare(own(a), own(b)))
+	})
 }
 
 // separator returns what stands between two units of a passage.
@@ -146,21 +182,5 @@ func headingsOf(ref unitRef) (headings []string) {
 		headings = append(headings, text.String())
 	}
 	slices.Reverse(headings)
-	return headings
-}
-
-// citable returns how many of the first passages an answer has room to cite. A budget counts only the passages' texts,
-// and without this bound a small request could have its names and headings repeated a thousand times.
-func citable(passages []Passage) int {
-	room := 256 << 10
-	for i, p := range passages {
-		room -= len(p.Document) + len(p.Time)
-		for _, heading := range p.Headings {
-			room -= len(heading)
-		}
-		if room < 0 && i > 0 {
-			return i
-		}
-	}
-	return len(passages)
+	return slices.Compact(headings) // A page often repeats its title as its first heading.
 }

@@ -2,26 +2,29 @@ package ask
 
 import (
 	"cmp"
+	"fmt"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/match"
 	"github.com/unikernel-fabric/summarizer/core/internal/read"
-	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// A search keeps the documents that match until they come to maxKeptBytes, which is more than one HTTP request can carry.
-// It then forgets the worst matches until it is down to trimmedBytes, but always keeps minKept documents.
 const (
-	maxKeptBytes = 5 << 19
-	trimmedBytes = 1 << 20
-	minKept      = 3
+	// cachedBytes of documents are kept as they are added, so that a small folder is read only once.
+	cachedBytes = 5 << 19
+	// maxKeptBytes bounds the documents that an answer is made from.
+	maxKeptBytes = 256 << 20
+	// maxUnreadBytes keeps the warning short for a folder of many damaged mailboxes.
+	maxUnreadBytes = 2000
 )
 
-// maxUnreadBytes keeps the warning short for a folder of many damaged mailboxes.
-const maxUnreadBytes = 2000
-
-// A Search asks one question of documents that come one at a time, in memory that does not grow with their number.
+// A Search asks one question of documents that come one at a time. Its answer is the one that [Ask] would give, in whatever order they come.
+//
+// No passage can be scored until all the documents have been counted. So a search lets go of a document that has a Reload,
+// and in the end reads it again if its words could give one of the best passages.
 type Search struct {
 	query      *match.Query
 	opts       Options
@@ -30,19 +33,37 @@ type Search struct {
 	counts    match.Counts // of all the documents, kept or not
 	kept      []*source
 	keptBytes int
+	postponed []postponed
 	added     int    // how many documents have been added
-	unread    string // names the parts of the first few documents that could be read only in part
+	warning   string // names the parts of the first few documents that could be read only in part
 }
 
 // A source is a document that has been read, and the query's terms in it.
 type source struct {
 	match.Document
-	name  string
-	order int     // how many documents were added before it
-	top   float32 // its best unit's score
+	origin
+	top    float32 // its best unit's score
+	unread string
+}
 
+// An origin is what a search remembers of a document, apart from its text.
+type origin struct {
+	name      string
+	order     int // how many documents were added before it
 	converted bool
-	unread    string
+	format    read.Format
+	reload    func() (string, error)
+}
+
+// compare settles a tie between two documents. The shorter name is first, so that an original comes before its copy, and 9 before 10.
+func (o *origin) compare(other *origin) int {
+	return cmp.Or(len(o.name)-len(other.name), strings.Compare(o.name, other.name), o.order-other.order)
+}
+
+// A postponed document is one that the search has let go of.
+type postponed struct {
+	origin
+	holds match.Holdings
 }
 
 // A Scanned is the result of [Search.Scan]. It may be passed once to [Search.Add] of the same search.
@@ -58,16 +79,22 @@ func NewSearch(query string, opts Options) (*Search, error) {
 
 // Scan reads a document and finds the question's words in it. Scanning is nearly all of a search's work, so Scan is safe for concurrent use.
 func (s *Search) Scan(document Document) (Scanned, error) {
-	opts := read.Options{Format: document.Format, Language: s.opts.Language, BatchBytes: s.batchBytes}
-	text, err := read.Read(document.Text, opts)
-	if err != nil {
-		return Scanned{}, err
+	scanned, err := s.scan(document.Text, origin{name: strings.Clone(document.Name), converted: document.Converted, format: document.Format, reload: document.Reload})
+	if err == nil {
+		scanned.unread = read.JoinWarnings(document.Unread, scanned.Unread)
 	}
-	unread := read.JoinWarnings(document.Unread, text.Unread)
-	return Scanned{&source{Document: s.query.Scan(text), name: strings.Clone(document.Name), converted: document.Converted, unread: unread}}, nil
+	return Scanned{scanned}, err
 }
 
-// Add adds a document to the search. Of two passages with the same score, the passage of the earlier document comes first.
+func (s *Search) scan(text string, from origin) (*source, error) {
+	document, err := read.Read(text, read.Options{Format: from.format, Language: s.opts.Language, BatchBytes: s.batchBytes})
+	if err != nil {
+		return nil, err
+	}
+	return &source{Document: s.query.Scan(document), origin: from}, nil
+}
+
+// Add adds a document to the search.
 func (s *Search) Add(scanned Scanned) {
 	added := scanned.source
 	if added == nil {
@@ -75,67 +102,95 @@ func (s *Search) Add(scanned Scanned) {
 	}
 	added.order = s.added
 	s.added++
-	if added.unread != "" && len(s.unread) < maxUnreadBytes {
-		s.unread = read.JoinWarnings(s.unread, added.name+": "+added.unread)
-	}
 	s.counts.Add(&added.Counts)
-	if !added.Counts.HasAny() {
-		return
+	if added.unread != "" {
+		s.warn(added.name + ": " + added.unread)
 	}
-	s.kept, s.keptBytes = append(s.kept, added), s.keptBytes+added.size()
-	if s.keptBytes > maxKeptBytes && len(s.kept) > minKept && s.batchBytes == 0 {
-		s.forgetWeakest()
+	switch holds := added.Counts.Holdings(); {
+	case holds == match.Holdings{}:
+	case added.reload != nil && s.keptBytes+added.size() > cachedBytes && len(s.kept) > 0:
+		s.postponed = append(s.postponed, postponed{added.origin, holds})
+	default:
+		s.kept, s.keptBytes = append(s.kept, added), s.keptBytes+added.size()
 	}
 }
 
-// size returns the bytes that a document counts for towards maxKeptBytes. Even an empty document takes some memory.
+func (s *Search) warn(warning string) {
+	if len(s.warning) < maxUnreadBytes && !strings.Contains(s.warning, warning) {
+		s.warning = read.JoinWarnings(s.warning, warning)
+	}
+}
+
+// size returns the bytes that a document counts for. Even an empty document takes some memory.
 func (s *source) size() int { return 1000 + s.SourceBytes() }
 
-// forgetWeakest drops the documents that match least. It scores them with the terms' weights so far, which are close to the final weights.
-func (s *Search) forgetWeakest() {
-	s.score()
-	slices.SortFunc(s.kept, func(a, b *source) int { return cmp.Or(cmp.Compare(b.top, a.top), a.order-b.order) })
-	for len(s.kept) > minKept && s.keptBytes > trimmedBytes {
-		last := len(s.kept) - 1
-		s.keptBytes -= s.kept[last].size()
-		s.kept = slices.Delete(s.kept, last, last+1)
-	}
-}
-
-// score scores the units of all the kept documents, and returns the weights that it used.
-func (s *Search) score() *match.Weights {
+// Result returns the answer from the documents that have been added, and ends the search.
+func (s *Search) Result() Result {
 	weights := s.query.Weigh(&s.counts)
 	for _, kept := range s.kept {
 		kept.top = kept.Score(weights)
 	}
-	return weights
+	s.readPostponed(weights)
+	result := s.answer(weights)
+	s.kept, s.postponed = nil, nil
+	return result
 }
 
-// Result returns the answer from the documents that have been added, and ends the search.
-func (s *Search) Result() Result {
-	weights := s.score()
-	limit := s.opts.limit()
-	best := bestUnits(s.kept, limit)
-	result := Result{Found: isFound(best, weights), Missing: s.query.Missing(weights)}
-	chosen := choose(best, limit, s.query)
-	result.Passages = chosen.passages()
-	if s.opts.MaxPassages > 0 {
-		result.Passages = result.Passages[:min(len(result.Passages), s.opts.MaxPassages)]
+// readPostponed reads documents again, the most promising first, until none that is left could give one of the best units.
+func (s *Search) readPostponed(weights *match.Weights) {
+	slices.SortFunc(s.postponed, func(a, b postponed) int { return cmp.Compare(weights.Ceiling(b.holds), weights.Ceiling(a.holds)) })
+	for batch := range slices.Chunk(s.postponed, 4*runtime.GOMAXPROCS(0)) {
+		if weights.Ceiling(batch[0].holds) < s.keepBest() {
+			return
+		}
+		sources, errs := make([]*source, len(batch)), make([]error, len(batch))
+		var reading sync.WaitGroup
+		for i, p := range batch {
+			reading.Go(func() { sources[i], errs[i] = s.rescan(p.origin, weights) })
+		}
+		reading.Wait()
+		for i, err := range errs {
+			if err != nil {
+				s.warn(fmt.Sprintf("not searched: %s could not be read a second time: %v", batch[i].name, err))
+			} else {
+				s.kept = append(s.kept, sources[i])
+			}
+		}
 	}
-	if len(best) > 0 {
-		result.Warning = best[0].source.Warning
+}
+
+func (s *Search) rescan(from origin, weights *match.Weights) (*source, error) {
+	text, err := from.reload()
+	if err != nil {
+		return nil, err
 	}
-	result.Warning = read.JoinWarnings(s.unread, result.Warning)
-	if cited := citable(result.Passages); cited < len(result.Passages) {
-		result.Passages = result.Passages[:cited]
-		result.Warning = read.JoinWarnings(result.Warning, "the passages were cut short, since their names and headings came to over 256 KiB")
+	scanned, err := s.scan(text, from)
+	if err == nil {
+		scanned.top = scanned.Score(weights)
 	}
-	for _, passage := range result.Passages {
-		result.WordCount += word.Count(passage.Text)
+	return scanned, err
+}
+
+// keepBest lets go of the documents that have none of the units that [bestUnits] starts from. It returns the score that a unit needs to join those.
+func (s *Search) keepBest() (floor float32) {
+	n := max(unitsFor(s.opts.limit()), leaders)
+	leading, best := highest(s.kept, leaders, true), highest(s.kept, n, false)
+	if len(best) == n {
+		floor = best[n-1].score()
+	} else if len(leading) > 0 {
+		floor = minShare * leading[0].score()
 	}
-	if chosen.cut != nil {
-		result.Warning = read.JoinWarnings(result.Warning, "the best match does not fit, so it was cut")
+	units, isKept, bytes := slices.Concat(leading, best), map[*source]bool{}, 0
+	s.kept = nil
+	for _, ref := range units {
+		if isKept[ref.source] {
+			continue
+		}
+		if bytes += ref.source.size(); bytes > maxKeptBytes {
+			s.warn("the passages were cut short, since the documents that match come to over 256 MiB")
+			break
+		}
+		s.kept, isKept[ref.source] = append(s.kept, ref.source), true
 	}
-	s.kept, s.keptBytes = nil, 0
-	return result
+	return floor
 }

@@ -61,9 +61,11 @@ func insideRoots(allowed roots.Roots, run func(context.Context, roots.Roots, *se
 // addTool leaves validation to the agent, so that a tool and its route give the same answers and errors.
 func addTool(tools *mcp.Server, m *manifest.Manifest, op manifest.Operation, answer call) {
 	input := op.PlainInputSchema()
-	tool := &mcp.Tool{Name: op.Name, Description: op.Description, InputSchema: input, OutputSchema: op.OutputSchema()}
+	output := op.OutputSchema()
+	tool := &mcp.Tool{Name: op.Name, Description: op.Description, InputSchema: input, OutputSchema: output}
 	if m.Name == agent.Table().Name {
 		adviseOnSummariser(tool, input)
+		shorten(input, output)
 	}
 	tools.AddTool(tool, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		arguments := request.Params.Arguments
@@ -102,5 +104,32 @@ func adviseOnSummariser(tool *mcp.Tool, input *manifest.Schema) {
 	}
 	if input.Properties["query"] != nil && !slices.Contains(input.Required, "query") {
 		tool.Description += " Give a query when you have a question about the text, and leave it out for an overview."
+	} else if input.Properties["query"] != nil {
+		tool.Description += ` Synonyms are not found, so give alternatives in the query, as in price|cost. "Quoted words" must stand together.` +
+			" If found is false, change the words in missing and ask again. A passage says nothing about the words in its lacks."
+	}
+}
+
+// shorten cuts the summariser's schemas, since every conversation pays for them. The names of the outputs
+// say what they are, as do those of the options, and an error says what a wrong value should have been.
+func shorten(input, output *manifest.Schema) {
+	for name, property := range input.Properties {
+		if !slices.Contains([]string{"text", "document", "path", "paths", "include", "exclude", "db_md", "summary", "ratio", "source", "aliases"}, name) {
+			dropDescriptions(property)
+		}
+	}
+	for _, property := range output.Properties {
+		*property = manifest.Schema{Type: property.Type}
+	}
+}
+
+func dropDescriptions(s *manifest.Schema) {
+	if s == nil {
+		return
+	}
+	s.Description = ""
+	dropDescriptions(s.Items)
+	for _, property := range s.Properties {
+		dropDescriptions(property)
 	}
 }

@@ -198,9 +198,10 @@ func SummarizeAnswer(response SummarizeResponse) server.Answer {
 }
 
 // AskRequest is a request to POST /ask. Finds the passages of some documents that answer a question, best first,
-// each with its document, headings and line. It finds the question's words and their forms, but not synonyms.
+// each with its document, headings and line. It finds the question's words and their forms.
 type AskRequest struct {
-	// A question or keywords, in the documents' language.
+	// A question or keywords, in the language of the documents. price|cost takes either word, and "exact words" must
+	// stand together.
 	Query string
 	// The documents to search. There must be at least one.
 	Documents []AskRequestDocumentsItem
@@ -249,7 +250,8 @@ const (
 
 // AskResponse is the answer of POST /ask.
 type AskResponse struct {
-	// False when the best passages hold too little of the question. It is a hint, so they are returned all the same.
+	// False when the best passage lacks a name, number, identifier or quoted phrase of the question, or half of its
+	// words. The passages are returned all the same.
 	Found bool
 	// Best first. Empty if nothing matches.
 	Passages []AskResponsePassagesItem
@@ -276,14 +278,24 @@ type AskResponsePassagesItem struct {
 	Start int
 	// Where it ends, exclusive.
 	End int
-	// The line that it starts in, from 1. It is 0 for a file with no lines of its own, such as a Word document.
+	// The line of the part that matched best, from 1. It is 0 for a file with no lines of its own, such as a Word document.
 	Line int
-	// For pages, the page that it starts on, from 1.
+	// For pages, the page of that part, from 1.
 	Page *int
-	// For subtitles, the time of the cue that it starts in.
+	// For subtitles, the time of the cue of that part.
 	Time *string
 	// From 0 to 1, on one scale for all documents and questions.
 	Score float64
+	// The question's terms that are neither in it nor in its title, headings, header or lead-in.
+	Lacks []string
+	// The source of each part that its text shows.
+	Spans []AskResponsePassagesItemSpansItem
+}
+
+// AskResponsePassagesItemSpansItem is an object of the spec.
+type AskResponsePassagesItemSpansItem struct {
+	Start int
+	End   int
 }
 
 func serveAsk(run func(context.Context, AskRequest) (AskResponse, error)) func(context.Context, *server.Request) (server.Answer, error) {
@@ -340,6 +352,19 @@ func AskAnswer(response AskResponse) server.Answer {
 							w.String("time", *item.Time)
 						}
 						w.Number("score", item.Score)
+						w.List("lacks", func(w *server.Writer) {
+							for _, item := range item.Lacks {
+								w.String("", item)
+							}
+						})
+						w.List("spans", func(w *server.Writer) {
+							for _, item := range item.Spans {
+								w.Object("", func(w *server.Writer) {
+									w.Int("start", item.Start)
+									w.Int("end", item.End)
+								})
+							}
+						})
 					})
 				}
 			})
@@ -772,12 +797,12 @@ runtime:
   ready: /readyz
 operations:
   - name: ask
-    description: Finds the passages of some documents that answer a question, best first, each with its document, headings and line. It finds the question's words and their forms, but not synonyms.
+    description: Finds the passages of some documents that answer a question, best first, each with its document, headings and line. It finds the question's words and their forms.
     path: /ask
     inputs:
       - name: query
         type: string
-        description: A question or keywords, in the documents' language.
+        description: A question or keywords, in the language of the documents. price|cost takes either word, and "exact words" must stand together.
         required: true
         max_length: 2000
       - name: documents
@@ -819,7 +844,7 @@ operations:
     outputs:
       - name: found
         type: boolean
-        description: False when the best passages hold too little of the question. It is a hint, so they are returned all the same.
+        description: False when the best passage lacks a name, number, identifier or quoted phrase of the question, or half of its words. The passages are returned all the same.
       - name: passages
         type: array
         description: Best first. Empty if nothing matches.
@@ -845,18 +870,33 @@ operations:
               description: Where it ends, exclusive.
             - name: line
               type: integer
-              description: The line that it starts in, from 1. It is 0 for a file with no lines of its own, such as a Word document.
+              description: The line of the part that matched best, from 1. It is 0 for a file with no lines of its own, such as a Word document.
             - name: page
               type: integer
-              description: For pages, the page that it starts on, from 1.
+              description: For pages, the page of that part, from 1.
               required: false
             - name: time
               type: string
-              description: For subtitles, the time of the cue that it starts in.
+              description: For subtitles, the time of the cue of that part.
               required: false
             - name: score
               type: number
               description: From 0 to 1, on one scale for all documents and questions.
+            - name: lacks
+              type: array
+              description: The question's terms that are neither in it nor in its title, headings, header or lead-in.
+              items:
+                type: string
+            - name: spans
+              type: array
+              description: The source of each part that its text shows.
+              items:
+                type: object
+                fields:
+                  - name: start
+                    type: integer
+                  - name: end
+                    type: integer
       - name: missing
         type: array
         description: The question's words, small ones aside, that are in no document.
@@ -1327,7 +1367,7 @@ var openAPIJSON = []byte(`{
     "/ask": {
       "post": {
         "operationId": "ask",
-        "description": "Finds the passages of some documents that answer a question, best first, each with its document, headings and line. It finds the question's words and their forms, but not synonyms.",
+        "description": "Finds the passages of some documents that answer a question, best first, each with its document, headings and line. It finds the question's words and their forms.",
         "security": [
           {},
           {
@@ -1905,7 +1945,7 @@ var openAPIJSON = []byte(`{
           },
           "query": {
             "type": "string",
-            "description": "A question or keywords, in the documents' language.",
+            "description": "A question or keywords, in the language of the documents. price|cost takes either word, and \"exact words\" must stand together.",
             "maxLength": 2000
           }
         }
@@ -1921,7 +1961,7 @@ var openAPIJSON = []byte(`{
         "properties": {
           "found": {
             "type": "boolean",
-            "description": "False when the best passages hold too little of the question. It is a hint, so they are returned all the same."
+            "description": "False when the best passage lacks a name, number, identifier or quoted phrase of the question, or half of its words. The passages are returned all the same."
           },
           "missing": {
             "type": "array",
@@ -1942,7 +1982,9 @@ var openAPIJSON = []byte(`{
                 "start",
                 "end",
                 "line",
-                "score"
+                "score",
+                "lacks",
+                "spans"
               ],
               "properties": {
                 "document": {
@@ -1960,17 +2002,43 @@ var openAPIJSON = []byte(`{
                     "type": "string"
                   }
                 },
+                "lacks": {
+                  "type": "array",
+                  "description": "The question's terms that are neither in it nor in its title, headings, header or lead-in.",
+                  "items": {
+                    "type": "string"
+                  }
+                },
                 "line": {
                   "type": "integer",
-                  "description": "The line that it starts in, from 1. It is 0 for a file with no lines of its own, such as a Word document."
+                  "description": "The line of the part that matched best, from 1. It is 0 for a file with no lines of its own, such as a Word document."
                 },
                 "page": {
                   "type": "integer",
-                  "description": "For pages, the page that it starts on, from 1."
+                  "description": "For pages, the page of that part, from 1."
                 },
                 "score": {
                   "type": "number",
                   "description": "From 0 to 1, on one scale for all documents and questions."
+                },
+                "spans": {
+                  "type": "array",
+                  "description": "The source of each part that its text shows.",
+                  "items": {
+                    "type": "object",
+                    "required": [
+                      "start",
+                      "end"
+                    ],
+                    "properties": {
+                      "end": {
+                        "type": "integer"
+                      },
+                      "start": {
+                        "type": "integer"
+                      }
+                    }
+                  }
                 },
                 "start": {
                   "type": "integer",
@@ -1982,7 +2050,7 @@ var openAPIJSON = []byte(`{
                 },
                 "time": {
                   "type": "string",
-                  "description": "For subtitles, the time of the cue that it starts in."
+                  "description": "For subtitles, the time of the cue of that part."
                 }
               }
             }

@@ -7,9 +7,8 @@ import (
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// Two words count as forms of the same word if they share a long enough prefix, as "repairs" and "repaired" do.
-// Comparing prefixes takes the place of a stemmer. It needs no rules for each language, and finds more answers across languages
-// than Snowball's stemmers do.
+// Two words look alike if they share a long enough prefix, as "current" and "currency" do. In English, stems tell which
+// of those are forms of one word. In other languages, the length of what follows the prefix does.
 const (
 	// headLetters is the shortest prefix that two forms can share.
 	headLetters = 3
@@ -64,12 +63,9 @@ func (s *spelling) head() uint64 {
 	return uint64(s.letters[0])<<32 | uint64(s.letters[1])<<16 | uint64(s.letters[2])
 }
 
-// likeness returns the share of two words' letters that are in their common prefix, or 0 if they are not forms of the same word.
+// likeness returns the share of two words' letters that are in their common prefix, or 0 if they do not look alike.
 func (s *spelling) likeness(other *spelling) float32 {
-	shared := 0
-	for shared < min(s.length, other.length) && s.letters[shared] == other.letters[shared] {
-		shared++
-	}
+	shared := s.sharedWith(other)
 	// Endings mostly start with a vowel. A consonant after three letters makes another word, as in "long" and "lone".
 	consonants := 0
 	if shared < min(s.length, other.length) && !(shared > headLetters && soundLikeS(s.letters[shared], other.letters[shared])) {
@@ -86,6 +82,19 @@ func (s *spelling) likeness(other *spelling) float32 {
 		return share
 	}
 	return 0
+}
+
+func (s *spelling) sharedWith(other *spelling) (shared int) {
+	for shared < min(s.length, other.length) && s.letters[shared] == other.letters[shared] {
+		shared++
+	}
+	return shared
+}
+
+// differsOnlyInEnding reports whether what two words do not share is short enough to be an ending. A long word can take a longer one.
+func (s *spelling) differsOnlyInEnding(other *spelling) bool {
+	shared := s.sharedWith(other)
+	return max(s.length, other.length)-shared <= min(shared/2, 4) || max(s.length, other.length)-shared <= 2
 }
 
 // soundLikeS reports whether both letters are c, s or z, which British and American spelling exchange: "licence" and "license".

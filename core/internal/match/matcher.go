@@ -2,6 +2,7 @@ package match
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/lang"
 	"github.com/unikernel-fabric/summarizer/core/internal/outline"
@@ -19,7 +20,17 @@ const (
 type hit struct {
 	terms termSet
 	exact termSet // the terms that the token matches in the query's own form
+	alike termSet // the terms of which the token is no form, though it starts as they do
 }
+
+// add adds another hit. A term is then a look-alike only if neither hit has a form of it.
+func (h *hit) add(other hit) {
+	sure := h.terms&^h.alike | other.terms&^other.alike
+	h.terms, h.exact = h.terms|other.terms, h.exact|other.exact
+	h.alike = h.terms &^ sure
+}
+
+func exactly(terms termSet) hit { return hit{terms: terms, exact: terms} }
 
 // A matcher finds a query's terms in the tokens of one language. It serves one document at a time.
 type matcher struct {
@@ -29,9 +40,10 @@ type matcher struct {
 	names termSet // the terms that would be stop words, but for their capital: "May"
 
 	// These maps lead to indexes in query.words.
-	exact     map[word.Key][]int // by the key of a word, or of two or three adjacent words written as one
-	alike     map[uint64][]int   // by the head of a word's spelling
-	spellings []spelling         // one for each of query.words
+	exact     map[word.Key][]int   // by the key of a word, or of two or three adjacent words written as one
+	alike     map[uint64][]int     // by the head of a word's spelling
+	stems     map[spelling]termSet // for English, the terms that have each stem
+	spellings []spelling           // one for each of query.words
 
 	// cache has the hits of recent tokens, since most of a text's words have occurred before.
 	cache [1 << cacheBits]struct {
@@ -61,29 +73,43 @@ func (q *Query) giveBack(m *matcher) {
 
 func newMatcher(q *Query, rules *lang.Language) *matcher {
 	m := &matcher{query: q, rules: rules, exact: map[word.Key][]int{}, alike: map[uint64][]int{}, spellings: make([]spelling, len(q.words))}
+	if rules.Tag == "en" {
+		m.stems = map[spelling]termSet{}
+	}
+	var keywords termSet
 	for i := range q.words {
 		w := &q.words[i]
+		if !w.isStop(rules) {
+			keywords |= 1 << w.bit
+		}
 		switch {
 		case w.isStop(rules) && w.isExtra:
-			w.found.Store(true) // The word is not looked for, so it must not be reported as missing.
 			continue
 		case w.isStop(rules):
-			m.stop |= 1 << w.term
+			m.stop |= 1 << w.bit
 		case rules.Role(w.key).Is(lang.Stop):
-			m.names |= 1 << w.term
+			m.names |= 1 << w.bit
 		case w.hasForms():
-			m.spellings[i] = spell(withoutClitics(w.text, rules.Clitics), maxLetters)
+			m.spellings[i] = spell(withoutClitics(w.token.text, rules.Clitics), maxLetters)
+			if m.stems != nil {
+				m.stems[m.spellings[i].englishStem()] |= 1 << w.bit
+			}
 			if head := m.spellings[i].head(); len(m.alike[head]) < maxAlike {
 				m.alike[head] = append(m.alike[head], i)
 			}
 		}
 		m.exact[w.key] = []int{i}
+		// "The 5th of May" is also written "May 5".
+		if number := strings.TrimRight(w.token.text, "stndrh"); len(number)+len("th") == len(w.token.text) && strings.Trim(number, "0123456789") == "" && number != "" {
+			m.exact[word.KeyOf(number)] = append(m.exact[word.KeyOf(number)], i)
+		}
 	}
+	m.stop &^= keywords // In "many|several", one keyword makes the term a keyword.
 	// "Wi-Fi" and "log in" also find "wifi" and "login", and maxRetryLimit finds "maxretrylimit".
 	for i, first := range q.order {
 		key := q.words[first].key
 		for last := i + 1; last < min(i+3, len(q.order)) && !q.words[first].class.Is(word.Han|word.Digit); last++ {
-			if key = key.AppendText(q.words[q.order[last]].text); m.exact[key] == nil && !rules.Role(key).Is(lang.Stop) {
+			if key = key.AppendText(q.words[q.order[last]].token.text); m.exact[key] == nil && !rules.Role(key).Is(lang.Stop) {
 				m.exact[key] = q.order[i : last+1]
 			}
 		}
@@ -110,8 +136,10 @@ func (m *matcher) match(s *word.Scanner, text string, previous word.Key, previou
 	}
 	// "Wi-Fi" in the text also matches "wifi" in the query.
 	if previousEnd > 0 && s.Start == previousEnd+1 && (text[previousEnd] == '-' || text[previousEnd] == '_') {
-		joined := m.exactTerms(previous.AppendText(t.text))
-		h.terms, h.exact = h.terms|joined, h.exact|joined
+		h.add(exactly(m.exactTerms(previous.AppendText(t.text))))
+	}
+	if m.query.phrases != nil {
+		h.add(exactly(m.query.phrasesAt(s)))
 	}
 	return h
 }
@@ -121,8 +149,7 @@ func (m *matcher) compareParts(t token, hasParts bool) hit {
 	h := m.compare(t)
 	if hasParts {
 		for part := range t.parts() {
-			more := m.compare(part)
-			h.terms, h.exact = h.terms|more.terms, h.exact|more.exact
+			h.add(m.compare(part))
 		}
 	}
 	return h
@@ -131,22 +158,14 @@ func (m *matcher) compareParts(t token, hasParts bool) hit {
 // exactTerms returns the terms of the query's word, or adjacent words, with the given key.
 func (m *matcher) exactTerms(key word.Key) (terms termSet) {
 	for _, i := range m.exact[key] {
-		terms |= m.markFound(i)
+		terms |= 1 << m.query.words[i].bit
 	}
 	return terms
 }
 
-// markFound records that the query's ith word has been found, and returns its term.
-func (m *matcher) markFound(i int) termSet {
-	w := &m.query.words[i]
-	w.found.Store(true)
-	return 1 << w.term
-}
-
-// compare returns the terms of the query's words that a token equals or is a form of.
+// compare returns the terms of the query's words that a token equals, is a form of or looks like.
 func (m *matcher) compare(t token) (h hit) {
-	h.exact = m.exactTerms(t.key)
-	h.terms = h.exact
+	h = exactly(m.exactTerms(t.key))
 	if t.class.Is(word.Digit | word.Han) {
 		return h
 	}
@@ -154,21 +173,42 @@ func (m *matcher) compare(t token) (h hit) {
 	if m.rules.Clitics != nil {
 		text = withoutClitics(text, m.rules.Clitics)
 	}
-	start := spell(text, headLetters)
-	alike := m.alike[start.head()]
-	if len(alike) == 0 || !t.hasForms() || m.rules.Role(t.key).Is(lang.Stop) {
+	whole := spell(text, maxLetters)
+	alike := m.alike[whole.head()]
+	var sameStem termSet
+	if len(m.stems) > 0 {
+		sameStem = m.stems[whole.englishStem()]
+	}
+	if len(alike) == 0 && sameStem == 0 || !t.hasForms() || m.rules.Role(t.key).Is(lang.Stop) {
 		return h
 	}
-	whole := spell(text, maxLetters)
+	h.add(hit{terms: sameStem})
 	for _, i := range alike {
-		if likeness := whole.likeness(&m.spellings[i]); likeness > 0 {
-			h.terms |= m.markFound(i)
-			if likeness >= sameLikeness {
-				h.exact |= m.markFound(i)
-			}
+		term := termSet(1) << m.query.words[i].bit
+		switch likeness := whole.likeness(&m.spellings[i]); {
+		case likeness == 0:
+		case sameStem&term == 0 && (m.stems != nil || !whole.differsOnlyInEnding(&m.spellings[i])):
+			h.add(hit{terms: term, alike: term})
+		case likeness >= sameLikeness:
+			h.add(exactly(term))
+		default:
+			h.add(hit{terms: term})
 		}
 	}
 	return h
+}
+
+// Marks returns where a text has the query's keywords or their forms.
+func (q *Query) Marks(rules *lang.Language, text string, w *Weights) (marks []outline.Span) {
+	m := q.takeMatcher(rules)
+	defer q.giveBack(m)
+	previous, previousEnd := word.Key(0), 0
+	for s := word.NewScanner(text); s.Scan(); previous, previousEnd = s.Key, s.End {
+		if h := m.match(&s, text, previous, previousEnd); h.terms&^h.alike&w.keywords != 0 {
+			marks = append(marks, outline.Span{Start: s.Start, End: s.End})
+		}
+	}
+	return marks
 }
 
 // Densest returns the span of a sentence, of at most width bytes, that holds the most terms other than stop words.

@@ -11,14 +11,13 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/lang"
 	"github.com/unikernel-fabric/summarizer/core/internal/split"
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
-// maxTerms is the number of bits in a termSet. Each word of a query is a term, but in a longer query several words share a term.
+// maxTerms is the number of bits in a termSet. In a longer query, several words share a term.
 const maxTerms = 32
 
 // A termSet has a bit for each term of a query.
@@ -35,11 +34,14 @@ func (s termSet) all() iter.Seq[int] {
 
 func (s termSet) has(term int) bool { return s>>term&1 != 0 }
 
+func (s termSet) count() int { return bits.OnesCount32(uint32(s)) }
+
 // A Query is a question or some keywords, ready to be looked for. It is safe for concurrent use.
 type Query struct {
-	words []queryWord // distinct, and in the query's order
-	order []int       // the index in words of each of the query's tokens
-
+	words   []queryWord // distinct, and in the query's order
+	order   []int       // the index in words of each of the query's tokens
+	phrases []phrase
+	terms   []*term // in the query's order
 	// followers has, for each term, the terms that come right after it in the query.
 	followers [maxTerms]termSet
 
@@ -47,65 +49,93 @@ type Query struct {
 	matchers []*matcher // the matchers that no document is using
 }
 
+// A term is one thing that a query asks for: a word, any of some words as in price|cost, or a phrase.
+type term struct {
+	text    string // as the query has it
+	bit     int    // its place in a termSet
+	isExtra bool   // It shares that place with a longer term.
+	// isLiteral is set for a number, an identifier and a phrase, and isName for a word with a capital in mid-sentence.
+	isLiteral, isName bool
+	hasCapital        bool // The word has a capital, if only because it starts a sentence.
+}
+
 // A queryWord is a word of a query, or a part of a name such as maxRetryLimit.
 type queryWord struct {
 	token
-	term    int
-	isExtra bool         // The word shares its term with a longer word.
-	isName  bool         // A capital in mid-sentence shows that the word is not a stop word: "What happens in May?"
-	found   *atomic.Bool // Some document has the word.
+	*term
 }
 
 // NewQuery reads a question or some keywords.
 func NewQuery(text string) *Query {
 	q := new(Query)
-	index, hasLowerCase := map[word.Key]int{}, false
+	index, hasLowerCase, previousEnd := map[word.Key]int{}, false, 0
 	for s := word.NewScanner(text); s.Scan(); {
 		hasLowerCase = hasLowerCase || s.Class.Is(word.Lower)
 	}
 	for s := word.NewScanner(text); s.Scan(); {
-		before := word.TrimRight(text[:s.Start])
-		isName := hasLowerCase && s.Class.Is(word.Upper) && before != "" && !split.Terminated(before) && text[s.Start:s.End] != "I"
-		for part := range tokenAt(&s, text).parts() {
+		whole, before := tokenAt(&s, text), word.TrimRight(text[:s.Start])
+		isAlternative := previousEnd > 0 && text[previousEnd:s.Start] == "|"
+		previousEnd = s.Start + len(whole.text)
+		hasCapital := hasLowerCase && s.Class.Is(word.Upper) && whole.text != "I"
+		asked := term{hasCapital: hasCapital, isName: hasCapital && before != "" && !split.Terminated(before), isLiteral: isLiteral(text, &s)}
+		for part := range whole.parts() {
 			i, known := index[part.key]
 			if !known {
-				i, index[part.key] = len(q.words), len(q.words)
-				q.words = append(q.words, queryWord{token: part, isName: isName, found: new(atomic.Bool)})
+				i, index[part.key], asked.text = len(q.words), len(q.words), part.text
+				q.words = append(q.words, queryWord{part, q.addTerm(asked, isAlternative)})
 			}
-			q.order = append(q.order, i)
+			q.order, isAlternative = append(q.order, i), false
 		}
 	}
-	q.assignTerms()
+	q.findPhrases(text)
+	q.assignBits()
 	return q
 }
 
-// assignTerms gives the longest words a term each, since long words say the most. Any other words share those terms.
-func (q *Query) assignTerms() {
-	byLength := make([]*queryWord, len(q.words))
-	for i := range q.words {
-		byLength[i] = &q.words[i]
+// isLiteral reports whether the scanner's token is a number, or is all or part of an identifier such as d2, max_words or maxRetryLimit.
+func isLiteral(text string, s *word.Scanner) bool {
+	token := text[s.Start:s.End]
+	return strings.ContainsAny(token, "0123456789") || s.Class.Is(word.Digit) || firstPartLength(token) < len(token) ||
+		strings.HasSuffix(text[:s.Start], "_") || strings.HasPrefix(text[s.End:], "_")
+}
+
+// addTerm adds a term, or makes it another way to satisfy the last word's.
+func (q *Query) addTerm(t term, isAlternative bool) *term {
+	if !isAlternative {
+		q.terms = append(q.terms, &t)
+		return &t
 	}
-	slices.SortStableFunc(byLength, func(a, b *queryWord) int { return len(b.text) - len(a.text) })
-	for rank, w := range byLength {
-		w.term, w.isExtra = rank%maxTerms, rank >= maxTerms
+	last := q.words[q.order[len(q.order)-1]].term
+	last.text += "|" + t.text
+	last.isName, last.isLiteral = last.isName && t.isName, last.isLiteral && t.isLiteral
+	return last
+}
+
+// assignBits gives the longest terms a bit each, since long words say the most. Any other terms share those bits.
+func (q *Query) assignBits() {
+	byLength := slices.Clone(q.terms)
+	slices.SortStableFunc(byLength, func(a, b *term) int { return len(b.text) - len(a.text) })
+	for rank, t := range byLength {
+		t.bit, t.isExtra = rank%maxTerms, rank >= maxTerms
 	}
 	for i := 1; i < len(q.order); i++ {
-		q.followers[q.words[q.order[i-1]].term] |= 1 << q.words[q.order[i]].term
+		if first, second := q.words[q.order[i-1]], q.words[q.order[i]]; first.term != second.term || first.key == second.key {
+			q.followers[first.bit] |= 1 << second.bit
+		}
 	}
 }
 
 // isStop reports whether a word is a stop word in a language, or only frames the question. A single lower-case letter is mostly the end of a word such as "it's".
 func (w *queryWord) isStop(rules *lang.Language) bool {
-	return !w.isName && (rules.Role(w.key).Is(lang.Stop|lang.Asking) || len(w.text) == 1 && w.class.Is(word.Lower))
+	return !w.isName && (rules.Role(w.key).Is(lang.Stop|lang.Asking) || len(w.token.text) == 1 && w.class.Is(word.Lower))
 }
 
-// Missing returns the query's words, stop words aside, that were in none of the scanned documents.
-func (q *Query) Missing(w *Weights) []string {
-	var missing []string
-	for _, word := range q.words {
-		if !word.found.Load() && w.keywords.has(word.term) && !w.isAllStop {
-			missing = append(missing, strings.Clone(word.text))
+// named returns the query's own words for some terms, in the query's order.
+func (q *Query) named(terms termSet) (names []string) {
+	for _, t := range q.terms {
+		if terms.has(t.bit) && !t.isExtra {
+			names = append(names, strings.Clone(t.text))
 		}
 	}
-	return missing
+	return names
 }

@@ -1,7 +1,6 @@
 package match
 
 import (
-	"math/bits"
 	"slices"
 	"sort"
 
@@ -18,14 +17,13 @@ type Unit struct {
 	// Score is set by [Document.Score], from 0 to 1. It is 0 unless the unit, its heading or a lead-in has a keyword.
 	Score float32
 
-	terms    termSet // the query's terms that the unit holds
-	exact    termSet // the terms that the unit holds in the query's own form
+	hit              // the query's terms that the unit holds
 	repeated termSet // the terms that the unit holds more than once
 	paired   termSet // the terms that follow the same word in the unit as in the query
 }
 
 // TermCount returns how many of the query's terms the unit holds.
-func (u *Unit) TermCount() int { return bits.OnesCount32(uint32(u.terms)) }
+func (u *Unit) TermCount() int { return u.terms.count() }
 
 // A Document is an outline and the query's terms in it.
 type Document struct {
@@ -33,34 +31,54 @@ type Document struct {
 	Units  []Unit
 	Counts Counts
 
-	blockTerms []termSet // the terms in each block
+	blockTerms []termSet // the terms in each block, without look-alikes
 }
 
 // Counts are the statistics that BM25 weighs terms by. The counts of several documents add up.
 type Counts struct {
 	units, bytes int
 	// For each term, the number of units that hold it:
-	holding       [maxTerms]int // in any way
+	holding       [maxTerms]int // in any of its forms
+	holdingAlike  [maxTerms]int // only as a look-alike
 	holdingPair   [maxTerms]int // after the same word as in the query
 	holdingAsStop [maxTerms]int // in a document whose language has it as a stop word
 
-	stop         termSet // the terms that are stop words in any document's language
-	asksQuantity bool    // In some document's language, the query asks for a number or a date.
+	stop             termSet // the terms that are stop words in any document's language
+	inLowerCase      termSet // the terms that some document has in lower case
+	capitalised      termSet // the terms that some document has with a capital in mid-sentence
+	capitalisesNouns bool    // Some document is in German, where a capital does not show a name.
+	asksQuantity     bool    // In some document's language, the query asks for a number or a date.
 }
 
 // Add adds the counts of another document.
 func (c *Counts) Add(other *Counts) {
 	c.units, c.bytes = c.units+other.units, c.bytes+other.bytes
 	c.stop, c.asksQuantity = c.stop|other.stop, c.asksQuantity || other.asksQuantity
+	c.inLowerCase, c.capitalised = c.inLowerCase|other.inLowerCase, c.capitalised|other.capitalised
+	c.capitalisesNouns = c.capitalisesNouns || other.capitalisesNouns
 	for term := range maxTerms {
+		c.holdingAlike[term] += other.holdingAlike[term]
 		c.holding[term] += other.holding[term]
 		c.holdingPair[term] += other.holdingPair[term]
 		c.holdingAsStop[term] += other.holdingAsStop[term]
 	}
 }
 
-// HasAny reports whether any unit holds any term.
-func (c *Counts) HasAny() bool { return c.holding != [maxTerms]int{} }
+// Holdings are the terms that a document has, and the pairs of them. The zero value has none.
+type Holdings struct{ terms, pairs termSet }
+
+// Holdings returns what some unit holds.
+func (c *Counts) Holdings() (h Holdings) {
+	for term := range maxTerms {
+		if c.holding[term]+c.holdingAlike[term] > 0 {
+			h.terms |= 1 << term
+		}
+		if c.holdingPair[term] > 0 {
+			h.pairs |= 1 << term
+		}
+	}
+	return h
+}
 
 // Scan finds the query's terms in a document.
 func (q *Query) Scan(doc *read.Document) Document {
@@ -77,15 +95,15 @@ func (q *Query) Scan(doc *read.Document) Document {
 			d.Units = append(d.Units, Unit{Start: uint32(s.Start), Block: s.Block})
 		}
 		unit := &d.Units[len(d.Units)-1]
-		m.scan(unit, s.Of(doc.Text))
-		d.blockTerms[unit.Block] |= unit.terms
+		m.scan(unit, s.Of(doc.Text), &d.Counts)
+		d.blockTerms[unit.Block] |= unit.terms &^ unit.alike
 	}
 	d.count(m)
 	return d
 }
 
-// scan adds the terms of a sentence to its unit.
-func (m *matcher) scan(unit *Unit, sentence string) {
+// scan adds the terms of a sentence to its unit, and their case to the counts.
+func (m *matcher) scan(unit *Unit, sentence string, counts *Counts) {
 	var expected termSet // the terms that follow the last token's in the query
 	previous, previousEnd := word.Key(0), 0
 	for s := word.NewScanner(sentence); s.Scan(); previous, previousEnd = s.Key, s.End {
@@ -94,8 +112,14 @@ func (m *matcher) scan(unit *Unit, sentence string) {
 			expected = 0
 			continue
 		}
-		unit.repeated |= unit.terms & h.terms
-		unit.terms, unit.exact = unit.terms|h.terms, unit.exact|h.exact
+		sure := h.terms &^ h.alike
+		if s.Class.Is(word.Lower) {
+			counts.inLowerCase |= sure
+		} else if s.Class.Is(word.Upper) && previousEnd > 0 {
+			counts.capitalised |= sure
+		}
+		unit.repeated |= unit.terms &^ unit.alike & sure
+		unit.add(h)
 		unit.paired |= h.terms & expected
 		expected = 0
 		for term := range h.terms.all() {
@@ -110,7 +134,11 @@ func (d *Document) count(m *matcher) {
 	c.units, c.bytes = len(d.Units), len(d.Text)
 	for i := range d.Units {
 		for term := range d.Units[i].terms.all() {
-			c.holding[term]++
+			if d.Units[i].alike.has(term) {
+				c.holdingAlike[term]++
+			} else {
+				c.holding[term]++
+			}
 		}
 		for term := range d.Units[i].paired.all() {
 			c.holdingPair[term]++
@@ -119,7 +147,7 @@ func (d *Document) count(m *matcher) {
 	for term := range m.stop.all() {
 		c.holdingAsStop[term] = c.holding[term]
 	}
-	c.stop = m.stop
+	c.stop, c.capitalisesNouns = m.stop, m.rules.Tag == "de" && c.Holdings() != Holdings{}
 	c.asksQuantity = slices.ContainsFunc(m.query.words, func(w queryWord) bool { return m.rules.Role(w.key).Is(lang.Quantity) })
 }
 

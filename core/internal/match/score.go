@@ -1,7 +1,6 @@
 package match
 
 import (
-	"math/bits"
 	"strings"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/outline"
@@ -18,7 +17,7 @@ const (
 	inHeading      = 0.8
 	inOuterHeading = 0.4 // in a heading further up
 	inLeadIn       = 0.3
-	inPrevious     = 0.2
+	inPrevious     = 0.3
 	inNext         = 0.1
 )
 
@@ -35,6 +34,7 @@ const maxOccurrence = 1.2
 const (
 	openingBonus   = 0.1  // for the first unit under a heading; the second gets half as much, and so on
 	quantityBonus  = 0.15 // for a number, if the query asks for a quantity
+	sectionBonus   = 0.5  // at most, for a section that is all about the question
 	abstractFactor = 1.15
 	asideFactor    = 0.7
 	minorFactor    = 0.85
@@ -68,34 +68,44 @@ func (d *Document) contextOf(id outline.BlockID) (c context) {
 	return c
 }
 
-// neighbours returns the terms of the units before and after the ith. A table row, a heading or a unit of another section does not count as a neighbour.
-func (d *Document) neighbours(i int) (previous, next termSet) {
+// neighbours returns the indexes of the units before and after the ith, or i where there is none.
+// A table row, a heading or a unit of another section does not count as a neighbour.
+func (d *Document) neighbours(i int) (previous, next int) {
 	block := &d.Blocks[d.Units[i].Block]
-	termsOf := func(j int) termSet {
+	ifNeighbour := func(j int) int {
 		if j < 0 || j == len(d.Units) {
-			return 0
+			return i
 		}
 		if other := &d.Blocks[d.Units[j].Block]; other.Heading != block.Heading || other.Role == outline.TableRows || other.Role == outline.Heading {
-			return 0
+			return i
 		}
-		return d.Units[j].terms
+		return j
 	}
-	return termsOf(i - 1), termsOf(i + 1)
+	return ifNeighbour(i - 1), ifNeighbour(i + 1)
 }
 
 // Score gives each unit its score, and returns the highest.
 func (d *Document) Score(w *Weights) (top float32) {
 	// Dividing by the highest possible score puts all documents and questions on one scale.
-	most := (1 + w.pairs) * (1 + openingBonus + quantityBonus) * abstractFactor
+	most := (1 + w.pairs) * (1 + openingBonus + quantityBonus) * abstractFactor * (1 + sectionBonus)
+	for i := range d.Units { // A look-alike gives way to the word's own forms.
+		unit := &d.Units[i]
+		outranked := unit.alike & w.present
+		unit.terms, unit.alike, unit.paired = unit.terms&^outranked, unit.alike&^outranked, unit.paired&^outranked
+	}
 	id, c, position := outline.None, context{}, 0
+	sectionEnd, sectionFactor := 0, float32(0)
 	for i := range d.Units {
 		unit := &d.Units[i]
 		if unit.Block != id {
 			id, c = unit.Block, d.contextOf(unit.Block)
 		}
+		if i == sectionEnd {
+			sectionEnd, sectionFactor = d.section(i, w)
+		}
 		unit.Score = 0
 		if (unit.terms|c.heading|c.header|c.leadIn)&w.keywords != 0 {
-			unit.Score = d.bm25(i, &c, w) * d.factorOf(i, position, w) / most
+			unit.Score = d.bm25(i, &c, w) * d.factorOf(i, position, w) * sectionFactor / most
 			top = max(top, unit.Score)
 		}
 		if block := &d.Blocks[id]; block.Role == outline.Heading {
@@ -105,6 +115,24 @@ func (d *Document) Score(w *Weights) (top float32) {
 		}
 	}
 	return top
+}
+
+// section returns where the run of units under one heading ends that starts at the given unit, and what their scores are multiplied by.
+// That is more, the more of them hold the question's rarer words.
+func (d *Document) section(start int, w *Weights) (end int, factor float32) {
+	const unitsPerMention = 40 // A long section needs more mentions to be about something.
+	var holding [maxTerms]float32
+	heading := d.Blocks[d.Units[start].Block].Heading
+	for end = start; end < len(d.Units) && d.Blocks[d.Units[end].Block].Heading == heading; end++ {
+		for term := range (d.Units[end].terms & w.keywords).all() {
+			holding[term]++
+		}
+	}
+	var share float32
+	for term := range w.keywords.all() {
+		share += w.term[term] * holding[term] / (holding[term] + 0.5 + float32(end-start)/unitsPerMention)
+	}
+	return end, 1 + float32(sectionBonus*share)
 }
 
 // bm25 returns the BM25F score of the ith unit, plus a bonus for terms that stand side by side as they do in the query.
@@ -128,8 +156,12 @@ func (d *Document) bm25(i int, c *context, w *Weights) float32 {
 	add(c.outerHeadings, inOuterHeading)
 	add(c.leadIn, inLeadIn)
 	previous, next := d.neighbours(i)
-	add(previous, inPrevious)
-	add(next, inNext)
+	if previous != i {
+		add(d.Units[previous].terms, inPrevious)
+	}
+	if next != i {
+		add(d.Units[next].terms, inNext)
+	}
 	score := w.ofPairs(unit.paired &^ c.title) // A title's words stand side by side all over its document.
 	for term := range all.all() {
 		score += w.term[term] * frequency[term] / (frequency[term] + k1)
@@ -157,13 +189,4 @@ func (d *Document) factorOf(i, position int, w *Weights) float32 {
 		factor *= signpostFactor
 	}
 	return factor
-}
-
-// Coverage returns the share of the query's keywords that the ith unit holds, counting its neighbours and its context.
-// weighed counts each keyword by its rarity, and counted counts all keywords alike.
-func (d *Document) Coverage(i int, w *Weights) (weighed, counted float32) {
-	c := d.contextOf(d.Units[i].Block)
-	previous, next := d.neighbours(i)
-	terms := (d.Units[i].terms | previous | next | c.title | c.header | c.heading | c.outerHeadings | c.leadIn) & w.keywords
-	return w.of(terms) / w.of(w.keywords), float32(bits.OnesCount32(uint32(terms))) / float32(bits.OnesCount32(uint32(w.keywords)))
 }

@@ -1,6 +1,10 @@
 package match
 
-import "github.com/unikernel-fabric/summarizer/core/internal/flat"
+import (
+	"cmp"
+
+	"github.com/unikernel-fabric/summarizer/core/internal/flat"
+)
 
 // These weights are relative to the weight of a keyword of the same rarity. A keyword is a term that is not a stop word.
 const (
@@ -10,9 +14,12 @@ const (
 
 // Weights say how much each term of a query counts in some documents. The weights of all the terms add up to 1.
 type Weights struct {
-	term, pair   [maxTerms]float32
-	pairs        float32 // the sum of pair
-	keywords     termSet // the terms that are not stop words
+	term, pair [maxTerms]float32
+	pairs      float32 // the sum of pair
+	keywords   termSet // the terms that are not stop words
+	anchors    termSet // the keywords that an answer must have
+	// present are the terms of which some document has a form. Only for the others does a look-alike count.
+	present      termSet
 	isAllStop    bool    // The query has only stop words, so they all count as keywords.
 	meanBytes    float32 // the average length of a unit
 	asksQuantity bool
@@ -21,8 +28,11 @@ type Weights struct {
 // Weigh returns the weights of the query's terms in documents with the given counts. A rarer term weighs more, by BM25's inverse document frequency.
 func (q *Query) Weigh(c *Counts) *Weights {
 	w := &Weights{meanBytes: float32(c.bytes+1) / float32(c.units+1), asksQuantity: c.asksQuantity}
-	all := termSet(1<<min(len(q.words), maxTerms) - 1)
+	all := termSet(1<<min(len(q.terms), maxTerms) - 1)
 	for term := range all.all() {
+		if c.holding[term] > 0 {
+			w.present |= 1 << term
+		}
 		// "War" is a stop word in German but not in English, so most of the units that hold a term decide.
 		if !c.stop.has(term) || 2*c.holdingAsStop[term] < c.holding[term] {
 			w.keywords |= 1 << term
@@ -31,6 +41,7 @@ func (q *Query) Weigh(c *Counts) *Weights {
 	if w.isAllStop = w.keywords == 0; w.isAllStop {
 		w.keywords = all // In a query such as "the who", the stop words are all there is to go by.
 	}
+	w.anchors = q.anchors(c, w.keywords)
 	// A few units are added, so that a word in two sentences of a five-sentence text does not count as common.
 	const assumedUnits = 20
 	rarity := func(holding int) float64 {
@@ -39,7 +50,7 @@ func (q *Query) Weigh(c *Counts) *Weights {
 	var terms, pairs [maxTerms]float64
 	var sum float64
 	for term := range all.all() {
-		if terms[term] = rarity(c.holding[term]); !w.keywords.has(term) {
+		if terms[term] = rarity(cmp.Or(c.holding[term], c.holdingAlike[term])); !w.keywords.has(term) {
 			terms[term] *= stopWeight
 		}
 		sum += float64(terms[term])
@@ -60,6 +71,14 @@ func (q *Query) Weigh(c *Counts) *Weights {
 		w.pairs += w.pair[term]
 	}
 	return w
+}
+
+// Ceiling returns a score that no unit reaches in a document with those holdings.
+func (w *Weights) Ceiling(h Holdings) float32 {
+	if h.terms&w.keywords == 0 {
+		return 0
+	}
+	return (w.of(h.terms) + w.ofPairs(h.pairs)) / (1 + w.pairs)
 }
 
 // of returns the weight of some terms.

@@ -42,7 +42,7 @@ func TestWalk(t *testing.T) {
 	if want := []string{"store/a/B.MD", "store/link.md", "store/z.md"}; !slices.Equal(found, want) {
 		t.Errorf("found %q, want %q", found, want)
 	}
-	if want := []string{"store/broken.md"}; !slices.Equal(failed, want) {
+	if want := []string{"store/broken.md", "store/loop"}; !slices.Equal(failed, want) {
 		t.Errorf("failed on %q, want %q", failed, want)
 	}
 }

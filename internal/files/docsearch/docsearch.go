@@ -3,10 +3,13 @@ package docsearch
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
-	"sync/atomic"
+	"os"
+	"strings"
 
+	"github.com/unikernel-fabric/summarizer/agent/server"
 	"github.com/unikernel-fabric/summarizer/core/ask"
 	"github.com/unikernel-fabric/summarizer/core/summarize"
 	"github.com/unikernel-fabric/summarizer/internal/files/docfile"
@@ -15,51 +18,102 @@ import (
 
 // A Job says which files to search, and how to read them.
 type Job struct {
-	// Paths are files and folders. A file that is named is always searched. In a folder, only the documents are searched.
-	Paths []string
+	// Paths are files and folders. A file that is named is always searched. In a folder, the documents that Filter allows are searched.
+	Paths  []string
+	Filter Filter
 	// List yields the files below a path if it is a folder, and otherwise returns nil.
 	List func(path string) iter.Seq2[string, error]
 	// Read returns a file's contents, and the name that its passages get.
 	Read func(path string) (data []byte, name string, err error)
 	// Format is the format of every file. If it is empty, the format is detected from each file's name and contents.
 	Format summarize.Format
-	// Done is called after each file, in order. err is nil, or names the file and says why it could not be searched.
+	// Done is called after each file, in order. err is nil, or names the file and says why it could not be searched. Done may be nil.
 	Done func(err error)
 }
 
-// A Tally counts the files of a search. PassedOver counts the files in folders that are not documents.
-type Tally struct{ Searched, Failed, PassedOver int }
+// maxSkipped is how many of the files that were not searched are named.
+const maxSkipped = 20
+
+// A Tally counts the files of a search.
+type Tally struct {
+	Searched, Failed int
+	PassedOver       int    // the files in folders that are no documents, and the links to folders
+	Skipped          []Skip // the first of those that failed or were passed over
+}
+
+// A Skip is a file that was not searched.
+type Skip struct {
+	Path, Reason string
+	Failed       bool
+}
+
+var errNoDocument = errors.New("no document, so it is searched only if you name it")
+
+// An entry is a file to search, or one that is passed over because of err.
+type entry struct {
+	path    string
+	scanned ask.Scanned
+	err     error
+}
 
 // Run adds the job's files to a search. It stops early if ctx is done.
 func Run(ctx context.Context, search *ask.Search, job Job) (tally Tally) {
-	type outcome struct {
-		scanned ask.Scanned
-		err     error
-	}
-	scan := func(path string, err error) (o outcome) {
-		if o.err = err; err == nil {
-			o.scanned, o.err = job.scan(ctx, search, path)
+	scan := func(path string, err error) entry {
+		if err != nil {
+			return entry{path: path, err: err}
 		}
-		return o
+		scanned, err := job.scan(ctx, search, path)
+		return entry{path, scanned, err}
 	}
-	var passedOver atomic.Int64
-	for o := range folder.InParallel(job.documents(&passedOver), scan) {
-		if o.err == nil {
-			search.Add(o.scanned)
+	for e := range folder.InParallel(job.files(), scan) {
+		search.Add(e.scanned)
+		isPassedOver := e.err == errNoDocument || errors.Is(e.err, folder.ErrLink)
+		switch {
+		case e.err == nil:
 			tally.Searched++
-		} else {
+		case isPassedOver:
+			tally.PassedOver++
+		default:
 			tally.Failed++
 		}
-		if job.Done(o.err); ctx.Err() != nil {
+		if e.err != nil && len(tally.Skipped) < maxSkipped {
+			tally.Skipped = append(tally.Skipped, Skip{e.path, reasonOf(e), !isPassedOver})
+		}
+		if job.Done != nil && !isPassedOver {
+			job.Done(e.err)
+		}
+		if ctx.Err() != nil {
 			break
 		}
 	}
-	tally.PassedOver = int(passedOver.Load())
 	return tally
 }
 
-// documents yields the files to search, and counts the other files of the folders.
-func (job *Job) documents(passedOver *atomic.Int64) iter.Seq2[string, error] {
+func reasonOf(e entry) string {
+	if errors.Is(e.err, folder.ErrLink) {
+		return folder.ErrLink.Error()
+	}
+	return fmt.Sprintf("%.300s", strings.TrimPrefix(e.err.Error(), e.path+": "))
+}
+
+// WriteSkipped writes the members of a response that name what was not searched, if there is any such file.
+func (t Tally) WriteSkipped(w *server.Writer) {
+	if t.Skipped == nil {
+		return
+	}
+	w.List("skipped", func(w *server.Writer) {
+		for _, skip := range t.Skipped {
+			w.Object("", func(w *server.Writer) {
+				w.String("path", skip.Path)
+				w.String("reason", skip.Reason)
+			})
+		}
+	})
+	w.Int("skipped_count", t.Failed+t.PassedOver)
+}
+
+// files yields each file that the filter allows, with errNoDocument if it is in a folder and is no document.
+func (job *Job) files() iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
 		for _, path := range job.Paths {
 			below := job.List(path)
@@ -70,9 +124,15 @@ func (job *Job) documents(passedOver *atomic.Int64) iter.Seq2[string, error] {
 				continue
 			}
 			for file, err := range below {
-				if err == nil && !docfile.IsDocument(file) && !job.isMail(file) {
-					passedOver.Add(1)
-				} else if !yield(file, err) {
+				// A folder that could not be entered may hold what is included.
+				isIncluded, isByKind := job.Filter.includes(path, file)
+				if job.Filter.excludes(path, file) || err == nil && !isIncluded {
+					continue
+				}
+				if err == nil && !isByKind && !docfile.IsDocument(file) && !job.isMail(file) {
+					err = errNoDocument
+				}
+				if !yield(file, err) {
 					return
 				}
 			}
@@ -90,16 +150,31 @@ func (job *Job) isMail(path string) bool {
 }
 
 func (job *Job) scan(ctx context.Context, search *ask.Search, path string) (scanned ask.Scanned, err error) {
-	data, name, err := job.Read(path)
+	document, err := job.convert(ctx, path)
 	if err != nil {
 		return scanned, err
 	}
-	doc, err := docfile.Convert(ctx, name, data, job.Format)
-	if err == nil {
-		scanned, err = search.Scan(ask.Document{Name: name, Text: doc.Text, Format: doc.Format, Converted: doc.Converted, Unread: doc.Unread})
+	// Standard input and a pipe can be read only once.
+	if info, err := os.Stat(path); path != "-" && err == nil && info.Mode().IsRegular() {
+		document.Reload = func() (string, error) {
+			again, err := job.convert(ctx, path)
+			return again.Text, err
+		}
 	}
+	if scanned, err = search.Scan(document); err != nil {
+		err = fmt.Errorf("%s: %w", document.Name, err)
+	}
+	return scanned, err
+}
+
+func (job *Job) convert(ctx context.Context, path string) (ask.Document, error) {
+	data, name, err := job.Read(path)
 	if err != nil {
-		return scanned, fmt.Errorf("%s: %w", name, err)
+		return ask.Document{}, err
 	}
-	return scanned, nil
+	doc, err := docfile.Convert(ctx, name, data, job.Format)
+	if err != nil {
+		return ask.Document{}, fmt.Errorf("%s: %w", name, err)
+	}
+	return ask.Document{Name: name, Text: doc.Text, Format: doc.Format, Converted: doc.Converted, Unread: doc.Unread}, nil
 }

@@ -2,6 +2,7 @@
 package folder
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"iter"
@@ -28,7 +29,7 @@ func Expand(paths []string, noun string, list func(dir string) iter.Seq2[string,
 			}
 			empty := true
 			for file, err := range list(path) {
-				empty = false
+				empty = empty && errors.Is(err, ErrLink)
 				if !yield(file, err) {
 					return
 				}
@@ -49,9 +50,12 @@ type Host struct{}
 func (Host) Open(path string) (fs.File, error)     { return os.Open(path) }
 func (Host) Stat(path string) (fs.FileInfo, error) { return os.Stat(path) }
 
+// ErrLink is the error for a link to a folder. It is no failure, but the user must learn what was left out.
+var ErrLink = errors.New("a link to a folder, which is entered only if you name it")
+
 // FilesIn yields the files below dir in order of name, and an error for each folder that cannot be read.
 // It skips hidden names, pipes and devices, and each path for which skip returns true. skip may be nil.
-// It follows a link to a file, but not a link to a folder, which could lead in a circle.
+// It follows a link to a file, but yields [ErrLink] for a link to a folder, which could lead in a circle.
 func FilesIn(fsys fs.FS, dir string, skip func(path string) bool) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
 		fs.WalkDir(fsys, dir, func(path string, entry fs.DirEntry, err error) error {
@@ -59,7 +63,13 @@ func FilesIn(fsys fs.FS, dir string, skip func(path string) bool) iter.Seq2[stri
 			if isSkipped && entry.IsDir() {
 				return fs.SkipDir
 			}
-			if (err != nil || !isSkipped && isFile(fsys, path, entry)) && !yield(path, err) {
+			var kind fs.FileMode
+			if err == nil && !isSkipped {
+				if kind = kindOf(fsys, path, entry); kind.IsDir() && !entry.IsDir() {
+					err = fmt.Errorf("%s: %w", path, ErrLink)
+				}
+			}
+			if (err != nil || !isSkipped && kind.IsRegular()) && !yield(path, err) {
 				return fs.SkipAll
 			}
 			return nil
@@ -67,12 +77,14 @@ func FilesIn(fsys fs.FS, dir string, skip func(path string) bool) iter.Seq2[stri
 	}
 }
 
-// isFile reports whether entry is a regular file or a link to a regular file.
-// A broken link counts too, so that the attempt to read the link reports the error.
-func isFile(fsys fs.FS, path string, entry fs.DirEntry) bool {
+// kindOf returns the type of an entry, or of what it links to. A broken link counts as a
+// regular file, so that the attempt to read it reports the error.
+func kindOf(fsys fs.FS, path string, entry fs.DirEntry) fs.FileMode {
 	if entry.Type()&fs.ModeSymlink == 0 {
-		return entry.Type().IsRegular()
+		return entry.Type()
 	}
-	target, err := fs.Stat(fsys, path)
-	return err != nil || target.Mode().IsRegular()
+	if target, err := fs.Stat(fsys, path); err == nil {
+		return target.Mode().Type()
+	}
+	return 0
 }
