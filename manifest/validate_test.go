@@ -171,6 +171,8 @@ func savedForms(text string) map[string]string {
 		"UTF-16":          utf16,
 		"trailing spaces": strings.ReplaceAll(text, "\n", "  \n"),
 		"blank lines":     "\n\n" + strings.ReplaceAll(text, "\n", "\n\n"),
+		"no-break spaces": strings.ReplaceAll(text, " ", "\u00a0"),
+		"a code fence":    "```yaml\n" + strings.TrimSuffix(text, "\n") + "\n```\n",
 		"no final LF":     strings.TrimSpace(text),
 	}
 }

@@ -60,7 +60,7 @@ func TestPassagesAreCitedAsPeopleLookThemUp(t *testing.T) {
 		{"What interest do late fees bear?", "contract.docx", "contract.docx  7.2\n"},
 		{"What does Dredging cost?", "deck.pptx", "deck.pptx (page 2)  Figures\n"},
 		{"When is Dredging due?", "fees.xlsx", "fees.xlsx  Works\n"},
-		{"What interest do late fees bear?", "contract.md", "contract.md:3  Terms\n"},
+		{"What interest do late fees bear?", "contract.md", "contract.md:6  Terms\n"},
 	} {
 		var out, complaint strings.Builder
 		if run(t.Context(), []string{"ask", tc.question, tc.file}, nil, &out, &complaint); !strings.HasPrefix(out.String(), tc.want) {

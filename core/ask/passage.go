@@ -75,7 +75,8 @@ func (c *choice) passageOf(units []unitRef, locator *read.Locator) Passage {
 	at, headings := locator.Position(span), headingsOf(first)
 	if doc.converted {
 		at.Line = 0
-		best := slices.MaxFunc(units, func(a, b unitRef) int { return cmp.Compare(c.scores[a], c.scores[b]) })
+		// A lead-in has the score of the unit that brought it, so the later of the two is the match.
+		best := slices.MaxFunc(units, func(a, b unitRef) int { return cmp.Or(cmp.Compare(c.scores[a], c.scores[b]), inTextOrder(a, b)) })
 		if clause := doc.Clause(best.id()); clause != "" {
 			headings = append(headings, clause)
 		}

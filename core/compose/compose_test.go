@@ -201,6 +201,7 @@ func TestErrors(t *testing.T) {
 	}{
 		{document: "a\n\xff", want: "document: line 2: not UTF-8 text"},
 		{document: "---\na: 1\n ---\n", want: "document: line 1: missing front matter: no --- line closes"},
+		{document: "+++\ra = 1\r+++\rBody.", want: "document: line 1: missing front matter: lines end in CR alone"},
 		{document: "---\ra: 1\r---\rBody.", want: "document: line 1: missing front matter: lines end in CR alone"},
 		{document: "---\n- a\n---\n", want: "document: line 2: malformed YAML: want lines of the form key: value"},
 		{document: record("a: b: c"), want: "document: line 3: malformed YAML: mapping values"},

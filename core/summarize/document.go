@@ -97,11 +97,11 @@ func (d *document) findDistinct(opts Options) (limit budget.Size, err error) {
 	return limit, nil
 }
 
-// hasEnoughProse reports whether the text can be summarised without its asides, tables and code.
+// hasEnoughProse reports whether the text can be summarised without its asides, tables and code, and the headings over them.
 func (d *document) hasEnoughProse() bool {
 	words := 0
 	for i := 0; i < len(d.Blocks) && words < minTextWords; i++ {
-		if d.Blocks[i].IsOwnProse() {
+		if d.Blocks[i].IsOwnProse() && d.Blocks[i].Role != outline.Heading {
 			words += word.Count(d.TextOf(outline.BlockID(i)))
 		}
 	}

@@ -15,6 +15,9 @@ func cutHyphen(text string) (head, hyphen string) {
 			return head, hyphen
 		}
 	}
+	if head, found := strings.CutSuffix(text, "–"); found && word.EndsWith(head, word.Digit) { // "2018–23"
+		return head, "–"
+	}
 	return text, ""
 }
 
@@ -87,6 +90,8 @@ func (h *hyphens) judge(head, hyphen, tail string, afterBlank bool) joint {
 	switch {
 	case right == "" || afterBlank && !word.StartsWith(right, word.Lower):
 		return apart
+	case hyphen == "–" || word.EndsWith(left, word.Digit) && word.StartsWith(right, word.Digit):
+		return hyphenated // 10-20 is not 1020, whatever the hyphen and the other words.
 	case hyphen == softHyphen:
 		return mended
 	case h.has(word.KeyOf(left).Pair(word.KeyOf(right))):

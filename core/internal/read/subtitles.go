@@ -112,8 +112,8 @@ func (r *cueReader) countRepeated(l line) (repeated int) {
 // cutVoice returns the name in a line that starts with <v Name>, and the rest of the line.
 func cutVoice(l line) (name, rest line) {
 	tag, _, closed := strings.Cut(l.text, ">")
-	space := strings.IndexByte(tag, ' ')
-	if !closed || space < 0 || !phrases("<v |<v.").starts(tag) {
+	space := strings.IndexAny(tag, " \u00a0")
+	if !closed || space < 0 || !phrases("<v |<v\u00a0|<v.").starts(tag) {
 		return line{}, l
 	}
 	return l.first(len(tag)).skip(space), l.skip(len(tag) + len(">"))

@@ -41,6 +41,8 @@ func shapeOf(stamp string) (s shape) {
 			r = '0'
 		} else if c.Is(word.Alnum | word.Han | word.Mark) {
 			r = 'a'
+		} else if c.Is(word.Space) || strings.ContainsRune("-–—", r) {
+			r = ' ' // An editor may have changed some spaces and dashes.
 		}
 		if r != previous {
 			s, previous = s*131+shape(r), r
@@ -69,19 +71,19 @@ func findStampShape(source string) shape {
 	return 0
 }
 
-// possibleStamp returns the start of a line that has a time or a date, up to the bracket or the dash that closes it, or else up to its last figure.
+// possibleStamp returns the start of a line that has a time or a date, up to the bracket or the dash that closes it, or else up to the end of the time.
 func possibleStamp(text string) string {
 	const maxBytes, minDigits = 64, 3
-	head, _, _ := strings.Cut(word.Clip(text, maxBytes), ": ")
-	end := 0
-	for _, closer := range [...]string{"] ", ") ", " - ", " – ", " | "} {
-		if at := strings.Index(head, closer); at > 0 && (end == 0 || at < end) && countDigits(head[:at]) >= minDigits {
-			end = at + len(closer)
+	head, end, digits := word.Clip(text, maxBytes), 0, 0
+	for piece, rest := word.Cut(head); rest != "" && !strings.HasSuffix(piece, ":"); piece, rest = word.Cut(rest) {
+		closes := strings.HasSuffix(piece, "]") || strings.HasSuffix(piece, ")") || strings.Trim(piece, "-–—|") == ""
+		if digits += countDigits(piece); closes && digits >= minDigits {
+			end = len(head) - len(rest)
+			break
 		}
-	}
-	if colon := strings.LastIndexByte(head, ':'); end == 0 && hasTime(head) {
-		_, name := word.Cut(head[colon:])
-		end = len(head) - len(withoutHalfDay(name))
+		if hasTime(piece) {
+			end = len(head) - len(withoutHalfDay(rest))
+		}
 	}
 	if !strings.ContainsAny(head[:end], ":./") {
 		return ""

@@ -69,7 +69,7 @@ func Convert(ctx context.Context, name string, data []byte, asked summarize.Form
 		}
 	case format == summarize.Email || format == summarize.Auto && IsMail(data):
 		text, unread, err := mail.Decode(data)
-		return Document{Text: text, Format: format, Converted: text != string(data), Unread: unread}, err
+		return Document{Text: withoutTerminalCodes(text), Format: format, Converted: text != string(data), Unread: unread}, err
 	default:
 		text, err := decode(data, mimeType, format)
 		return Document{Text: withVisibleHyphens(withoutTerminalCodes(text)), Format: format}, err

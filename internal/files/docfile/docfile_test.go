@@ -78,6 +78,7 @@ func TestFilesAsPeopleHaveThem(t *testing.T) {
 		{"a.eml", mail + "utf-8\n\nB\xfcro" + nine, "Büro"},
 		{"a.eml", mail + "us-ascii\nContent-Transfer-Encoding: quoted-printable\n\nB=C3=BCro" + nine, "Büro"},
 		{"a.eml", mail + "iso-8859-1\n\n\x805" + nine, "€5"},
+		{"a.eml", mail + "utf-8\nContent-Transfer-Encoding: quoted-printable\n\n\x1b[1mJoi=  \nned" + nine, "Joined"},
 		{"a.eml", mail + "cp932\n\n\x89\x4a" + nine, "雨"},
 		{"a.eml", mail + "cp949\n\n\xba\xf1" + nine, "비"},
 		{"a.eml", mail + "utf-7\n\nB+APw-ro" + nine, "Büro"},

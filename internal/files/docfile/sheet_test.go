@@ -28,7 +28,7 @@ var csvCases = []struct{ name, data, want string }{
 	{"notes above the header", "Made by,Ada\n\nBoat,Berth,Fee\nPetrel,C7,12", "=Made by=Ada/=Boat=Berth=Fee/|Petrel|C7|12/"},
 	{"a second table", "Boat,Fee\nPetrel,12\n\nCrane,Age\nOld,40", "=Boat=Fee/|Petrel|12/=Crane=Age/|Old|40/"},
 	{"no header", "Petrel,12\nTern,13", "|Petrel|12/|Tern|13/"},
-	{"quotes, markup and a line break", "Part,Note\n2\" pipe,\"<b>\n\nbent\"", "=Part=Note/|2&#34; pipe|&lt;b&gt; bent/"},
+	{"quotes, markup and a line break", "Part,Note\n2\" pipe,new\nRod,\"<b>\n\nbent\"", "=Part=Note/|2&#34; pipe|new/|Rod|&lt;b&gt; bent/"},
 }
 
 func TestCSV(t *testing.T) {

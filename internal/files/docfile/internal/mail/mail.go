@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/jhillyerd/enmime/v2"
+	"github.com/jhillyerd/enmime/v2/mediatype"
 	"golang.org/x/net/html/charset"
 
 	"github.com/unikernel-fabric/summarizer/core/mbox"
@@ -23,15 +24,27 @@ const maxDepth = 12
 
 var (
 	// The parser leaves a charset to [toUTF8] unless it is declared, since a guess from a few words changes letters.
-	parser = enmime.NewParser(enmime.DisableCharacterDetection(true), enmime.MinCharsetDetectRunes(1<<30), enmime.MultipartWOBoundaryAsSinglePart(true))
+	parser = enmime.NewParser(enmime.DisableCharacterDetection(true), enmime.MinCharsetDetectRunes(1<<30),
+		enmime.MultipartWOBoundaryAsSinglePart(true), enmime.SetCustomParseMediaType(parseMediaType))
+	// meantCharsets has what mail programs mean by some names. Text that is called ASCII and is not has no known charset.
+	meantCharsets = map[string]string{"us-ascii": "", "iso-8859-1": "windows-1252", "cp949": "euc-kr"}
 
 	fields     = regexp.MustCompile(`(?im)^(from|to|subject|date|received|return-path|message-id|mime-version|content-type):`)
 	firstField = regexp.MustCompile(`^\s*(From .*\n)?[\w-]+:`)
 	// encoded matches the headers of a message whose bytes are not its text, even if they are valid UTF-8.
-	encoded   = regexp.MustCompile(`(?i)(encoding|type):\s*(base64|quoted|multipart/|message/)|charset="?(iso-2022|utf-7|hz)|=\?\S+\?[bq]\?`)
-	escaped   = regexp.MustCompile(`(?m)^>(>*From )`)
-	headerEnd = regexp.MustCompile(`\n\r?\n`)
+	encoded     = regexp.MustCompile(`(?i)(encoding|type):\s*(base64|quoted|multipart/|message/)|charset="?(iso-2022|utf-7|hz)|=\?\S+\?[bq]\?`)
+	escaped     = regexp.MustCompile(`(?m)^>(>*From )`)
+	paddedBreak = regexp.MustCompile(`=[ \t]+(\r?\n)`)
+	headerEnd   = regexp.MustCompile(`\n\r?\n`)
 )
+
+func parseMediaType(value string) (mediaType string, parameters map[string]string, invalid []string, err error) {
+	mediaType, parameters, invalid, err = mediatype.Parse(value)
+	if meant, differs := meantCharsets[strings.ToLower(parameters["charset"])]; differs {
+		parameters["charset"] = meant
+	}
+	return mediaType, parameters, invalid, err
+}
 
 // Is reports whether data starts with the headers that a mail program writes. A memo has "To:" and "From:" too, but no address.
 func Is(data []byte) bool {
@@ -81,7 +94,14 @@ func writeMessage(out *strings.Builder, message []byte, depth int) error {
 		out.WriteString(toUTF8(message))
 		return nil
 	}
+	if bytes.Contains(message, []byte("quoted-printable")) {
+		message = paddedBreak.ReplaceAll(message, []byte("=$1")) // The standard allows these spaces, and the library does not.
+	}
 	root, err := parser.ReadParts(bytes.NewReader(message))
+	if err != nil && utf8.Valid(message) {
+		out.Write(message) // The summariser takes what parts it can find.
+		return nil
+	}
 	if err != nil {
 		out.WriteString("Content-Type: text/plain\n\n")    // The empty message keeps the numbers of the later ones right.
 		return errors.New("its MIME structure is damaged") // The library's error would quote the mail.

@@ -123,7 +123,10 @@ func (r *rtfRewriter) word(name string, n int, written string) {
 			r.units = utf16.AppendRune(r.units[:len(r.units)-1], rune(n))
 		}
 		return
-	case "pict", "objdata", "fldinst", "sp", "shprslt": // a picture, an object, a field's code, a shape's property, and a shape's copy for old programs
+	case "itap": // Told how deep a table is, a new pandoc can lose the inner one. Without this word its cells are paragraphs.
+		return
+	// These are a picture, an object, a field's code, a shape's property, a shape's copy for old programs, and an inner table's layout.
+	case "pict", "objdata", "fldinst", "sp", "shprslt", "nesttableprops":
 		r.group().unread = true
 		fallthrough
 	case "shp", "shpinst", "field", "fldrslt": // Without these words and the \* before them, pandoc reads the text inside.

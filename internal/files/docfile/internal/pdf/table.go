@@ -214,10 +214,15 @@ func headerSize(rows [][]string) int {
 	case first < 0 || first > maxHeaderRows:
 		return 1
 	}
-	for first > 1 && strings.Join(rows[first-1][1:], "") == "" {
-		first-- // The row names a group of the rows below it.
+	// A later row of the header has words where the figures are. Any other is data, or names a group of rows.
+	for size := first; size > 1; size-- {
+		for column, cell := range rows[size-1] {
+			if column > 0 && cell != "" && isFigure(rows[first][column]) {
+				return size
+			}
+		}
 	}
-	return first
+	return min(first, 1)
 }
 
 var year = regexp.MustCompile(`^(19|20)\d\d$`)

@@ -47,7 +47,7 @@ func (w *Writer) Add(cells []string) error {
 		w.afterGap = true
 		return nil
 	}
-	outgrowsHeader := filled > 2*w.headerSize || w.afterGap && filled > w.headerSize // The rows above were notes, such as "Date: 1 May".
+	outgrowsHeader := filled >= 2*w.headerSize || w.afterGap && filled > w.headerSize // The rows above were notes, such as "Date: 1 May".
 	if figures == 0 && filled > 1 && (outgrowsHeader || w.afterGap && w.hasFigures && filled == w.headerSize) {
 		w.endTable()
 	}
