@@ -35,7 +35,7 @@ inputs:
     required: false
   - name: format
     type: string
-    description: How the text is written. auto finds all but markdown. text keeps sentences verbatim; the others leave out markup, timings, quoted mail and page furniture.
+    description: How the text is written. auto chooses a format only on proof. text keeps sentences verbatim; the others leave out markup, timings, quoted mail and page furniture.
     required: false
     default: auto
     enum: [auto, text, markdown, html, email, subtitles, transcript, pages]
@@ -124,7 +124,7 @@ operations:
               max_length: 500
             - name: format
               type: string
-              description: How the text is written. auto finds all but markdown.
+              description: How the text is written. auto chooses a format only on proof.
               default: auto
               enum: [auto, text, markdown, html, email, subtitles, transcript, pages]
       - name: max_words

@@ -41,6 +41,14 @@ var WorstRequests = []Worst{
 	{"html: deep and stray tags", "/summarize", 200, fill(inFormat("html"), repeat("<b class=a>x&lt;</i>"), `"}`)},
 	{"html: one tag", "/summarize", 200, fill(inFormat("html")+"<a ", func(i int) string { return distinct(i) + " " }, `>"}`)},
 	{"html: tiny rows", "/summarize", 200, fill(inFormat("html")+"<table>", func(i int) string { return "<tr><td>a<td>" + distinct(i) }, `"}`)},
+	{"html: a cell that spans many rows", "/summarize", 200, fill(inFormat("html")+"<table><tr><td rowspan=9999>"+strings.Repeat("word ", 39)+
+		strings.Repeat("<tr><td>a", 5000)+"</table>", func(i int) string { return "<p>" + shortest(i) }, `"}`)},
+	{"html: numbered items", "/summarize", 200, fill(inFormat("html"), func(i int) string {
+		if i%800 == 0 {
+			return "</ol><ol start=100>"
+		}
+		return "<li>" + shortest(i)
+	}, `"}`)},
 	{"markdown: comments", "/summarize", 200, fill(inFormat("markdown"), repeat("<!-- x -->"), `"}`)},
 	{"markdown: emphasis", "/summarize", 200, fill(inFormat("markdown"), repeat("*a* "), `"}`)},
 	{"markdown: short sentences", "/summarize", 200, fill(inFormat("markdown"), func(i int) string { return "*" + shortest(i) }, `"}`)},

@@ -56,8 +56,8 @@ type SummarizeRequest struct {
 	MaxSentences int
 	// The share of the text's words that the summary may have: over 0 and up to 1. It never comes to less than 5 words.
 	Ratio float64
-	// How the text is written. auto finds all but markdown. text keeps sentences verbatim; the others leave out markup,
-	// timings, quoted mail and page furniture.
+	// How the text is written. auto chooses a format only on proof. text keeps sentences verbatim; the others leave
+	// out markup, timings, quoted mail and page furniture.
 	Format string
 	// Also return the language and format used, and each chosen sentence's place in the text and score.
 	Explain bool
@@ -227,7 +227,7 @@ type AskRequestDocumentsItem struct {
 	Text string
 	// What its passages call the document. The default is its index, from 0.
 	Name string
-	// How the text is written. auto finds all but markdown.
+	// How the text is written. auto chooses a format only on proof.
 	Format string
 
 	// These say which of the optional inputs the request gave.
@@ -709,7 +709,7 @@ inputs:
     required: false
   - name: format
     type: string
-    description: How the text is written. auto finds all but markdown. text keeps sentences verbatim; the others leave out markup, timings, quoted mail and page furniture.
+    description: How the text is written. auto chooses a format only on proof. text keeps sentences verbatim; the others leave out markup, timings, quoted mail and page furniture.
     required: false
     default: auto
     enum: [auto, text, markdown, html, email, subtitles, transcript, pages]
@@ -798,7 +798,7 @@ operations:
               max_length: 500
             - name: format
               type: string
-              description: How the text is written. auto finds all but markdown.
+              description: How the text is written. auto chooses a format only on proof.
               default: auto
               enum: [auto, text, markdown, html, email, subtitles, transcript, pages]
       - name: max_words
@@ -1170,7 +1170,7 @@ var openAPIJSON = []byte(`{
             "description": "Read only when the body is plain text.",
             "schema": {
               "type": "string",
-              "description": "How the text is written. auto finds all but markdown. text keeps sentences verbatim; the others leave out markup, timings, quoted mail and page furniture.",
+              "description": "How the text is written. auto chooses a format only on proof. text keeps sentences verbatim; the others leave out markup, timings, quoted mail and page furniture.",
               "default": "auto",
               "enum": [
                 "auto",
@@ -1664,7 +1664,7 @@ var openAPIJSON = []byte(`{
             "description": "Read only when the body is plain text.",
             "schema": {
               "type": "string",
-              "description": "How the text is written. auto finds all but markdown. text keeps sentences verbatim; the others leave out markup, timings, quoted mail and page furniture.",
+              "description": "How the text is written. auto chooses a format only on proof. text keeps sentences verbatim; the others leave out markup, timings, quoted mail and page furniture.",
               "default": "auto",
               "enum": [
                 "auto",
@@ -1843,7 +1843,7 @@ var openAPIJSON = []byte(`{
                     "string",
                     "null"
                   ],
-                  "description": "How the text is written. auto finds all but markdown.",
+                  "description": "How the text is written. auto chooses a format only on proof.",
                   "default": "auto",
                   "enum": [
                     "auto",
@@ -2408,7 +2408,7 @@ var openAPIJSON = []byte(`{
               "string",
               "null"
             ],
-            "description": "How the text is written. auto finds all but markdown. text keeps sentences verbatim; the others leave out markup, timings, quoted mail and page furniture.",
+            "description": "How the text is written. auto chooses a format only on proof. text keeps sentences verbatim; the others leave out markup, timings, quoted mail and page furniture.",
             "default": "auto",
             "enum": [
               "auto",

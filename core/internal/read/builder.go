@@ -24,7 +24,6 @@ type builder struct {
 	text     []byte
 	marks    []mark
 	maxMarks int
-	repeated int // the bytes of text that have been written a second time
 	pieces   outline.SourceMap
 
 	current mark // the mark of the block that text is added to

@@ -16,8 +16,6 @@ const (
 	maxCellBytes = 200
 	// maxColumnSpan bounds the tabs that one cell is followed by, and the columns in which a cell can span rows.
 	maxColumnSpan = 12
-	// minRepeatBytes is how much text may be repeated for cells that span rows, however short the source.
-	minRepeatBytes = 1 << 10
 )
 
 // A row is the table row that is being read.
@@ -56,13 +54,13 @@ func (r *pageReader) startTablePart(e *element, hints *hints) {
 }
 
 // repeatCovering writes the cells from above that span the next columns, so that the row says all that is true of it.
-// A few bytes of source could so make text without end. Once the repeats are half as long as the source, those columns are left empty.
+// A few bytes of source could so make text without end. So the repeats may use only the room that the markup has left, and a little more.
 func (r *pageReader) repeatCovering() {
 	for row, out := &r.row, r.out; row.column < maxColumnSpan && row.rowsCovered[row.column] > 0; row.column++ {
 		text := strings.TrimSpace(row.covering[row.column].Of(out.written()))
-		if text != "" && len(text) <= maxCellBytes && out.repeated+len(text) <= minRepeatBytes+len(out.source)/2 {
+		room := max(cap(out.text), len(out.source)+out.maxMarks) - len(out.text) - (len(out.source) - r.tagSpan.Start)
+		if text != "" && len(text) <= min(maxCellBytes, room) {
 			r.writeTabs()
-			out.repeated += len(text)
 			out.start(r.top().kind)
 			out.put(span{Start: r.tagSpan.Start, End: r.tagSpan.Start}, text)
 			out.isNew = true
