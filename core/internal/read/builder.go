@@ -28,7 +28,7 @@ type builder struct {
 
 	current mark // the mark of the block that text is added to
 	isNew   bool // The current block has no text yet, and so is not in marks.
-	// number is the number of a list's item, which is written before the item's first text, and numberSource is where it came from.
+	// number is the number of a list's item, which is written before the item's first text, and numberSource is where it is written, if anywhere.
 	number       string
 	numberSource span
 	spaceDue     bool // A space is written before the next text, unless that text begins a block.
@@ -74,6 +74,12 @@ func (b *builder) joinLines(from int) {
 	}
 }
 
+// room returns how many bytes that the source only implies may be added at an offset of it. A few bytes of source could
+// imply text without end, so such text may use only what the markup has left free, and a little more.
+func (b *builder) room(at int) int {
+	return max(cap(b.text), len(b.source)+b.maxMarks) - len(b.text) - (len(b.source) - at)
+}
+
 // numberNext makes a number start the next block, if that block is an item. People cite a clause by its number.
 func (b *builder) numberNext(source span, number string) { b.number, b.numberSource = number, source }
 
@@ -96,10 +102,12 @@ func (b *builder) put(source span, text string) {
 		}
 		b.text = append(b.text, blockBreak...)
 		b.current.start = uint32(len(b.text) + indent)
-		if b.number != "" && b.current.Role == outline.Item && !b.current.Continues {
+		if b.number != "" && b.current.Role == outline.Item && !b.current.Continues && len(b.number)+len(". ") < b.room(source.Start) {
 			b.current.start, source.Start, text = uint32(len(b.text)), min(source.Start+indent, source.End), text[indent:]
 			b.text = append(append(b.text, b.number...), ". "...)
-			b.pieces.Add(span{Start: int(b.current.start), End: len(b.text)}, cmp.Or(b.enclosing, b.numberSource))
+			if b.numberSource.End > 0 {
+				b.pieces.Add(span{Start: int(b.current.start), End: len(b.text)}, b.numberSource)
+			}
 		}
 		b.marks, b.number = append(withRoom(b.marks, 1), b.current), ""
 	case b.spaceDue:

@@ -283,7 +283,7 @@ func (r *pageReader) startListPart(parent, e *element, hints *hints) {
 		e.numbers = listNumbers{cmp.Or(hints.style, "1"), numberOr(hints.start, 1)}
 	case e.atom == atom.Li && list.style != "" && e.role&unread == 0:
 		list.next = numberOr(hints.value, list.next) + 1
-		r.out.numberNext(r.tagSpan, ordinal.Format(list.next-1, list.style))
+		r.out.numberNext(span{}, ordinal.Format(list.next-1, list.style))
 	}
 }
 

@@ -54,12 +54,11 @@ func (r *pageReader) startTablePart(e *element, hints *hints) {
 }
 
 // repeatCovering writes the cells from above that span the next columns, so that the row says all that is true of it.
-// A few bytes of source could so make text without end. So the repeats may use only the room that the markup has left, and a little more.
+// If there is no room for a cell, its column is left empty.
 func (r *pageReader) repeatCovering() {
 	for row, out := &r.row, r.out; row.column < maxColumnSpan && row.rowsCovered[row.column] > 0; row.column++ {
 		text := strings.TrimSpace(row.covering[row.column].Of(out.written()))
-		room := max(cap(out.text), len(out.source)+out.maxMarks) - len(out.text) - (len(out.source) - r.tagSpan.Start)
-		if text != "" && len(text) <= min(maxCellBytes, room) {
+		if text != "" && len(text) <= min(maxCellBytes, out.room(r.tagSpan.Start)) {
 			r.writeTabs()
 			out.start(r.top().kind)
 			out.put(span{Start: r.tagSpan.Start, End: r.tagSpan.Start}, text)

@@ -204,7 +204,7 @@ func (r *markdownReader) number(marker line, depth int) {
 	} else {
 		last.written, last.shown = written, written
 	}
-	r.out.numberNext(marker.span(), strconv.Itoa(last.shown))
+	r.out.numberNext(span{Start: marker.start, End: marker.end() + len(". ")}, strconv.Itoa(last.shown))
 }
 
 // proseKind returns the kind of a paragraph inside the open containers.
