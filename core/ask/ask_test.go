@@ -348,3 +348,10 @@ func TestItemThatOpensWithAPictureStandsAlone(t *testing.T) {
 		t.Errorf("%+v", got.Passages)
 	}
 }
+
+func TestALabelledClauseStaysWithItsLeadIn(t *testing.T) {
+	got := mustAsk(t, "interest", ask.Options{}, markdown("2. Payment\n   1. Late Fees. They bear interest.")).Passages
+	if len(got) != 1 || got[0].Text != "2. Payment\nThey bear interest." || !slices.Equal(got[0].Headings, []string{"1. Late Fees."}) {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -38,7 +38,8 @@ func (c *choice) passages() []Passage {
 // continues reports whether a unit is in the same passage as the chosen unit before it.
 // Two units of one section share a passage if they are adjacent, or are in the same table, list or speaker's turn.
 func continues(previous, next unitRef) bool {
-	if previous.source != next.source || previous.block().Heading != next.block().Heading {
+	// A clause with a label has a heading of its own, and still stays with its lead-in.
+	if previous.source != next.source || previous.block().Heading != next.block().Heading && next.block().LeadIn != previous.id() {
 		return false
 	}
 	return next.unit == previous.unit+1 || rootOf(previous) == rootOf(next) && (next.block().LeadIn != outline.None || next.block().Role == outline.TableRows)
@@ -72,7 +73,7 @@ func (c *choice) passageOf(units []unitRef, locator *read.Locator) Passage {
 		c.cut.write(&text)
 		span = outline.Span{Start: span.Start + c.cut.part.Start, End: span.Start + c.cut.part.End}
 	}
-	at, headings := locator.Position(span), headingsOf(first)
+	at, headings := locator.Position(span), headingsOf(units[len(units)-1])
 	if doc.converted {
 		at.Line = 0
 		// A lead-in has the score of the unit that brought it, so the later of the two is the match.

@@ -32,6 +32,7 @@ const (
 <lvl ilvl="1"><start val="1"/><pStyle val="Clause"/><isLgl/><lvlText val="%1.%2"/></lvl>
 <lvl ilvl="2"><start val="1"/><numFmt val="lowerLetter"/><lvlText val="(%3)"/></lvl></abstractNum>
 <num numId="7"><abstractNumId val="1"/></num><num numId="8"><abstractNumId val="1"/></num>
+<num numId="10"><abstractNumId val="1"/><lvlOverride ilvl="0"><startOverride val="1"/></lvlOverride></num>
 <num numId="9"><abstractNumId val="1"/><lvlOverride ilvl="0"><startOverride val="2"/></lvlOverride></num></numbering>`
 	wordNotes = `<footnotes><footnote id="1"><p><r><footnoteRef/><t>Cited</t></r></p></footnote><footnote id="2"><p><r><t>Uncited</t></r></p></footnote></footnotes>`
 )
@@ -110,6 +111,7 @@ var wordCases = []struct{ name, body, want string }{
 	{"a drop cap", p(`<pPr><framePr dropCap="drop"/></pPr>`, r("T")) + p(r("he")), "<p>The</p>"},
 	{"numbers", li(7, 0, "A") + li(7, 1, "B") + li(7, 2, "C") + li(7, 2, "D") + styled("Clause", r("E")) + li(7, 2, "F") + li(8, 0, "G") + li(9, 0, "H") + li(9, 0, "I"),
 		item(1, "IV. A") + item(2, "4.1 B") + item(3, "(a) C") + item(3, "(b) D") + item(2, "4.2 E") + item(3, "(a) F") + item(1, "V. G") + item(1, "II. H") + item(1, "III. I")},
+	{"an inner list restarts only its own level", li(7, 0, "A") + li(10, 1, "B") + li(7, 0, "C"), item(1, "IV. A") + item(2, "4.1 B") + item(1, "V. C")},
 	{"a deleted clause", p(`<pPr><numPr><numId val="7"/></numPr><rPr><del/></rPr></pPr>`, in("del", r("x"))) + li(7, 0, "A"), "<br>" + item(1, "IV. A")},
 	{"a cell that spans rows", in("tbl", in("tr", in("tc", `<tcPr><vMerge val="restart"/></tcPr>`, p(r("A")))), in("tr", in("tc", "<tcPr><vMerge/></tcPr>", p()), td("B"))),
 		"<table><tr><td colspan=1><p>A</p></td></tr><tr><td colspan=1><p>A</p></td><td colspan=1><p>B</p></td></tr></table>"},
