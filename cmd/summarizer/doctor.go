@@ -25,7 +25,7 @@ func doctorCommand() *cobra.Command {
 				}
 				fmt.Fprintf(table, "%s\t%s\tfor %s\t%s\n", status, f.Name, f.NeededFor, f.Detail)
 			}
-			fmt.Fprintln(table, "\nsummarize, ask, compose, digest, serve, mcp and manifest need no tool but the one for a kind of file.")
+			fmt.Fprintln(table, "\nsummarize, ask, compose, digest, serve, mcp and manifest need none of these, except to read the kinds of file that are named.")
 			return table.Flush()
 		},
 	}
