@@ -40,6 +40,8 @@ func TestPDFLayouts(t *testing.T) {
 		"a table with an empty cell": {table, rows},
 		"a table on its side":        {"0 1 -1 0 800 0 cm " + table, rows},
 		"two columns of prose":       {column(300, prose("right")...) + column(50, prose("left")...), strings.Join(append(prose("left"), prose("right")...), "\n")},
+		"ragged columns": {column(50, "The north quay will be shut for the works", "from the first day of", "May.") + column(270, "Boats go to the south quay in the meantime,", "where all the fees are", "the same as they were before."),
+			"The north quay will be shut for the works\nfrom the first day of\nMay.\n\nBoats go to the south quay in the meantime,\nwhere all the fees are\nthe same as they were before."},
 		"a wrapped cell": {column(50, "Fee", "Rent", "", "Power") + column(150, "Note", "It is due on the", "first of May", "By meter") + column(300, "Sum", "40", "", "12"),
 			"Fee\tNote\tSum\t\n|---|\nRent\tIt is due on the first of May\t40\t\nPower\tBy meter\t12\t"},
 		"a row with no name": {column(50, "Plan", "Gold") + column(150, "Region", "North", "South") + column(300, "Price", "10", "20"),

@@ -135,6 +135,9 @@ var (
 	currency = regexp.MustCompile(`^[$€£¥]$`)
 )
 
+// maxMarkGap is the widest indent of a list, in heights of a line.
+const maxMarkGap = 6
+
 // joinMarks moves a bullet or a clause's number into the line that it marks, and a currency's sign into its amount.
 // A wide gap makes pdftotext take such marks for a column, and a list is not a table.
 func (p *page) joinMarks() {
@@ -143,7 +146,9 @@ func (p *page) joinMarks() {
 			mark, next, text := level[i-1], level[i], level[i-1].text()
 			isAlone := (i == 1 || level[i-2].block.isProse) && (i+1 == len(level) || level[i+1].block.isProse || next.block.isProse)
 			isNumber := isDigits(text) && len(text) <= 2 && !next.block.isProse && len(next.block.lines) == 1 // as of a heading
-			isItem := isAlone && (bullet.MatchString(text) || isNumber) && next.left-mark.right < 6*mark.height() && !isFigure(next.text())
+			isNear := next.left-mark.right < maxMarkGap*mark.height()
+			endsParagraph := mark.block.width() > maxMarkGap*mark.height() && mark.block.overlap(next.box) < 0 // as "May." does
+			isItem := isAlone && isNear && !endsParagraph && (bullet.MatchString(text) || isNumber) && !isFigure(next.text())
 			if !mark.block.isProse && (isItem || currency.MatchString(text)) {
 				next.words, next.left, mark.words = slices.Concat(mark.words, next.words), mark.left, nil
 			}

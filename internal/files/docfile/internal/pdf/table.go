@@ -45,19 +45,23 @@ func findTables(levels [][]*line) {
 				end++
 			}
 		}
-		if rows > 1 && slices.ContainsFunc(levels[start:end], hasShortCell) {
+		if rows > 1 && 2*countRows(levels[start:end]) > rows {
 			newTable(levels[start:end])
 			start = end - 1
 		}
 	}
 }
 
-// hasShortCell tells a row from two columns of prose.
-func hasShortCell(level []*line) bool {
+// countRows counts the levels that cannot be two columns of prose, since they have more cells than two or a short one.
+func countRows(levels [][]*line) (rows int) {
 	const maxWords = 4
-	return len(level) > 1 && slices.ContainsFunc(level, func(l *line) bool {
-		return len(l.words) <= maxWords && !startsLower(l.text()) || len(level) > 2 || len(l.words) == 1
-	})
+	isShort := func(l *line) bool { return len(l.words) == 1 || len(l.words) <= maxWords && !startsLower(l.text()) }
+	for _, level := range levels {
+		if len(level) > 2 || len(level) == 2 && slices.ContainsFunc(level, isShort) {
+			rows++
+		}
+	}
+	return rows
 }
 
 // follows reports whether a level goes on with the table whose last level is above, and whose last level of several cells is full.
