@@ -183,12 +183,10 @@ func TestPageShowsRowsOnAPhone(t *testing.T) {
 	b.screenshot("phone-row.png")
 }
 
-func TestPageSpeaksPlainly(t *testing.T) {
+func TestPageRefusesADrawing(t *testing.T) {
 	t.Parallel()
 	b := openBrowser(t)
 	b.do(chromedp.Navigate(servePage(t)))
-	b.paste("Biblioteket kommer att vara öppet på söndagar från och med nästa månad, eftersom det är många som inte kan komma på vardagarna och det är inte bra för dem.")
-	b.await(`byId("warning").textContent.includes("seems to be in Swedish")`)
 	b.drop("logo.svg", `<?xml version="1.0"?><svg><text>Logo</text></svg>`)
 	b.await(`byId("file-error").textContent.includes("is a drawing")`)
 }

@@ -169,4 +169,6 @@ func TestPageAsksForTheToken(t *testing.T) {
 	b.wantHighlights("library")
 	b.set("query", "Who will pay?")
 	b.wantBestPassage("The council will pay")
+	b.text(`document.querySelector("a[href=metrics]").click()`)
+	b.await(`byId("metrics").checkVisibility() && byId("metrics").textContent.includes("summarizer_requests_total")`)
 }

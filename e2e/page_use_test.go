@@ -106,7 +106,7 @@ func TestPageInUse(t *testing.T) {
 
 	// The language whose rules stand in for another's is not given as the text's own.
 	b.paste("Biblioteket i staden kommer att ha öppet på söndagar från och med nästa månad, och det är inte alla som tycker att det är bra.")
-	b.await(`byId("warning").textContent.includes("(Swedish) is not supported")`)
+	b.await(`byId("warning").textContent.includes("seems to be in Swedish, which has no rules here")`)
 	b.want(`byId("stats").textContent.split("Plain text. ")[1]`, "Read by the rules for English.")
 
 	b.paste("Google هي شركة كبيرة تعمل في مجال البحث على الشبكة وتقدم خدمات كثيرة للناس في كل مكان.")

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -36,8 +37,23 @@ func (style summaryStyle) print(cmd *cobra.Command, file string, result summariz
 			fmt.Fprintln(&out, prefix+printable(sentence.Text))
 		}
 	default:
-		fmt.Fprintln(&out, prefix+printable(result.Summary))
+		fmt.Fprintln(&out, prefix+printable(asProse(result)))
 	}
 	_, err := fmt.Fprint(cmd.OutOrStdout(), out.String())
 	return err
+}
+
+// asProse returns a summary as people write it, with no space after the end of a Chinese or Japanese sentence.
+// The response keeps that space, since programs rely on a summary being its sentences joined by spaces.
+func asProse(result summarize.Result) string {
+	var prose strings.Builder
+	separator := ""
+	for sentence := range result.Sentences() {
+		prose.WriteString(separator + sentence.Text)
+		separator = " "
+		if mark, _ := utf8.DecodeLastRuneInString(strings.TrimRight(sentence.Text, "”」』）")); strings.ContainsRune("。！？：；", mark) {
+			separator = ""
+		}
+	}
+	return prose.String()
 }

@@ -55,7 +55,8 @@ func indexesOf(units []unitRef) (indexes []int) {
 // continues reports whether a unit is in the same passage as the chosen unit before it.
 // Two units of one section share a passage if they are adjacent, or are in the same table, list or speaker's turn.
 func continues(previous, next unitRef) bool {
-	if previous.source != next.source || previous.block().Heading != next.block().Heading {
+	// A clause with a label has a heading of its own, and still stays with its lead-in.
+	if previous.source != next.source || previous.block().Heading != next.block().Heading && next.block().LeadIn != previous.id() {
 		return false
 	}
 	return next.unit == previous.unit+1 || rootOf(previous) == rootOf(next) && (next.block().LeadIn != outline.None || next.block().Role == outline.TableRows)
@@ -74,7 +75,7 @@ func rootOf(ref unitRef) outline.BlockID {
 func (c *choice) passageOf(units []unitRef, locator *read.Locator) Passage {
 	doc, best := units[0].source, c.bestOf(units)
 	p := Passage{
-		Document: doc.name, Headings: headingsOf(units[0]), Lacks: c.query.Lacks(&doc.Document, indexesOf(units), c.weights),
+		Document: doc.name, Headings: headingsOf(units[len(units)-1]), Lacks: c.query.Lacks(&doc.Document, indexesOf(units), c.weights),
 		Score: math.Round(float64(c.scores[best])*scoreSteps) / scoreSteps,
 	}
 	var text strings.Builder
@@ -90,7 +91,7 @@ func (c *choice) passageOf(units []unitRef, locator *read.Locator) Passage {
 			writeUnit(&text, ref)
 		}
 		at := locator.Position(span)
-		if i > 0 && separator(units[i-1], ref) == " " && ref.unit == units[i-1].unit+1 {
+		if i > 0 && ref.unit == units[i-1].unit+1 && ref.block().Role != outline.TableRows {
 			p.Spans[len(p.Spans)-1].End = at.CodePoints.End
 		} else {
 			p.Spans = append(p.Spans, at.CodePoints)

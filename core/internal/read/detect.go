@@ -62,7 +62,7 @@ func looksLikeMarkdown(source string) bool {
 			if markdown.ClosesFence(l.text, fence) {
 				fence, hasFence = "", true
 			}
-		case markdown.IsTableRule(l.text) && strings.Contains(l.text, "--") && cellsOf(above) == cellsOf(l.text) && strings.Contains(above, "|"):
+		case markdown.IsTableRule(l.text) && (strings.Contains(l.text, "--") || l.text[0] == '|') && cellsOf(above) == cellsOf(l.text) && strings.Contains(above, "|"):
 			return true
 		default:
 			fence, hasHeading = markdown.OpeningFence(l.text), hasHeading || l.indent == 0 && markdown.HeadingLevel(l.text) > 0
