@@ -44,6 +44,7 @@ type source struct {
 	origin
 	top    float32 // its best unit's score
 	unread string
+	sketch match.Sketch // only if it can be reloaded
 }
 
 // An origin is what a search remembers of a document, apart from its text.
@@ -63,7 +64,8 @@ func (o *origin) compare(other *origin) int {
 // A postponed document is one that the search has let go of.
 type postponed struct {
 	origin
-	holds match.Holdings
+	sketch  match.Sketch
+	ceiling float32
 }
 
 // A Scanned is the result of [Search.Scan]. It may be passed once to [Search.Add] of the same search.
@@ -80,10 +82,14 @@ func NewSearch(query string, opts Options) (*Search, error) {
 // Scan reads a document and finds the question's words in it. Scanning is nearly all of a search's work, so Scan is safe for concurrent use.
 func (s *Search) Scan(document Document) (Scanned, error) {
 	scanned, err := s.scan(document.Text, origin{name: strings.Clone(document.Name), converted: document.Converted, format: document.Format, reload: document.Reload})
-	if err == nil {
-		scanned.unread = read.JoinWarnings(document.Unread, scanned.Unread)
+	if err != nil {
+		return Scanned{}, err
 	}
-	return Scanned{scanned}, err
+	scanned.unread = read.JoinWarnings(document.Unread, scanned.Unread)
+	if document.Reload != nil {
+		scanned.sketch = scanned.Sketch()
+	}
+	return Scanned{scanned}, nil
 }
 
 func (s *Search) scan(text string, from origin) (*source, error) {
@@ -106,10 +112,10 @@ func (s *Search) Add(scanned Scanned) {
 	if added.unread != "" {
 		s.warn(added.name + ": " + added.unread)
 	}
-	switch holds := added.Counts.Holdings(); {
-	case holds == match.Holdings{}:
+	switch {
+	case !added.Counts.HasAny():
 	case added.reload != nil && s.keptBytes+added.size() > cachedBytes && len(s.kept) > 0:
-		s.postponed = append(s.postponed, postponed{added.origin, holds})
+		s.postponed = append(s.postponed, postponed{origin: added.origin, sketch: added.sketch})
 	default:
 		s.kept, s.keptBytes = append(s.kept, added), s.keptBytes+added.size()
 	}
@@ -138,9 +144,12 @@ func (s *Search) Result() Result {
 
 // readPostponed reads documents again, the most promising first, until none that is left could give one of the best units.
 func (s *Search) readPostponed(weights *match.Weights) {
-	slices.SortFunc(s.postponed, func(a, b postponed) int { return cmp.Compare(weights.Ceiling(b.holds), weights.Ceiling(a.holds)) })
+	for i, p := range s.postponed {
+		s.postponed[i].ceiling = weights.Ceiling(p.sketch)
+	}
+	slices.SortFunc(s.postponed, func(a, b postponed) int { return cmp.Compare(b.ceiling, a.ceiling) })
 	for batch := range slices.Chunk(s.postponed, 4*runtime.GOMAXPROCS(0)) {
-		if weights.Ceiling(batch[0].holds) < s.keepBest() {
+		if batch[0].ceiling == 0 || batch[0].ceiling < s.keepBest() {
 			return
 		}
 		sources, errs := make([]*source, len(batch)), make([]error, len(batch))

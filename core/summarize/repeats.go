@@ -10,7 +10,7 @@ import (
 )
 
 // spareSlots bounds the extra slots that a sentenceSet takes to stay sparse, and so quick.
-const spareSlots = 1 << 15
+const spareSlots = 1 << 14
 
 // A sentenceSet finds the sentences of one text that repeat an earlier sentence, whatever their whitespace.
 // It is an open-addressed table, since a map of half a million sentences would not fit in the guest.

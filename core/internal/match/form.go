@@ -63,6 +63,9 @@ func (s *spelling) head() uint64 {
 	return uint64(s.letters[0])<<32 | uint64(s.letters[1])<<16 | uint64(s.letters[2])
 }
 
+// opening returns one of 64 bits for the first two letters, which no form of a word changes.
+func (s *spelling) opening() uint64 { return 1 << ((7*s.letters[0] + s.letters[1]) % 64) }
+
 // likeness returns the share of two words' letters that are in their common prefix, or 0 if they do not look alike.
 func (s *spelling) likeness(other *spelling) float32 {
 	shared := s.sharedWith(other)

@@ -43,6 +43,7 @@ type matcher struct {
 	exact     map[word.Key][]int   // by the key of a word, or of two or three adjacent words written as one
 	alike     map[uint64][]int     // by the head of a word's spelling
 	stems     map[spelling]termSet // for English, the terms that have each stem
+	openings  uint64               // of the words that have forms, by which most tokens are passed over at once
 	spellings []spelling           // one for each of query.words
 
 	// cache has the hits of recent tokens, since most of a text's words have occurred before.
@@ -91,6 +92,7 @@ func newMatcher(q *Query, rules *lang.Language) *matcher {
 			m.names |= 1 << w.bit
 		case w.hasForms():
 			m.spellings[i] = spell(withoutClitics(w.token.text, rules.Clitics), maxLetters)
+			m.openings |= m.spellings[i].opening()
 			if m.stems != nil {
 				m.stems[m.spellings[i].englishStem()] |= 1 << w.bit
 			}
@@ -173,10 +175,14 @@ func (m *matcher) compare(t token) (h hit) {
 	if m.rules.Clitics != nil {
 		text = withoutClitics(text, m.rules.Clitics)
 	}
+	start := spell(text, headLetters)
+	if m.openings&start.opening() == 0 {
+		return h
+	}
 	whole := spell(text, maxLetters)
 	alike := m.alike[whole.head()]
 	var sameStem termSet
-	if len(m.stems) > 0 {
+	if m.stems != nil {
 		sameStem = m.stems[whole.englishStem()]
 	}
 	if len(alike) == 0 && sameStem == 0 || !t.hasForms() || m.rules.Role(t.key).Is(lang.Stop) {

@@ -64,20 +64,9 @@ func (c *Counts) Add(other *Counts) {
 	}
 }
 
-// Holdings are the terms that a document has, and the pairs of them. The zero value has none.
-type Holdings struct{ terms, pairs termSet }
-
-// Holdings returns what some unit holds.
-func (c *Counts) Holdings() (h Holdings) {
-	for term := range maxTerms {
-		if c.holding[term]+c.holdingAlike[term] > 0 {
-			h.terms |= 1 << term
-		}
-		if c.holdingPair[term] > 0 {
-			h.pairs |= 1 << term
-		}
-	}
-	return h
+// HasAny reports whether any unit holds any term, or a look-alike of one.
+func (c *Counts) HasAny() bool {
+	return c.holding != [maxTerms]int{} || c.holdingAlike != [maxTerms]int{}
 }
 
 // Scan finds the query's terms in a document.
@@ -147,7 +136,7 @@ func (d *Document) count(m *matcher) {
 	for term := range m.stop.all() {
 		c.holdingAsStop[term] = c.holding[term]
 	}
-	c.stop, c.capitalisesNouns = m.stop, m.rules.Tag == "de" && c.Holdings() != Holdings{}
+	c.stop, c.capitalisesNouns = m.stop, m.rules.Tag == "de" && c.HasAny()
 	c.asksQuantity = slices.ContainsFunc(m.query.words, func(w queryWord) bool { return m.rules.Role(w.key).Is(lang.Quantity) })
 }
 

@@ -46,6 +46,8 @@ type context struct {
 	title, header, heading, outerHeadings, leadIn termSet
 }
 
+func (c context) all() termSet { return c.title | c.header | c.heading | c.outerHeadings | c.leadIn }
+
 // contextOf returns the context of a block.
 func (d *Document) contextOf(id outline.BlockID) (c context) {
 	block := &d.Blocks[id]
@@ -86,8 +88,7 @@ func (d *Document) neighbours(i int) (previous, next int) {
 
 // Score gives each unit its score, and returns the highest.
 func (d *Document) Score(w *Weights) (top float32) {
-	// Dividing by the highest possible score puts all documents and questions on one scale.
-	most := (1 + w.pairs) * (1 + openingBonus + quantityBonus) * abstractFactor * (1 + sectionBonus)
+	most := w.most()
 	for i := range d.Units { // A look-alike gives way to the word's own forms.
 		unit := &d.Units[i]
 		outranked := unit.alike & w.present
@@ -137,34 +138,43 @@ func (d *Document) section(start int, w *Weights) (end int, factor float32) {
 
 // bm25 returns the BM25F score of the ith unit, plus a bonus for terms that stand side by side as they do in the query.
 func (d *Document) bm25(i int, c *context, w *Weights) float32 {
-	var frequency [maxTerms]float32
-	var all termSet
-	add := func(terms termSet, amount float32) {
-		all |= terms
-		for term := range terms.all() {
-			frequency[term] += amount
-		}
-	}
+	var f frequencies
 	unit, span := &d.Units[i], d.UnitSpan(i)
 	once := min(maxOccurrence, 1/(1-b+b*float32(span.End-span.Start)/w.meanBytes))
-	add(unit.exact, once)
-	add(unit.terms&^unit.exact, float32(otherForm*once))
-	add(unit.repeated, float32(repetition*once))
-	add(c.title, inTitle)
-	add(c.header, inHeader)
-	add(c.heading, inHeading)
-	add(c.outerHeadings, inOuterHeading)
-	add(c.leadIn, inLeadIn)
+	f.add(unit.exact, once)
+	f.add(unit.terms&^unit.exact, float32(otherForm*once))
+	f.add(unit.repeated, float32(repetition*once))
+	f.add(c.title, inTitle)
+	f.add(c.header, inHeader)
+	f.add(c.heading, inHeading)
+	f.add(c.outerHeadings, inOuterHeading)
+	f.add(c.leadIn, inLeadIn)
 	previous, next := d.neighbours(i)
 	if previous != i {
-		add(d.Units[previous].terms, inPrevious)
+		f.add(d.Units[previous].terms, inPrevious)
 	}
 	if next != i {
-		add(d.Units[next].terms, inNext)
+		f.add(d.Units[next].terms, inNext)
 	}
-	score := w.ofPairs(unit.paired &^ c.title) // A title's words stand side by side all over its document.
-	for term := range all.all() {
-		score += w.term[term] * frequency[term] / (frequency[term] + k1)
+	return f.weighed(w) + w.ofPairs(unit.paired&^c.title) // A title's words stand side by side all over its document.
+}
+
+// frequencies say how much of each term a unit has.
+type frequencies struct {
+	of   [maxTerms]float32
+	held termSet
+}
+
+func (f *frequencies) add(terms termSet, amount float32) {
+	f.held |= terms
+	for term := range terms.all() {
+		f.of[term] += amount
+	}
+}
+
+func (f *frequencies) weighed(w *Weights) (score float32) {
+	for term := range f.held.all() {
+		score += w.term[term] * f.of[term] / (f.of[term] + k1)
 	}
 	return score
 }

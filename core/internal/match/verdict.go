@@ -41,8 +41,7 @@ func (q *Query) Lacks(d *Document, units []int, w *Weights) []string {
 // held returns the terms that are in some units, or in their title, headings, header or lead-ins.
 func (d *Document) held(units []int) (terms termSet) {
 	for _, i := range units {
-		c := d.contextOf(d.Units[i].Block)
-		terms |= d.Units[i].terms&^d.Units[i].alike | c.title | c.header | c.heading | c.outerHeadings | c.leadIn
+		terms |= d.Units[i].terms&^d.Units[i].alike | d.contextOf(d.Units[i].Block).all()
 	}
 	return terms
 }

@@ -73,12 +73,9 @@ func (q *Query) Weigh(c *Counts) *Weights {
 	return w
 }
 
-// Ceiling returns a score that no unit reaches in a document with those holdings.
-func (w *Weights) Ceiling(h Holdings) float32 {
-	if h.terms&w.keywords == 0 {
-		return 0
-	}
-	return (w.of(h.terms) + w.ofPairs(h.pairs)) / (1 + w.pairs)
+// most returns the highest possible score. Dividing by it puts all documents and questions on one scale.
+func (w *Weights) most() float32 {
+	return (1 + w.pairs) * (1 + openingBonus + quantityBonus) * abstractFactor * (1 + sectionBonus)
 }
 
 // of returns the weight of some terms.
