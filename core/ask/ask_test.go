@@ -355,3 +355,19 @@ func TestALabelledClauseStaysWithItsLeadIn(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestEndOfAnItemDoesNotComeWithoutItsStart(t *testing.T) {
+	const steps = "To report a bug, do this:\n\n1. Look for it.\n2. Write to the team in private if it could let a stranger read or change anything of yours. If not, go on.\n"
+	result := mustAsk(t, "report a bug", ask.Options{MaxWords: 18}, ask.Document{Text: steps, Format: summarize.Markdown})
+	if got, want := result.Passages[0].Text, "To report a bug, do this:\n1. Look for it."; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestANameOrANumberIsLackedWhole(t *testing.T) {
+	result := mustAsk(t, "Is the pump free on FreeRTOS 3.6?", ask.Options{}, ask.Document{Text: "The pump is free."})
+	want := []string{"FreeRTOS", "3.6"}
+	if !slices.Equal(result.Missing, want) || !slices.Equal(result.Passages[0].Lacks, want) {
+		t.Errorf("missing %q and lacks %q, want %q", result.Missing, result.Passages[0].Lacks, want)
+	}
+}

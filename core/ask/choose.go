@@ -106,7 +106,8 @@ func (c *choice) isStray(ref unitRef) bool {
 	}
 	previous := ref.at(ref.unit - 1)
 	_, isChosen := c.scores[previous]
-	return !isChosen && previous.block().Role == outline.Paragraph && !isLabel(previous)
+	isSameItem := previous.id() == ref.id() && ref.block().Role.IsProse()
+	return !isChosen && (isSameItem || previous.block().Role == outline.Paragraph && !isLabel(previous))
 }
 
 // take chooses a unit along with some others, and reports whether they all fitted. If not, it chooses none.

@@ -26,20 +26,35 @@ func (q *Query) findPhrases(text string) {
 		}
 		for number := range strings.FieldsFuncSeq(piece, func(r rune) bool { return !strings.ContainsRune("0123456789.,/:", r) }) {
 			if strings.Contains(" "+piece, " "+number) { // Otherwise it is the end of a name such as v1.2.
-				q.addPhrase(strings.Trim(number, ".,/:"), 2)
+				q.addNumber(strings.Trim(number, ".,/:"))
 			}
 		}
 	}
 }
 
-func (q *Query) addPhrase(text string, leastWords int) {
+// addNumber adds a number as a phrase. Its parts go by its name, since "lacks 7.2" tells a reader more than "lacks 7, 2".
+func (q *Query) addNumber(text string) {
+	if !q.addPhrase(text, 2) {
+		return
+	}
+	for _, w := range q.words {
+		if w.term.text == w.token.text && slices.Contains(q.phrases[len(q.phrases)-1].keys, w.key) {
+			w.term.text = text
+		}
+	}
+}
+
+// addPhrase reports whether it added the phrase.
+func (q *Query) addPhrase(text string, leastWords int) bool {
 	var keys []word.Key
 	for s := word.NewScanner(text); s.Scan(); {
 		keys = append(keys, s.Key)
 	}
-	if len(keys) >= leastWords && len(q.phrases) < maxPhrases {
-		q.phrases = append(q.phrases, phrase{keys, q.addTerm(term{text: text, isLiteral: true}, false)})
+	if len(keys) < leastWords || len(q.phrases) == maxPhrases {
+		return false
 	}
+	q.phrases = append(q.phrases, phrase{keys, q.addTerm(term{text: text, isLiteral: true}, false)})
+	return true
 }
 
 // phrasesAt returns the terms of the phrases that start at the scanner's token.

@@ -51,7 +51,7 @@ type Query struct {
 
 // A term is one thing that a query asks for: a word, any of some words as in price|cost, or a phrase.
 type term struct {
-	text    string // as the query has it
+	text    string // as the query has it; for a part of a name or of a number, the whole of that
 	bit     int    // its place in a termSet
 	isExtra bool   // It shares that place with a longer term.
 	// isLiteral is set for a number, an identifier and a phrase, and isName for a word with a capital in mid-sentence.
@@ -77,11 +77,11 @@ func NewQuery(text string) *Query {
 		isAlternative := previousEnd > 0 && text[previousEnd:s.Start] == "|"
 		previousEnd = s.Start + len(whole.text)
 		hasCapital := hasLowerCase && s.Class.Is(word.Upper) && whole.text != "I"
-		asked := term{hasCapital: hasCapital, isName: hasCapital && before != "" && !split.Terminated(before), isLiteral: isLiteral(text, &s)}
+		asked := term{text: whole.text, hasCapital: hasCapital, isName: hasCapital && before != "" && !split.Terminated(before), isLiteral: isLiteral(text, &s)}
 		for part := range whole.parts() {
 			i, known := index[part.key]
 			if !known {
-				i, index[part.key], asked.text = len(q.words), len(q.words), part.text
+				i, index[part.key] = len(q.words), len(q.words)
 				q.words = append(q.words, queryWord{part, q.addTerm(asked, isAlternative)})
 			}
 			q.order, isAlternative = append(q.order, i), false
@@ -133,7 +133,7 @@ func (w *queryWord) isStop(rules *lang.Language) bool {
 // named returns the query's own words for some terms, in the query's order.
 func (q *Query) named(terms termSet) (names []string) {
 	for _, t := range q.terms {
-		if terms.has(t.bit) && !t.isExtra {
+		if terms.has(t.bit) && !t.isExtra && !slices.Contains(names, t.text) {
 			names = append(names, strings.Clone(t.text))
 		}
 	}
