@@ -111,6 +111,10 @@ func TestWhatIsFound(t *testing.T) {
 	if got := mustAsk(t, "What was the rate for Italy in 2025?", ask.Options{}, markdown(text)); got.Found {
 		t.Errorf("two rows pass for one: %+v", got)
 	}
+	const introduced = "The yearly jobless rate of each country:\n\n| Name | Of |\n|---|---|\n| Italy | 2024 |\n| Spain | 2025 |\n"
+	if got := mustAsk(t, "yearly jobless rate of each country: Italy in 2025", ask.Options{}, markdown(introduced)); got.Found {
+		t.Errorf("two rows pass for one under a lead-in that matches best: %+v", got)
+	}
 }
 
 func TestALargeFolderDoesNotMakeAnAnswerFound(t *testing.T) {

@@ -1,6 +1,8 @@
 package match
 
 import (
+	"slices"
+
 	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 )
 
@@ -46,15 +48,19 @@ func (d *Document) held(units []int) (terms termSet) {
 	return terms
 }
 
-// Answers reports whether a passage, of which best is the unit that matched best, holds every anchor, and most of the question near that unit.
+// Answers reports whether a passage, of which best is the unit that matched best, answers the question.
+// A table's row must answer alone, since another row is about another thing.
 func (d *Document) Answers(passage []int, best int, w *Weights) bool {
-	near := []int{best}
-	if d.Blocks[d.Units[best].Block].Role == outline.TableRows {
-		passage = near // Another row is about another thing.
-	} else {
-		previous, next := d.neighbours(best)
-		near = append(near, previous, next)
+	isRow := func(i int) bool { return d.Blocks[d.Units[i].Block].Role == outline.TableRows }
+	if slices.ContainsFunc(passage, func(i int) bool { return isRow(i) && d.holds([]int{i}, []int{i}, i, w) }) {
+		return true
 	}
+	previous, next := d.neighbours(best)
+	return !isRow(best) && d.holds(slices.DeleteFunc(slices.Clone(passage), isRow), []int{previous, best, next}, best, w)
+}
+
+// holds reports whether a passage has every anchor, and the units near its best one have most of the question.
+func (d *Document) holds(passage, near []int, best int, w *Weights) bool {
 	// The words are counted, and not weighed, since weights would grow with the number of documents.
 	held, asked := (d.held(near) & w.keywords).count(), w.keywords.count()
 	return w.anchors&^d.held(passage) == 0 && (held == asked || 2*held > asked && d.Units[best].Score >= minScore)
