@@ -15,8 +15,8 @@ import (
 	"syscall"
 )
 
-// ErrChanged is the error for a file that is no longer as it was read. The file is left as the other program made it.
-var ErrChanged = errors.New("another program has changed it or is writing to it, so it was left: run the command again")
+// errChanged is the error for a file that is no longer as it was read. The file is left as the other program made it.
+var errChanged = errors.New("another program has changed it or is writing to it, so it was left: run the command again")
 
 // An Original is a file as it was when it was read.
 type Original struct {
@@ -70,7 +70,7 @@ func Replace(root *os.Root, old *Original, name string, data []byte, limit fs.Fi
 		return root.Rename(temp, name)
 	}
 	if now, err := Read(root, old.name); err != nil || !old.matches(now) {
-		return ErrChanged
+		return errChanged
 	}
 	if old.name == name {
 		return swapIn(root, old, temp, name)
@@ -136,7 +136,7 @@ func swapIn(root *os.Root, old *Original, temp, name string) error {
 		return fmt.Errorf("cannot replace it: %w", err)
 	}
 	if out, err := Read(root, temp); err != nil || !old.matches(out) || out.busy {
-		return cmp.Or(swap(), ErrChanged)
+		return cmp.Or(swap(), errChanged)
 	}
 	return nil
 }

@@ -50,8 +50,8 @@ func TestAWriteThatIsStillToComeIsKept(t *testing.T) {
 	inNewFolder(t)
 	editor, err := os.OpenFile("a.md", os.O_WRONLY|os.O_APPEND, 0)
 	must(t, err)
-	if err := rewrite("a.md", []byte("ours")); !errors.Is(err, ErrChanged) {
-		t.Errorf("got %v, want %v", err, ErrChanged)
+	if err := rewrite("a.md", []byte("ours")); !errors.Is(err, errChanged) {
+		t.Errorf("got %v, want %v", err, errChanged)
 	}
 	_, err = editor.WriteString(" and new")
 	must(t, err, editor.Close())

@@ -54,8 +54,8 @@ func TestASaveIsKept(t *testing.T) {
 			t.Run(how+" before the check, for "+name, func(t *testing.T) {
 				root, old := inNewFolder(t)
 				must(t, save())
-				if err := Replace(root, old, name, []byte("ours"), fs.ModePerm); !errors.Is(err, ErrChanged) {
-					t.Errorf("got %v, want %v", err, ErrChanged)
+				if err := Replace(root, old, name, []byte("ours"), fs.ModePerm); !errors.Is(err, errChanged) {
+					t.Errorf("got %v, want %v", err, errChanged)
 				}
 				wantOnly(t, "a.md", "new")
 			})
@@ -63,8 +63,8 @@ func TestASaveIsKept(t *testing.T) {
 		t.Run(how+" after the check", func(t *testing.T) {
 			root, old := inNewFolder(t)
 			must(t, os.WriteFile("temp", []byte("ours"), 0o644), save())
-			if err := swapIn(root, old, "temp", "a.md"); !errors.Is(err, ErrChanged) {
-				t.Errorf("got %v, want %v", err, ErrChanged)
+			if err := swapIn(root, old, "temp", "a.md"); !errors.Is(err, errChanged) {
+				t.Errorf("got %v, want %v", err, errChanged)
 			}
 			must(t, os.Remove("temp"))
 			wantOnly(t, "a.md", "new")
@@ -75,8 +75,8 @@ func TestASaveIsKept(t *testing.T) {
 func TestARemovedFileStaysRemoved(t *testing.T) {
 	root, old := inNewFolder(t)
 	must(t, os.Rename("a.md", "b.md"))
-	if err := Replace(root, old, "a.md", []byte("ours"), fs.ModePerm); !errors.Is(err, ErrChanged) {
-		t.Errorf("got %v, want %v", err, ErrChanged)
+	if err := Replace(root, old, "a.md", []byte("ours"), fs.ModePerm); !errors.Is(err, errChanged) {
+		t.Errorf("got %v, want %v", err, errChanged)
 	}
 	wantOnly(t, "b.md", "old")
 }

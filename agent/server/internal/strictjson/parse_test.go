@@ -30,7 +30,7 @@ func strict(d *json.Decoder, depth int) bool {
 		}
 	}
 	d.Token()
-	return depth < MaxDepth
+	return depth < maxDepth
 }
 
 // FuzzParseObject holds the parser to encoding/json.

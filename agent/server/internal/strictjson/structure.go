@@ -9,14 +9,14 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// MaxDepth bounds nesting because gjson's validator recurses, and the guest has 128 MiB.
-const MaxDepth = 32
+// maxDepth bounds nesting because gjson's validator recurses, and the guest has 128 MiB.
+const maxDepth = 32
 
 // checkStructure makes one pass over JSON that may be malformed, to find deep nesting,
 // repeated keys and lone surrogates. Syntax is left to gjson.
 func checkStructure(json string) error {
 	keys := openKeys{json: json, seed: maphash.MakeSeed()}
-	var firstKey [MaxDepth]int // where in keys.list each open object's keys start
+	var firstKey [maxDepth]int // where in keys.list each open object's keys start
 	depth, lastString := 0, -1
 	for i := 0; i < len(json); i++ {
 		switch json[i] {
@@ -32,8 +32,8 @@ func checkStructure(json string) error {
 			}
 			lastString = -1
 		case '{', '[':
-			if depth == MaxDepth {
-				return fmt.Errorf("the body is nested over %d deep", MaxDepth)
+			if depth == maxDepth {
+				return fmt.Errorf("the body is nested over %d deep", maxDepth)
 			}
 			firstKey[depth] = len(keys.list)
 			depth++
