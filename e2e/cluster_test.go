@@ -158,15 +158,15 @@ func TestCluster(t *testing.T) {
 	files := &http.Server{Handler: http.FileServer(http.Dir(images))}
 	go files.Serve(must(net.Listen("tcp", nodeAddress+":8000"))(t))
 	defer files.Close()
-	build := func(folder, program string) {
-		run(t, workDir, summarizer(t), "image", "--agent", program, "--out", filepath.Join(images, folder, "summarizer.img"), "--env", "TOKEN_SHA256="+testkit.TokenHash)
+	build := func(folder, program string, flags ...string) {
+		run(t, workDir, summarizer(t), append([]string{"image", "--agent", program, "--out", filepath.Join(images, folder, "summarizer.img")}, flags...)...)
 	}
 	deploy := func(folder string, count int) {
 		c.submit("--image", filepath.Join(images, folder, "summarizer.img"), "--url", "http://"+nodeAddress+":8000/"+folder, "--count", fmt.Sprint(count))
 	}
-	build("first", guest(t))
-	build("second", guest(t))
-	build("broken", buildGuest(t, "./testdata/empty"))
+	build("first", guest(t), "--env", "TOKEN_SHA256="+testkit.TokenHash)
+	build("second", guest(t), "--env", "TOKEN_SHA256="+testkit.TokenHash)
+	build("broken", buildGuest(t, "./testdata/empty")) // With a token, image would try this program, and refuse it.
 
 	nomadAgent{Name: "server", Address: nodeAddress, Images: "/none", Server: true}.start(t)
 	testkit.Eventually(t, "the server can register nodes", func() bool { return len(get[[]struct{}]("/v1/operator/keyring/keys")) > 0 })

@@ -106,7 +106,7 @@ const shownMarkIsInEditor = `((mark, editor) => mark.top >= editor.top && mark.b
 
 // servePage starts an agent, and returns its URL.
 func servePage(t *testing.T) string {
-	return start(t, exec.Command(summarizer(t), "serve", "--addr", "127.0.0.1:0")).awaitURL(t)
+	return start(t, exec.Command(summarizer(t), "serve", "--port", "0")).awaitURL(t)
 }
 
 func TestPage(t *testing.T) {

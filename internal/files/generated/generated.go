@@ -15,9 +15,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/rogpeppe/go-internal/diff"
-
 	"github.com/google/renameio/v2"
+	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
