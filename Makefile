@@ -51,7 +51,7 @@ boot: image
 	@exec bin/summarizer boot $(if $(PORT),--port $(PORT))
 
 bench:
-	$(GO) test -run '^$$' -bench . -benchmem -p 1 ./core/... ./agent ./cmd/summarizer ./internal/files/transcript
+	$(GO) test -run '^$$' -bench . -benchmem -p 1 ./core/... ./agent ./cmd/summarizer ./internal/files/...
 	$(GO) test -run '^$$' -bench 'Start|NewConnection' -benchtime $(or $(RUNS),25)x -timeout 1h ./e2e
 	$(GO) test -run '^$$' -bench AskFolder ./e2e
 
