@@ -159,7 +159,7 @@ func TestCluster(t *testing.T) {
 	go files.Serve(must(net.Listen("tcp", nodeAddress+":8000"))(t))
 	defer files.Close()
 	build := func(folder, program string, flags ...string) {
-		run(t, workDir, summarizer(t), append([]string{"image", "--agent", program, "--out", filepath.Join(images, folder, "summarizer.img")}, flags...)...)
+		run(t, workDir, append([]string{summarizer(t), "image", "--agent", program, "--out", filepath.Join(images, folder, "summarizer.img")}, flags...)...)
 	}
 	deploy := func(folder string, count int) {
 		c.submit("--image", filepath.Join(images, folder, "summarizer.img"), "--url", "http://"+nodeAddress+":8000/"+folder, "--count", fmt.Sprint(count))
