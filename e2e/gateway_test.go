@@ -8,8 +8,10 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/unikernel-fabric/summarizer/internal/testkit"
 	"github.com/unikernel-fabric/summarizer/internal/tool"
@@ -43,6 +45,24 @@ func TestClusterGatewayRetriesAfterAPrompt(t *testing.T) {
 	if got := posts.Load(); got != 2 {
 		t.Errorf("the request was sent %d times, want 2", got)
 	}
+}
+
+// TestClusterGatewayOutwaitsABoot has a copy hang up on every request for a second, as QEMU does until its guest listens.
+// The gateway cannot tell that from a crash, so its three tries must not all fall in that time.
+func TestClusterGatewayOutwaitsABoot(t *testing.T) {
+	requireFull(t, "cluster")
+	testkit.Require(t, tool.Traefik)
+	firstPost := sync.OnceValue(time.Now)
+	standIn := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		io.Copy(io.Discard, r.Body)
+		if r.Method == "POST" && time.Since(firstPost()) < time.Second {
+			panic(http.ErrAbortHandler)
+		}
+	}))
+	defer standIn.Close()
+
+	gateway := startTraefik(t, standIn.URL, run(t, ".", summarizer(t), "nomad", "--image", realImage(t)))
+	testkit.Want(t, gateway, 200, testkit.Post("/summarize", documentRequest))
 }
 
 // startTraefik puts Traefik before an agent, with the manual's middlewares as a Nomad job's tags choose them, and returns its URL.

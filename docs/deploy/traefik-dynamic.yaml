@@ -15,7 +15,8 @@ http:
     repeat:
       retry:
         attempts: 3
-        initialInterval: 100ms
+        # QEMU takes a request and hangs up while its guest is starting, so the three tries must span more than a boot.
+        initialInterval: 1s
         status: ["500", "502-504"]
         retryNonIdempotentMethod: true
         disableRetryOnNetworkError: true
