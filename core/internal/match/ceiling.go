@@ -69,5 +69,5 @@ func (w *Weights) Ceiling(sketch Sketch) (ceiling float32) {
 	if w.asksQuantity {
 		factor += quantityBonus
 	}
-	return ceiling * factor * (1 + sectionBonus*w.of(held)) * roundingMargin / w.most()
+	return ceiling * factor * (1 + float32(sectionBonus*w.of(held))) * roundingMargin / w.most()
 }
