@@ -53,7 +53,7 @@ func Of(r rune) Char {
 	return classifyAndCache(r)
 }
 
-// firstPunctuation starts the block of typographic spaces, dashes and quotes. That block and Latin-1 are
+// firstPunctuation starts the typographic spaces, dashes, quotes, superscripts and currency signs. Those and Latin-1 are
 // described at build time, in tables.go, since under emulation Unicode's tables are slow to consult for the first time.
 const firstPunctuation = 0x2000
 

@@ -26,7 +26,7 @@ func TestTablesAreCurrent(t *testing.T) {
 		code = append(code, "\n}\n"...)
 	}
 	addTable("latinChars", 0, 0x100)
-	addTable("punctuationChars", firstPunctuation, 0x40)
+	addTable("punctuationChars", firstPunctuation, 0xc0)
 	if *update {
 		os.WriteFile("tables.go", code, 0o666)
 	}
