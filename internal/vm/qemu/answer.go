@@ -28,17 +28,24 @@ func (p *Process) AwaitAnswer(ctx context.Context, timeout time.Duration, probe 
 	probes, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	type result struct {
+		number   int
 		answered bool
 		err      error
 	}
 	results := make(chan result)
 	retry := time.NewTimer(0)
+	// Probes are numbered from one. Once the guest has printed a line and refused a probe, its network is up, and no probe is lost.
+	var lastSent, lastRefused int
+	var hasPrinted, isNetworkUp bool
+	pause := retryRefused
 	ask := func() {
+		lastSent, pause = lastSent+1, retryRefused
+		number := lastSent
 		retry.Reset(retryUnanswered)
 		go func() {
 			answered, err := probe(probes)
 			select {
-			case results <- result{answered, err}:
+			case results <- result{number, answered, err}:
 			case <-probes.Done():
 			}
 		}()
@@ -52,7 +59,13 @@ func (p *Process) AwaitAnswer(ctx context.Context, timeout time.Duration, probe 
 			if strings.Contains(p.console.String(), "KVM internal error") {
 				return 0, p.Failure(errors.New("KVM cannot run the guest on this host"))
 			}
-			ask() // The guest has got further, so it is worth asking at once.
+			// The guest has got further, so it is worth asking at once. But it may be
+			// answering the last probe already, and a second one would slow that answer.
+			if hasPrinted = true; isNetworkUp && lastRefused < lastSent {
+				pause = 0
+			} else {
+				ask()
+			}
 		case r := <-results:
 			if r.err != nil {
 				return 0, p.Failure(r.err)
@@ -60,7 +73,10 @@ func (p *Process) AwaitAnswer(ctx context.Context, timeout time.Duration, probe 
 			if r.answered {
 				return time.Since(p.started), nil
 			}
-			retry.Reset(retryRefused)
+			if r.number == lastSent {
+				lastRefused, isNetworkUp = r.number, hasPrinted
+				retry.Reset(pause)
+			}
 		case <-p.exited:
 			return 0, p.Failure(errors.New("the guest died before it answered"))
 		case <-probes.Done():
