@@ -27,6 +27,13 @@ type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
+// These settings of cobra's are global, so they are made once, and not with each command line that is run.
+func init() {
+	cobra.EnableCommandSorting = false
+	// The version is read only for --version, since validating the manifest takes longer than most summaries.
+	cobra.AddTemplateFunc("release", func() string { return builtInManifest().Version })
+}
+
 func main() {
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
@@ -74,10 +81,7 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	// The version is read only for --version, since validating the manifest takes longer than most summaries.
-	cobra.AddTemplateFunc("release", func() string { return builtInManifest().Version })
 	root.SetVersionTemplate("summarizer {{release}} (Nanos " + manifest.NanosVersion + ")\n")
-	cobra.EnableCommandSorting = false
 	addGroup(root, "Documents:", summarizeCommand(), askCommand(), mcpCommand())
 	addGroup(root, "Records and sessions:", composeCommand(), digestCommand())
 	addGroup(root, "Agents:", initCommand(), manifestCommand(), serveCommand(), imageCommand(), bootCommand(), nomadCommand(), kubernetesCommand())
