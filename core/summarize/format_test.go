@@ -1,6 +1,7 @@
 package summarize_test
 
 import (
+	"cmp"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -78,7 +79,7 @@ func checkFormatContract(t *testing.T, text string, opts summarize.Options) {
 		return
 	}
 	if err != nil || !utf8.ValidString(got.Summary) || got.Summary != strings.Join(sentencesOf(got), " ") ||
-		got.WordCount != wordsIn(got.Summary) || got.WordCount == 0 || got.WordCount > max(opts.MaxWords, summarize.MinMaxWords) {
+		got.WordCount != wordsIn(got.Summary) || got.WordCount == 0 || got.WordCount > max(cmp.Or(opts.MaxWords, summarize.DefaultMaxWords), summarize.MinMaxWords) {
 		t.Fatalf("%q as %s gives %q, %d words and the error %v", text, opts.Format, got.Summary, got.WordCount, err)
 	}
 	previous := summarize.Sentence{}
