@@ -24,7 +24,7 @@ type cut struct {
 // keepCut keeps as much of the sentence at the given offset as there is room for.
 func (d *document) keepCut(start int, room budget.Size) {
 	d.kept.Add(start)
-	d.cut = cut{made: true, sentence: start}
+	d.cut = cut{sentence: start}
 	whole := d.SentenceAt(start)
 	label := d.labelSize(d.labelOf(whole.Block))
 	if left := room.Minus(label); left.Words >= 1 && left.Chars >= minCutChars {
@@ -38,6 +38,8 @@ func (d *document) keepCut(start int, room budget.Size) {
 	}
 	part := budget.Cut(whole.Of(d.Text), room, matched)
 	d.cut.start, d.cut.end = start+part.Start, start+part.End
+	// The ranker also passes over a sentence that fits, if what must come with it does not.
+	d.cut.made = d.cut.unlabelled || d.cut.start > whole.Start || d.cut.end < whole.End
 }
 
 // cutWarning explains a summary that is only part of a sentence.

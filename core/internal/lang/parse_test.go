@@ -25,7 +25,7 @@ func parse(sources []*source, file string) []*source {
 		if key == "language" {
 			tag, name, _ := strings.Cut(values, " ")
 			sources = append(sources, &source{Language: Language{Tag: tag, Name: name}, lists: map[string][]string{}})
-		} else if key != "" && key[0] != '#' {
+		} else if strings.TrimSpace(line) != "" && line[0] != '#' {
 			lists := sources[len(sources)-1].lists
 			lists[key] = append(lists[key], strings.Fields(values)...)
 		}

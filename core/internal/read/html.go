@@ -17,8 +17,7 @@ import (
 func readHTML(out *builder) {
 	r := newPageReader(out)
 	r.article = new(articleFinder)
-	r.read(span{End: len(out.source)})
-	r.closeTo(1)
+	r.readWhole(span{End: len(out.source)})
 	r.endBlock()
 	r.article.consider(r.top().candidate, len(out.text))
 	r.article.labelAsides(out.marks)
@@ -63,6 +62,13 @@ type element struct {
 
 func newPageReader(out *builder) *pageReader {
 	return &pageReader{out: out, elementStack: elementStack{open: make([]element, 1, 16)}}
+}
+
+// readWhole reads a page. Its end stands for every end tag that is missing.
+func (r *pageReader) readWhole(page span) {
+	r.read(page)
+	r.tagSpan = span{Start: page.End, End: page.End}
+	r.closeTo(1)
 }
 
 // read reads a part of the source. Elements stay open from one part to the next.

@@ -217,8 +217,7 @@ func (r *mailReader) readText(p part) error {
 		page := newPageReader(out)
 		page.isMail = true
 		page.endBlock()
-		page.read(body)
-		page.closeTo(1)
+		page.readWhole(body)
 	} else {
 		out.startLines(outline.Body)
 		copyFlowed(out, body, p.header)

@@ -108,7 +108,7 @@ func turnLines(source string) iter.Seq[turnLine] {
 // cutTurn splits a line, whose timestamp has been cut off, into a speaker's name and speech. name is empty if the line starts no turn.
 // The forms are "Ada: hello", "<ada> hello", Zoom's "From Ada to Everyone:", and "Ada Hale  10:02" on a line of its own.
 func cutTurn(l line, stamp string) (name, speech line) {
-	head := l.text[:min(len(l.text), 2*maxNameBytes)]
+	head := word.Clip(l.text, 2*maxNameBytes)
 	if nick, _, closed := strings.Cut(head, "> "); closed && strings.HasPrefix(nick, "<") && !strings.Contains(nick, " ") {
 		return l.first(len(nick)).skip(len("<")), l.skip(len(nick) + len(">"))
 	}

@@ -165,7 +165,8 @@ func (s *splitter) endsAtDot(e *ending, next token) bool {
 func startsNumber(text string, first token) bool {
 	piece, rest := word.Cut(word.Clip(text, maxWordBytes))
 	isRoman := len(piece) > 1 && strings.Trim(piece, "IVXLC,.") == ""
-	following, _ := word.First(cmp.Or(strings.TrimLeft(piece[min(1, len(piece)):], "."), rest))
+	_, size := word.First(piece)
+	following, _ := word.First(cmp.Or(strings.TrimLeft(piece[size:], "."), rest))
 	return first.class.Is(word.Digit) || isRoman || first.class.Is(word.Upper) && following.Is(word.Digit)
 }
 

@@ -184,15 +184,15 @@ func isHan(r rune) bool {
 // commonHan reports whether r is in the main block of Han, which is nearly all of any Chinese text.
 func commonHan(r rune) bool { return 0x4E00 <= r && r <= 0x9FFF }
 
-// decode returns the character at s[i:] and its length. It relies on s being valid UTF-8,
-// which makes it faster than utf8.DecodeRuneInString.
+// decode returns the character at s[i:] and its length. It does not check that s is valid UTF-8,
+// which makes it faster than utf8.DecodeRuneInString. It takes a character that is cut off by the end of s as that function does.
 func decode(s string, i int) (rune, int) {
 	switch b := rune(s[i]); {
 	case b < utf8.RuneSelf:
 		return b, 1
-	case b < 0xE0:
+	case b < 0xE0 && i+1 < len(s):
 		return b&0x1F<<6 | rune(s[i+1]&0x3F), 2
-	case b < 0xF0:
+	case b < 0xF0 && i+2 < len(s):
 		return decodeThree(s, i), 3
 	}
 	return utf8.DecodeRuneInString(s[i:])
@@ -204,4 +204,6 @@ func decodeThree(s string, i int) rune {
 }
 
 // hanAt reports whether s[i:] starts with a character of the main block of Han.
-func hanAt(s string, i int) bool { return s[i]&0xF0 == 0xE0 && commonHan(decodeThree(s, i)) }
+func hanAt(s string, i int) bool {
+	return s[i]&0xF0 == 0xE0 && i+2 < len(s) && commonHan(decodeThree(s, i))
+}

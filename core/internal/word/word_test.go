@@ -66,6 +66,17 @@ func TestKeys(t *testing.T) {
 	}
 }
 
+// A caller that cuts a text by bytes must not be able to crash the scanner.
+func TestACharacterThatIsCutOff(t *testing.T) {
+	for _, whole := range []string{"é", "€", "水", "𣶐"} {
+		for size := 1; size < len(whole); size++ {
+			if c, got := word.First(whole[:size]); got != 1 || c != word.Of(utf8.RuneError) {
+				t.Errorf("%q starts with %#x, of %d bytes, want one invalid byte", whole[:size], c, got)
+			}
+		}
+	}
+}
+
 // FuzzCut holds the hand-made loops to the standard library's plain ones.
 func FuzzCut(f *testing.F) {
 	f.Add("one two  three \u00a0four\n好 雨。 five ")

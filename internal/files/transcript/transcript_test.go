@@ -206,7 +206,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(user("Go.", "") + assistant("a", "It is `done`. Shall I go on?", ""))
 	f.Fuzz(func(t *testing.T, text string) {
 		got, err := Read(strings.NewReader(text))
-		if err != nil && !errors.Is(err, ErrNoConversation) {
+		if err != nil && !errors.Is(err, ErrNoConversation) && !errors.Is(err, ErrOtherTool) {
 			t.Fatal(err)
 		}
 		for _, cue := range got.Verdict.Cues {

@@ -148,8 +148,12 @@ func (p *parser) name() string {
 	isTag := p.peek() == '!'
 	p.pos++
 	start := p.pos
-	for !isBlank(p.peek()) && (!isFlowMark(p.peek()) && (isTag || p.peek() != ':') || isTag && (p.flowDepth == 0 || p.text[start] == '<')) {
+	for !isBlank(p.peek()) && (!isFlowMark(p.peek()) || isTag && (p.flowDepth == 0 || p.text[start] == '<')) {
 		p.pos++
+	}
+	if !isTag {
+		// A colon at the end follows a key, as in "*name: value".
+		p.pos = start + len(strings.TrimRight(p.text[start:p.pos], ":"))
 	}
 	return p.text[start:p.pos]
 }
