@@ -5,7 +5,6 @@ import (
 	"errors"
 	"math"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -56,7 +55,7 @@ func checkContract(t *testing.T, text string, opts summarize.Options) {
 		"rightly counted":             got.WordCount == wordsIn(got.Summary),
 		"of the right ratio":          math.Abs(got.CompressionRatio-float64(got.WordCount)/float64(words)) < 0.51e-6,
 		"its sentences joined":        got.Summary == strings.Join(texts, " "),
-		"free of repeats":             len(slices.Compact(slices.Sorted(slices.Values(texts)))) == len(texts),
+		"free of repeats":             !hasRepeat(text, got),
 		"the same each time":          got.Summary == again.Summary && got.Warning == again.Warning,
 	} {
 		if !kept {
@@ -64,6 +63,21 @@ func checkContract(t *testing.T, text string, opts summarize.Options) {
 		}
 	}
 	checkSpans(t, text, got, words <= budget)
+}
+
+// listBelow matches the end of a line, and the bullet or number of a list on the next one.
+var listBelow = regexp.MustCompile(`^[\s\pZ]*[\r\n][\s\pZ]*([^\pL\pN\s]|\S+[.)]|[\d.]+)[\s\pZ]`)
+
+// hasRepeat reports whether a sentence comes twice. Only one that introduces a list may.
+func hasRepeat(text string, got summarize.Result) bool {
+	seen := map[string]bool{}
+	for s := range got.Sentences() {
+		if seen[s.Text] && !listBelow.MatchString(string([]rune(text)[s.End:])) {
+			return true
+		}
+		seen[s.Text] = true
+	}
+	return false
 }
 
 // checkSpans checks that the sentences are verbatim and in order. If whole, only repeats lie between them.

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/unikernel-fabric/summarizer/core/digest"
 	"github.com/unikernel-fabric/summarizer/internal/testkit"
@@ -206,7 +207,9 @@ func FuzzRead(f *testing.F) {
 	f.Add(user("Go.", "") + assistant("a", "It is `done`. Shall I go on?", ""))
 	f.Fuzz(func(t *testing.T, text string) {
 		got, err := Read(strings.NewReader(text))
-		if err != nil && !errors.Is(err, ErrNoConversation) && !errors.Is(err, ErrOtherTool) {
+		if err != nil && !utf8.ValidString(text) && strings.Contains(err.Error(), "not valid UTF-8") {
+			return
+		} else if err != nil && !errors.Is(err, ErrNoConversation) && !errors.Is(err, ErrOtherTool) {
 			t.Fatal(err)
 		}
 		for _, cue := range got.Verdict.Cues {

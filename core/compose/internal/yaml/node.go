@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"unicode/utf8"
 )
 
 // A place says what comes before a node of a block, and so what the node may be.
@@ -129,7 +130,7 @@ func (p *parser) properties(n *Node) {
 		case n == nil:
 		case mark == '!' && n.Tag == "":
 			n.Tag = strings.TrimSuffix(strings.Replace("!"+name, "!<tag:yaml.org,2002:", "!!", 1), ">")
-		case mark == '&' && name != "" && !n.hasAnchor:
+		case mark == '&' && isAnchorName(name) && !n.hasAnchor:
 			if p.anchors == nil {
 				p.anchors = map[string]*Node{}
 			}
@@ -156,6 +157,11 @@ func (p *parser) name() string {
 		p.pos = start + len(strings.TrimRight(p.text[start:p.pos], ":"))
 	}
 	return p.text[start:p.pos]
+}
+
+// isAnchorName refuses letters outside ASCII, because YAML parsers disagree on whether they belong to the name or start the value.
+func isAnchorName(name string) bool {
+	return name != "" && !strings.ContainsFunc(name, func(r rune) bool { return r >= utf8.RuneSelf })
 }
 
 // content fills n with what follows its anchor and tag. For an alias it returns another node.

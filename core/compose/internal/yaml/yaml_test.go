@@ -61,7 +61,7 @@ var values = []string{
 	"", "a", "two words", "é", "1.10", "x\ty", "a # note", "a#b", "http://x.test/a:b?c", "what?", "-1", "a - b", "a: b", "Tom & Jerry * 2 ! | >", "a [b] {c}, d",
 	`"a: b"`, `'it''s'`, `"\t\x41\u00e9\\"`, `"C:\dir"`, `"open`, `"a" b`, "@a", "`a`", "%a", "*", "**bold**", "- a", "? a",
 	"[]", "[a, b]", "[a, 'b', ]", "[a,, b]", "[a: b]", "[[a/b|Re: c]]", "[[a]] and [[b]]", "[a?, b]", "{a: b, c}", `{"a":1}`, "{{a}}", "[a", "[a,\n  b # note\n  ]",
-	"&x a", "&x", "*x", "!t a", "!!str 1", "!t", "&y !t [a]", "a\n    b", "a\n\n    b", "\"a\n    b\\\n    c\"",
+	"&x a", "&x", "&x:y a", "&é a", "*x", "!t a", "!!str 1", "!t", "&y !t [a]", "a\n    b", "a\n\n    b", "\"a\n    b\\\n    c\"",
 	"|\n    a\n\n     b\n", ">-\n    a\n    b\n\n    c\n     d", "|+\n    a\n", "|2\n      a", "| a",
 }
 
