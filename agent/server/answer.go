@@ -98,7 +98,7 @@ func (c *call) measure(write func(*Writer)) (*answerBody, error) {
 	}) {
 		return nil, err
 	}
-	body.bytes, body.done = nil, s.budget.readers.Add(c.client.Drop)
+	body.bytes, body.readers, body.reader = nil, &s.budget.readers, s.budget.readers.Add(c.client.Drop)
 	return body, nil
 }
 
@@ -124,18 +124,37 @@ type answerBody struct {
 	bodyWriter
 	smallBody
 	write func(*Writer)
-	share share
-	done  func() // nil for a small answer
+
+	// These are set only for a large answer.
+	share   share
+	readers *capacity.Readers
+	reader  *capacity.Reader
 }
 
-func (a *answerBody) WriteTo(out io.Writer) (int64, error) { return writeTo(out, a.write) }
+func (a *answerBody) WriteTo(out io.Writer) (int64, error) {
+	if a.reader != nil {
+		out = watchedWriter{out, a.reader}
+	}
+	return writeTo(out, a.write)
+}
 
 func (a *answerBody) Close() error {
-	if a.done != nil {
+	if a.reader != nil {
 		a.share.release()
-		a.done()
+		a.readers.Remove(a.reader)
 	}
 	return nil
+}
+
+// A watchedWriter tells a reader of each write that its client has taken.
+type watchedWriter struct {
+	out    io.Writer
+	reader *capacity.Reader
+}
+
+func (w watchedWriter) Write(p []byte) (int, error) {
+	defer w.reader.Moved()
+	return w.out.Write(p)
 }
 
 // A bodyWriter makes a type with a WriteTo method a fasthttp.BodyWriterTo. Unlike fasthttp's stream

@@ -90,13 +90,13 @@ func (s *stream) Write(p []byte) (int, error) {
 // awaitClient waits a little for the client to take the pending bytes. The function holds a CPU
 // meanwhile, so a slow client is given up once it has kept other requests waiting for long.
 func (s *stream) awaitClient() {
-	start := time.Now()
 	select {
 	case <-s.taken:
-	case <-time.After(pollInterval):
-	}
-	if s.call.server.budget.workers.queued.Load() > 0 {
-		if s.heldUp += time.Since(start); s.heldUp > capacity.ReadGrace {
+	case <-time.After(capacity.ReadStep):
+		if s.call.server.budget.workers.queued.Load() > 0 {
+			s.heldUp += capacity.ReadStep
+		}
+		if s.heldUp > capacity.ReadGrace {
 			s.call.ctx.end(protocol.SlowReader)
 		}
 	}

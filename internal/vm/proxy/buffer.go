@@ -30,8 +30,8 @@ func (e *exchange) reserve(bytes int64) bool {
 func (e *exchange) releaseBuffers() {
 	e.proxy.buffers.Release(e.reservedBytes)
 	e.body, e.reservedBytes = nil, 0
-	if e.doneReading != nil {
-		e.doneReading()
+	if e.reader != nil {
+		e.proxy.readers.Remove(e.reader)
 	}
 }
 
@@ -101,7 +101,7 @@ func (e *exchange) readAnswer(response *http.Response) (whole bool, err error) {
 	response.Body = io.NopCloser(bytes.NewReader(answer))
 	if len(answer) > firstBytes { // A smaller answer fits in the socket's buffer, so its client is never waited for.
 		client := e.r.Context().Value(connKey{}).(net.Conn)
-		e.doneReading = e.proxy.readers.Add(func() { client.Close() })
+		e.reader = e.proxy.readers.Add(func() { client.Close() })
 	}
 	return true, err
 }
@@ -114,6 +114,9 @@ type timedWriter struct {
 
 func (w timedWriter) Write(p []byte) (int, error) {
 	w.exchange.control.SetWriteDeadline(time.Now().Add(w.exchange.proxy.stallTimeout))
+	if reader := w.exchange.reader; reader != nil {
+		defer reader.Moved()
+	}
 	return w.ResponseWriter.Write(p)
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/unikernel-fabric/summarizer/agent/capacity"
 	"github.com/unikernel-fabric/summarizer/agent/protocol"
 )
 
@@ -28,9 +29,9 @@ type exchange struct {
 
 	body          []byte
 	bodyRead      bool
-	reservedBytes int64  // the exchange's share of proxy.buffers
-	endTurn       func() // lets the next request of the queue go to the guest
-	doneReading   func() // takes the client out of proxy.readers; nil if it is not there
+	reservedBytes int64            // the exchange's share of proxy.buffers
+	endTurn       func()           // lets the next request of the queue go to the guest
+	reader        *capacity.Reader // the client in proxy.readers; nil if it is not there
 }
 
 // serve answers the request, or returns the refusal to send instead.
