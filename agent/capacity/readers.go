@@ -25,6 +25,7 @@ type Readers struct {
 
 // A Reader is one of [Readers].
 type Reader struct {
+	among    *Readers
 	drop     func()
 	hasMoved atomic.Bool   // The client has taken bytes in this step.
 	heldUp   time.Duration // the steps in which it took none while a request waited
@@ -37,16 +38,16 @@ func (r *Reader) Moved() { r.hasMoved.Store(true) }
 func (r *Readers) Add(drop func()) *Reader {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	added := &Reader{drop: drop}
+	added := &Reader{among: r, drop: drop}
 	r.list = append(r.list, added)
 	return added
 }
 
-// Remove is called when a client's answer no longer holds memory.
-func (r *Readers) Remove(reader *Reader) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.list = slices.DeleteFunc(r.list, func(other *Reader) bool { return other == reader })
+// Remove is called when the client's answer no longer holds memory.
+func (r *Reader) Remove() {
+	r.among.mu.Lock()
+	defer r.among.mu.Unlock()
+	r.among.list = slices.DeleteFunc(r.among.list, func(other *Reader) bool { return other == r })
 }
 
 // MakeRoom calls take until it succeeds, and drops slow readers to that end, so that no slow reader keeps others from their answers.

@@ -98,7 +98,7 @@ func (c *call) measure(write func(*Writer)) (*answerBody, error) {
 	}) {
 		return nil, err
 	}
-	body.bytes, body.readers, body.reader = nil, &s.budget.readers, s.budget.readers.Add(c.client.Drop)
+	body.bytes, body.reader = nil, s.budget.readers.Add(c.client.Drop)
 	return body, nil
 }
 
@@ -123,12 +123,9 @@ func (b *smallBody) Write(p []byte) (int, error) {
 type answerBody struct {
 	bodyWriter
 	smallBody
-	write func(*Writer)
-
-	// These are set only for a large answer.
-	share   share
-	readers *capacity.Readers
-	reader  *capacity.Reader
+	write  func(*Writer)
+	share  share
+	reader *capacity.Reader // nil for a small answer
 }
 
 func (a *answerBody) WriteTo(out io.Writer) (int64, error) {
@@ -141,7 +138,7 @@ func (a *answerBody) WriteTo(out io.Writer) (int64, error) {
 func (a *answerBody) Close() error {
 	if a.reader != nil {
 		a.share.release()
-		a.readers.Remove(a.reader)
+		a.reader.Remove()
 	}
 	return nil
 }

@@ -31,7 +31,7 @@ func (e *exchange) releaseBuffers() {
 	e.proxy.buffers.Release(e.reservedBytes)
 	e.body, e.reservedBytes = nil, 0
 	if e.reader != nil {
-		e.proxy.readers.Remove(e.reader)
+		e.reader.Remove()
 	}
 }
 
