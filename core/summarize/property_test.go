@@ -38,13 +38,20 @@ func wordsIn(text string) int {
 
 func collapse(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-// checkContract holds one call to everything that Summarize promises.
+// checkContract holds one call to everything that Summarize promises, for a text that gives no reason to repeat a sentence.
 func checkContract(t *testing.T, text string, opts summarize.Options) {
+	t.Helper()
+	for _, s := range repeatsIn(checkAllButRepeats(t, text, opts)) {
+		t.Fatalf("the summary of %.900q repeats %q", text, s.Text)
+	}
+}
+
+func checkAllButRepeats(t *testing.T, text string, opts summarize.Options) summarize.Result {
 	t.Helper()
 	got, err := summarize.Summarize(text, opts)
 	words, budget := wordsIn(strings.TrimPrefix(text, "\uFEFF")), max(cmp.Or(opts.MaxWords, summarize.DefaultMaxWords), summarize.MinMaxWords)
 	if tooShort := words < 10; tooShort && errors.Is(err, summarize.ErrTooShort) {
-		return
+		return got
 	} else if tooShort || err != nil {
 		t.Fatalf("got error %v for %d words", err, words)
 	}
@@ -55,7 +62,6 @@ func checkContract(t *testing.T, text string, opts summarize.Options) {
 		"rightly counted":             got.WordCount == wordsIn(got.Summary),
 		"of the right ratio":          math.Abs(got.CompressionRatio-float64(got.WordCount)/float64(words)) < 0.51e-6,
 		"its sentences joined":        got.Summary == strings.Join(texts, " "),
-		"free of repeats":             !hasRepeat(text, got),
 		"the same each time":          got.Summary == again.Summary && got.Warning == again.Warning,
 	} {
 		if !kept {
@@ -63,21 +69,19 @@ func checkContract(t *testing.T, text string, opts summarize.Options) {
 		}
 	}
 	checkSpans(t, text, got, words <= budget)
+	return got
 }
 
-// listBelow matches the end of a line, and the bullet or number of a list on the next one.
-var listBelow = regexp.MustCompile(`^[\s\pZ]*[\r\n][\s\pZ]*([^\pL\pN\s]|\S+[.)]|[\d.]+)[\s\pZ]`)
-
-// hasRepeat reports whether a sentence comes twice. Only one that introduces a list may.
-func hasRepeat(text string, got summarize.Result) bool {
+// repeatsIn returns each sentence of a summary that has come before.
+func repeatsIn(got summarize.Result) (repeats []summarize.Sentence) {
 	seen := map[string]bool{}
 	for s := range got.Sentences() {
-		if seen[s.Text] && !listBelow.MatchString(string([]rune(text)[s.End:])) {
-			return true
+		if seen[s.Text] {
+			repeats = append(repeats, s)
 		}
 		seen[s.Text] = true
 	}
-	return false
+	return repeats
 }
 
 // checkSpans checks that the sentences are verbatim and in order. If whole, only repeats lie between them.
@@ -131,6 +135,13 @@ func TestContract(t *testing.T) {
 	}
 }
 
+// anySpace matches what unicode.IsSpace does, which is more than \s.
+const anySpace = `[\s\v\x85\pZ]`
+
+// listBelow matches the end of a line, and the bullet or number of a list on the next one.
+var listBelow = regexp.MustCompile(`^` + anySpace + `*[\r\n]` + anySpace +
+	`*([-*+•◦▪‣·●○■–—・→✓]|\(?([\d.]+|[a-z]|[ivx]+|[IVX]+)[.)]|\d[\d.]*\.\d+)` + anySpace)
+
 func FuzzSummarize(f *testing.F) {
 	// The seeds are short, since the fuzzer spends its time shrinking whatever it finds from a long one.
 	for _, name := range []string{"readme.md", "email.txt", "pdf.txt", "chat.txt"} {
@@ -142,7 +153,11 @@ func FuzzSummarize(f *testing.F) {
 	f.Add("好。3.5% 雨。a,b,c 好!²a 雨。Monday.The plant 好", 15)
 	f.Fuzz(func(t *testing.T, text string, budget int) {
 		if utf8.ValidString(text) {
-			checkContract(t, text, summarize.Options{MaxWords: budget})
+			for _, s := range repeatsIn(checkAllButRepeats(t, text, summarize.Options{MaxWords: budget})) {
+				if !listBelow.MatchString(string([]rune(text)[s.End:])) {
+					t.Fatalf("the summary of %.900q repeats %q, which introduces no list", text, s.Text)
+				}
+			}
 		} else if _, err := summarize.Summarize(text, summarize.Options{}); !errors.Is(err, summarize.ErrInvalidText) {
 			t.Fatalf("got error %v, want %v", err, summarize.ErrInvalidText)
 		}
