@@ -20,8 +20,10 @@ BINDIR = $(DESTDIR)$(if $(filter ~ ~/%,$(PREFIX)),$(HOME)$(PREFIX:~%=%),$(PREFIX
 run: command guest-$(HOST_ARCH)
 	@exec bin/summarizer demo $(if $(PORT),--port $(PORT))
 
+# Other tests that run beside TestTranslatedBlocks add to its count, so it runs alone.
 test:
-	$(GO) test -count 1 -parallel 3 -timeout 30m ./...
+	$(GO) test -count 1 -parallel 3 -timeout 30m -skip '^TestTranslatedBlocks$$' ./...
+	$(GO) test -count 1 -run '^TestTranslatedBlocks$$' ./e2e
 
 build: guest command
 

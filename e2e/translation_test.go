@@ -9,7 +9,6 @@ import (
 
 // TestTranslatedBlocks holds the boot's cost where a time would be too noisy. A busy host only adds blocks,
 // since the guest is interrupted more often, so the least of several starts counts.
-// For the same reason this file's name sorts last: by then `go test ./...` has finished the other packages.
 func TestTranslatedBlocks(t *testing.T) {
 	for name, tc := range map[string]struct {
 		image func(testing.TB) string
