@@ -2,6 +2,7 @@ package agent
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -69,12 +70,13 @@ func wantNoSecret(t *testing.T, url, request, secret string) {
 }
 
 func TestSecrets(t *testing.T) {
-	cases, err := os.ReadFile("testdata/secrets.jsonl")
-	if err != nil {
+	named, err := os.ReadFile("testdata/secrets.jsonl")
+	byLook, tokensErr := os.ReadFile("testdata/tokens.jsonl")
+	if err := errors.Join(err, tokensErr); err != nil {
 		t.Fatal(err)
 	}
 	url := serve(t)
-	for line := range strings.Lines(string(cases)) {
+	for line := range strings.Lines(string(named) + string(byLook)) {
 		c := testkit.Decode[struct{ Text, Secret, Keep string }](t, line)
 		request := `{"source":"s","session":{"key":"k","last_assistant_text":` + testkit.JSON(c.Text) + `}}`
 		if c.Secret != "" {

@@ -24,7 +24,7 @@ func digestCommand() *cobra.Command {
 A file is a Claude Code transcript, or the JSON of POST /digest: one request, an
 array of them, or JSON Lines.
 
-Home paths are scrubbed, and values under a secret's name are hidden. A session
+Home paths are scrubbed, and whatever looks like a secret is hidden. A session
 that holds a credential is refused, and the others are still done. A page is
 replaced only if it is as it was written, and only by a later state of its session.`,
 		Example: `  summarizer digest ~/.claude/projects --out digests
@@ -105,6 +105,9 @@ func (d *digester) render(session sessionfile.Session) (page digest.Digest, err 
 		if page, err = digest.Make(request); err == nil && d.store != nil {
 			outcome, err = d.store.Put(page, session.Origin)
 		}
+		if err != nil && d.store != nil {
+			d.redact(request)
+		}
 		return err
 	})
 	if outcome.Copy != "" {
@@ -117,6 +120,17 @@ func (d *digester) render(session sessionfile.Session) (page digest.Digest, err 
 		d.unchanged++
 	}
 	return page, nil
+}
+
+// redact takes the credentials off the earlier page of a session that has been refused.
+func (d *digester) redact(request digest.Request) {
+	keys, err := d.store.Redact(request.Source, request.Session.Key)
+	for _, key := range keys {
+		d.cmd.PrintErrln(printable("note: " + filepath.Join(d.outDir, key) + " showed a credential, which is now hidden: change that credential"))
+	}
+	if err != nil {
+		printError(d.cmd, err)
+	}
 }
 
 func (d *digester) print(page digest.Digest, session sessionfile.Session) error {

@@ -85,9 +85,10 @@ func (c *cleaner) list(field string, items []string) []string {
 
 // name cleans the source or the session's key. The page's file name shows
 // both unscrubbed, so the text is scanned before scrubbing as well as after.
+// A key is meant to look random, so its look is not judged.
 func (c *cleaner) name(field, text string) string {
 	c.scan(field, text, "")
-	return c.inline(field, text)
+	return c.line(field, text)
 }
 
 // inline cleans a field that is shown whole, on one line.

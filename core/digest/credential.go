@@ -23,8 +23,11 @@ func (e *CredentialError) Error() string {
 	return fmt.Sprintf("%s; digest of session %s refused", message, e.Session)
 }
 
-// HideSecrets replaces each value under a secret's name by [hidden], as [Make] does in the fields of a page.
+// HideCredentials replaces each credential in a stored page by [hidden], and changes nothing else.
+func HideCredentials(page string) string { return secret.Redact(page) }
+
+// HideSecrets hides the credentials in a text, and all that [Make] hides in the fields of a page.
 func HideSecrets(text string) string {
-	text, _ = secret.Hide(text)
+	text, _ = secret.Hide(secret.Redact(text))
 	return text
 }

@@ -29,6 +29,7 @@ func TestCredentialError(t *testing.T) {
 // Text can be clean as it is given and still show a credential once laid out.
 func TestLayoutCannotAssembleACredential(t *testing.T) {
 	pad := func(n int) string { return strings.Repeat("a", n) }
+	githubToken := "gh" + "p_" + pad(36) // One that looks random would be hidden before the text is clipped.
 	tests := []struct {
 		name    string
 		session Session

@@ -3,7 +3,7 @@
 // A digest states what was said, and when; never what is true now. No clock is
 // read, so the same request always gives the same bytes. [Make] checks a
 // request, scrubs home paths, refuses credentials, hides secrets, and returns the
-// page with the key to store it under. [Render] only lays out the page.
+// page with the key to store it under.
 package digest
 
 import (
@@ -125,7 +125,7 @@ func Key(source string, state State, sessionKey string) string {
 // Make validates and scrubs req, and returns its page and the page's key.
 //
 // A credential in any field that the page shows gives a [*CredentialError]. Any value under
-// a secret's name, such as DB_PASSWORD, is replaced by [hidden].
+// a secret's name, such as DB_PASSWORD, and any word that looks like a secret, is replaced by [hidden].
 // Every error starts with the JSON path of the field at fault, and none
 // repeats the field's value.
 func Make(req Request) (Digest, error) {

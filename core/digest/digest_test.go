@@ -58,11 +58,11 @@ func TestGoldenPage(t *testing.T) {
 func TestRenderIsPure(t *testing.T) {
 	session := Session{Key: "s1", Project: "proj", StartedAt: "T0", LastTurnAt: "T1", LastAssistantText: "Shipped it.", TurnCount: 3}
 	verdict := Verdict{State: Archive, Reason: "its closing lines declare it finished"}
-	page := Render(session, verdict, "demo")
+	page := render(session, verdict, "demo", 0)
 	if !strings.HasPrefix(page, "---\n") || !strings.Contains(page, "\nstate: archive\n") {
 		t.Errorf("page lacks front matter with the state:\n%s", page)
 	}
-	if again := Render(session, verdict, "demo"); again != page {
+	if again := render(session, verdict, "demo", 0); again != page {
 		t.Errorf("second page differs:\n%s", again)
 	}
 }
@@ -92,7 +92,7 @@ func TestStaleRecap(t *testing.T) {
 		{"T0", "T1", false},
 	}
 	for _, tt := range tests {
-		page := Render(Session{Key: "k", Recap: "r", RecapAt: tt.recapAt, LastTurnAt: tt.lastTurnAt}, Verdict{State: Open}, "box")
+		page := render(Session{Key: "k", Recap: "r", RecapAt: tt.recapAt, LastTurnAt: tt.lastTurnAt}, Verdict{State: Open}, "box", 0)
 		if got := parsePage(t, page).sections[1].Stale; got != tt.want {
 			t.Errorf("recap at %s, last turn at %s: stale = %t, want %t", tt.recapAt, tt.lastTurnAt, got, tt.want)
 		}

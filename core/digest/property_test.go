@@ -47,7 +47,7 @@ func checkStaysText(t rapid.TB, text string) {
 		Key: "k", Title: text, GitBranches: []string{text}, LastUserPrompt: text, LastPromptAt: "at " + line,
 		Locators: []Locator{{Type: text, URL: text, At: text}},
 	}
-	rendered := Render(session, Verdict{State: Open, Reason: text, Cues: []string{text, text}}, "box")
+	rendered := render(session, Verdict{State: Open, Reason: text, Cues: []string{text, text}}, "box", 0)
 	if strings.ContainsFunc(rendered, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }) {
 		t.Fatalf("control character in %q", rendered)
 	}

@@ -10,14 +10,7 @@ import (
 // shortKeyLen is how many characters of the key are shown in the heading of a session that has no title.
 const shortKeyLen = 8
 
-// Render lays out the page of a session. Long texts are clipped, and every
-// value is quoted so that it stays text, but nothing is validated or scrubbed:
-// use [Make] for a page that is to be stored or shared.
-func Render(session Session, verdict Verdict, source string) string {
-	return render(session, verdict, source, 0)
-}
-
-// render is Render for a session in which some values have been hidden.
+// render lays out the page of a session that has been cleaned. Long texts are clipped, and every value is quoted so that it stays text.
 func render(session Session, verdict Verdict, source string, hidden int) string {
 	verdict.Confidence = cmp.Or(verdict.Confidence, High)
 	var p page

@@ -31,19 +31,19 @@ func (u *update) mayReplace(text string) error {
 		return ErrOtherSession
 	}
 	// Without a history, the pages' own times and turns give the order.
+	// A page with no record may have counted a transcript's turns otherwise, and a copy of it is kept.
 	order := current.latest.Compare(old.latest)
-	if order == 0 && !u.Revised {
+	if order == 0 && (written != nil || u.History == nil) {
 		order = current.turns - old.turns
 	}
+	isOfOtherKind := written != nil && (written.Entries > 0) != (u.History != nil)
 	switch {
 	case order < 0:
 		return ErrEarlier
 	case order > 0:
 		return nil
-	case u.isRepeat || written != nil && (written.Entries > 0) != (u.History != nil):
+	case u.isRepeat || isOfOtherKind:
 		return ErrOtherSession
-	case u.History != nil && !old.latest.IsZero() && old.sections != current.sections && u.Hidden == 0 && !u.Revised:
-		return errEdited // One state of a transcript gives one page, unless there is something to leave out of it.
 	}
 	return nil
 }

@@ -10,7 +10,6 @@ import (
 // A page is what the text of a stored page says about itself.
 type page struct {
 	front    map[string]string // the front matter, with its values as they are written
-	sections string            // the text after the title
 	latest   time.Time         // the latest time in the front matter and the headings, if any is in RFC 3339
 	turns    int
 	isIntact bool // Outside its code blocks, the page has only the lines that a digest has.
@@ -37,7 +36,6 @@ func readPage(text string) page {
 			p.latest = at
 		}
 	}
-	_, p.sections, _ = strings.Cut(text, "\n> ")
 	p.turns, _ = strconv.Atoi(p.front["turns"])
 	p.isIntact = layout.MatchString(frame)
 	return p

@@ -10,15 +10,14 @@ import (
 	"path"
 	"slices"
 
-	"github.com/unikernel-fabric/summarizer/core/digest"
 	"github.com/unikernel-fabric/summarizer/internal/files/atomicfile"
 )
 
 // recordFolder is beside the folders of the two states, so no key can name it.
 const recordFolder = ".records"
 
-func recordPath(d digest.Digest) string {
-	return path.Join(d.Source, recordFolder, d.SessionKey+".json")
+func recordPath(source, sessionKey string) string {
+	return path.Join(source, recordFolder, sessionKey+".json")
 }
 
 // A record lists what the store last wrote for a session, and the page before that.
@@ -66,7 +65,11 @@ func (r record) add(root *os.Root, name, page string, history []uint32, old *ato
 			return nil
 		}
 	}
-	text, err := json.Marshal(added)
+	return added.write(root, name)
+}
+
+func (r record) write(root *os.Root, name string) error {
+	text, err := json.Marshal(r)
 	if err != nil {
 		return err
 	}

@@ -29,8 +29,6 @@ type Origin struct {
 	Private bool
 	// History has a checksum of a transcript up to each of its entries. It is nil for a request.
 	History []uint32
-	// Revised is set if a page with no record may show this state of the transcript otherwise, such as with notices that are now left out.
-	Revised bool
 }
 
 // An Outcome says what [Store.Put] did.
@@ -68,9 +66,9 @@ func (s *Store) Put(d digest.Digest, origin Origin) (Outcome, error) {
 			atomicfile.Sweep(s.root, path.Join(d.Source, dir))
 		}
 	}
-	u := update{root: s.root, Digest: d, Origin: origin, isRepeat: s.given[recordPath(d)]}
+	u := update{root: s.root, Digest: d, Origin: origin, isRepeat: s.given[recordPath(d.Source, d.SessionKey)]}
 	outcome, err := u.run()
-	s.given[recordPath(d)] = u.isRepeat || err == nil
+	s.given[recordPath(d.Source, d.SessionKey)] = u.isRepeat || err == nil
 	return outcome, err
 }
 
@@ -84,7 +82,7 @@ type update struct {
 }
 
 func (u *update) run() (outcome Outcome, err error) {
-	u.record = readRecord(u.root, recordPath(u.Digest))
+	u.record = readRecord(u.root, recordPath(u.Source, u.SessionKey))
 	otherKey := digest.Key(u.Source, digest.Open, u.SessionKey)
 	if u.State == digest.Open {
 		otherKey = digest.Key(u.Source, digest.Archive, u.SessionKey)
@@ -158,7 +156,7 @@ func (u *update) write(old *atomicfile.Original) (outcome Outcome, err error) {
 			return Outcome{}, err
 		}
 	}
-	if err := u.record.add(u.root, recordPath(u.Digest), u.Text, u.History, old); err != nil {
+	if err := u.record.add(u.root, recordPath(u.Source, u.SessionKey), u.Text, u.History, old); err != nil {
 		return Outcome{}, err
 	}
 	// A page that is up to date is still moved if it is under the wrong state, and closed to others if its transcript is.

@@ -66,7 +66,7 @@ func (r *Reader) readTranscript(file io.Reader, name string) (Session, error) {
 	r.Transcripts++
 	session := Session{
 		Request: digest.Request{Session: t.Session, Verdict: &t.Verdict, Source: r.Source},
-		Origin:  digeststore.Origin{History: t.History, Revised: t.Revised},
+		Origin:  digeststore.Origin{History: t.History},
 		Where:   name, fileKey: keyOf(name),
 	}
 	if t.LongLines > 0 {

@@ -110,8 +110,6 @@ var (
 	pasted    = regexp.MustCompile(`(?s)<pasted_content(?: [^<>]*)?>.*?</pasted_content(?: [^<>]*)?>`)
 	// attachedMark matches the comment that the desktop app puts above quoted output.
 	attachedMark = regexp.MustCompile(`(?m)^<!-- attach(?::[^<>\n]*)? -->\n(?:>.*\n?)*`)
-	// onceShown matches the notices that a page with no record may show. See [Transcript.Revised].
-	onceShown = regexp.MustCompile(`<(?:pasted_content|terminal|bash-exit-code|agent-message|cross-session-message|!-- attach)`)
 	// recapHint matches the advice that ends a recap, such as "(disable recaps in /config)".
 	recapHint   = regexp.MustCompile(`\s*\([^()]*/config[^()]*\)\s*$`)
 	commandName = regexp.MustCompile(`<command-name>/?([^<]+)</command-name>`)

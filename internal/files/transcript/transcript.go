@@ -36,8 +36,6 @@ type Transcript struct {
 	LongLines int
 	// History has a checksum of the transcript up to each entry that a page can show. A later state of the session starts with the same history.
 	History []uint32
-	// Revised is set if the transcript has something that was read otherwise before pages had records, so that a page from then differs from today's.
-	Revised bool
 }
 
 // Read reads a transcript, one line at a time. It passes over an entry of an unknown type, and a line that is cut off.
@@ -62,7 +60,7 @@ func Read(r io.Reader) (Transcript, error) {
 		case json.Unmarshal(line, &e) == nil:
 			c.add(&e)
 		case len(bytes.TrimSpace(line)) > 0 && !json.Valid(line):
-			c.unfinished, c.revised = "a line after the last reply is cut off", true
+			c.unfinished = "a line after the last reply is cut off"
 		}
 		if err == io.EOF {
 			break
@@ -79,7 +77,7 @@ func Read(r io.Reader) (Transcript, error) {
 		c.session.Title, c.session.AITitle = c.customTitle, ""
 	}
 	c.session.LastTurnAt = cmp.Or(c.session.LastTurnAt, c.session.LastPromptAt)
-	return Transcript{c.session, c.verdict(), longLines, c.history, c.revised}, nil
+	return Transcript{c.session, c.verdict(), longLines, c.history}, nil
 }
 
 // readLine appends the next line to buffer. Once buffer is over MaxLineBytes, the rest of the line is read and dropped.
@@ -107,7 +105,6 @@ type conversation struct {
 	command, commandAt string
 
 	history []uint32
-	revised bool
 	// These say whether any entry has a type that Claude Code writes, and whether any holds a message in another form.
 	hasOwnEntry, hasForeignEntry bool
 }
@@ -137,7 +134,6 @@ func (c *conversation) add(e *entry) {
 	case "system":
 		if e.Subtype == "away_summary" {
 			s.Recap, s.RecapAt = recapHint.ReplaceAllString(e.Content.text(), ""), e.Timestamp
-			c.revised = c.revised || s.Recap != strings.TrimSuffix(e.Content.text(), " (disable recaps in /config)")
 		}
 	}
 	c.titles.addMessage(e.UUID)
@@ -170,13 +166,10 @@ func (c *conversation) addToHistory(e *entry) {
 
 func (c *conversation) addUser(e *entry) {
 	text := e.Message.Content.text()
-	c.revised = c.revised || onceShown.MatchString(text)
 	switch words := ownWords(text); {
 	case e.IsCompactSummary || strings.HasPrefix(text, compactionStart):
 		c.session.Compaction, c.session.CompactionAt = text, e.Timestamp
-	case e.IsMeta || e.Message.Content.has("tool_result"):
-	case !e.Origin.isUser():
-		c.revised = true
+	case e.IsMeta || e.Message.Content.has("tool_result") || !e.Origin.isUser():
 	case words != "":
 		c.addRequest(words, e.Timestamp)
 	case strings.HasPrefix(text, interruptionStart):

@@ -46,6 +46,19 @@ func (c Class) Starts(s string) bool { return s != "" && c.Has(s[0]) }
 // Ends reports whether s ends with a character of c.
 func (c Class) Ends(s string) bool { return s != "" && c.Has(s[len(s)-1]) }
 
+// In reports whether s has a character of c.
+func (c Class) In(s string) bool {
+	for i := range len(s) {
+		if c.Has(s[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// ToLower returns the lower case of an ASCII letter.
+func ToLower(letter byte) byte { return letter | ('a' - 'A') }
+
 // Span returns the length of the longest prefix of s whose characters are all in c.
 func (c Class) Span(s string) int {
 	n := 0

@@ -1,5 +1,5 @@
-// Package secret has the two rules that keep secrets off a page. [Find] looks for the shapes that only
-// a credential has, which refuse the page. [Hide] replaces every value under a secret's name.
+// Package secret has the rules that keep secrets off a page. [Find] looks for the shapes that only a credential has,
+// which refuse the page. [Hide] replaces every value under a secret's name, and every word that looks like a secret.
 //
 // Neither uses regexp, which has no look-around and would take seconds on a large request.
 // Both take linear time, because they never scan the same run of characters again from a later start.
@@ -95,17 +95,20 @@ func findPrivateKey(text string) Hit {
 
 func findURLPassword(text string) Hit {
 	return search(text, []string{"://"}, func(schemeEnd, authorityStart int) (Hit, int) {
-		authority := text[authorityStart:]
-		if end := strings.IndexFunc(authority, func(r rune) bool { return r == '/' || r == '"' || unicode.IsSpace(r) }); end >= 0 {
-			authority = authority[:end]
-		}
-		userinfo := authority[:max(strings.LastIndexByte(authority, '@'), 0)]
-		_, password, _ := strings.Cut(userinfo, ":")
+		_, password, _ := strings.Cut(userinfoAt(text[authorityStart:]), ":")
 		if isStandIn(password) {
 			return Hit{}, 0
 		}
 		return Hit{"url_inline_password", len(strings.TrimRight(text[:schemeEnd], "abcdefghijklmnopqrstuvwxyz0123456789+"))}, 0
 	})
+}
+
+// userinfoAt returns what stands before the @ in the authority of a URL, given the text after its scheme.
+func userinfoAt(authority string) string {
+	if end := strings.IndexFunc(authority, func(r rune) bool { return r == '/' || r == '"' || unicode.IsSpace(r) }); end >= 0 {
+		authority = authority[:end]
+	}
+	return authority[:max(strings.LastIndexByte(authority, '@'), 0)]
 }
 
 // findBearer finds the token of an Authorization header. The token must have a letter and

@@ -3,116 +3,93 @@ package secret
 import (
 	"iter"
 	"strings"
-	"unicode"
-
-	"github.com/unikernel-fabric/summarizer/core/digest/internal/chars"
 )
 
-// Hidden stands in the place of a value.
+// Hidden stands in the place of a secret.
 const Hidden = "[hidden]"
 
-// Hide replaces each value under a secret's name by [Hidden], and counts the values. It leaves only an empty value
-// and ${VAR}. Nothing else about a value is judged: hiding a harmless one costs a few words, and the reader sees that it was done.
+// ellipsis stands in the place of the end of a hash.
+const ellipsis = "…"
+
+// A span is a part of a text, in bytes.
+type span struct{ start, end int }
+
+// An edit replaces a part of a text.
+type edit struct {
+	span
+	with string
+}
+
+// Hide replaces each value under a secret's name, and each word that looks like a secret, by [Hidden], and counts them.
+// It shortens each hash, which may be a commit or a key. Hiding a harmless word costs little, and the reader sees that it was done.
 func Hide(text string) (string, int) {
-	// The result is measured first, so that a large text is copied once or not at all.
-	size, count := len(text), 0
-	for value := range values(text) {
-		size, count = size+len(Hidden)-(value.end-value.start), count+1
+	return apply(text, merge(namedValues(text), merge(typedWords(text), randomWords(text))))
+}
+
+// merge yields the edits of a and b in the order of their starts. Every rule reads the
+// text as it was given, since one rule may hide the very word that another goes by.
+func merge(a, b iter.Seq[edit]) iter.Seq[edit] {
+	return func(yield func(edit) bool) {
+		nextA, stop := iter.Pull(a)
+		defer stop()
+		waiting, isWaiting := nextA()
+		for e := range b {
+			for ; isWaiting && waiting.start <= e.start; waiting, isWaiting = nextA() {
+				if !yield(waiting) {
+					return
+				}
+			}
+			if !yield(e) {
+				return
+			}
+		}
+		for isWaiting && yield(waiting) {
+			waiting, isWaiting = nextA()
+		}
 	}
-	if count == 0 {
+}
+
+// apply makes the edits, of which those that overlap become one, and counts those that hide something.
+func apply(text string, edits iter.Seq[edit]) (string, int) {
+	// The result is measured first, so that a large text is copied once or not at all.
+	size, count, isChanged := len(text), 0, false
+	for e := range joined(edits) {
+		size, isChanged = size+len(e.with)-(e.end-e.start), true
+		if e.with == Hidden {
+			count++
+		}
+	}
+	if !isChanged {
 		return text, 0
 	}
 	var out strings.Builder
 	out.Grow(size)
 	copied := 0
-	for value := range values(text) {
-		out.WriteString(text[copied:value.start])
-		out.WriteString(Hidden)
-		copied = value.end
+	for e := range joined(edits) {
+		out.WriteString(text[copied:e.start])
+		out.WriteString(e.with)
+		copied = e.end
 	}
 	out.WriteString(text[copied:])
 	return out.String(), count
 }
 
-// A span is a part of a text, in bytes.
-type span struct{ start, end int }
-
-// values yields the values to hide, in order.
-func values(text string) iter.Seq[span] {
-	return func(yield func(span) bool) {
-		r := reader{text: text}
-		for i := 0; i < len(text); {
-			name := span{i, i + nameChars.Span(text[i:])}
-			if i = max(name.end, i+1); !chars.URLSafe.Ends(text[name.start:name.end]) || !EndsInName(text[:name.end]) {
+// joined yields one edit for each run of edits that overlap.
+func joined(edits iter.Seq[edit]) iter.Seq[edit] {
+	return func(yield func(edit) bool) {
+		var run edit
+		for e := range edits {
+			if e.start < run.end {
+				run.end, run.with = max(run.end, e.end), Hidden
 				continue
 			}
-			if value := r.valueOf(name); value.start < value.end {
-				if i = value.end; !yield(value) {
-					return
-				}
+			if run.with != "" && !yield(run) {
+				return
 			}
+			run = e
+		}
+		if run.with != "" {
+			yield(run)
 		}
 	}
-}
-
-// valueOf returns the value that a name introduces, or an empty span.
-func (r *reader) valueOf(name span) span {
-	r.moveTo(name.end)
-	word, after := r.text[name.start:name.end], r.text[name.end:]
-	if tag, content, ok := r.openingTag(name); ok {
-		return r.tagContent(tag, content)
-	}
-	// Quotes, brackets, emphasis and colour codes may close around a name: "password", env["PASSWORD"], **Password**.
-	rest := trimBlanks(withoutColour(strings.TrimLeft(after, "\"'`\\]*")))
-	item := trimBlanks(strings.TrimPrefix(rest, ","))
-	if value, ok := cutOperator(rest); ok {
-		return r.valueAt(name, value)
-	}
-	if is, ok := cutWord(rest, "is"); ok && (chars.HasSuffixFold(word, "password") || chars.HasSuffixFold(word, "phrase")) {
-		return r.valueAt(name, strings.TrimPrefix(is, ":"))
-	}
-	// Kubernetes and .NET put a name and its value in two fields: name: DB_PASSWORD, value: hunter2.
-	if field, ok := cutWord(strings.TrimLeft(item, " \t\n\"'\\"), "value"); ok {
-		if value, ok := cutOperator(strings.TrimLeft(field, " \"'\\")); ok {
-			return r.valueAt(span{len(r.text) - len(field), len(r.text) - len(field)}, value)
-		}
-	}
-	// An option's value follows a space, or is the next item in a list of arguments.
-	if word[0] == '-' && !strings.HasPrefix(item, "\n") && (trimBlanks(after) != after || item != rest && startsQuote(item)) {
-		return r.valueAt(name, item)
-	}
-	return span{}
-}
-
-// operators are the marks between a name and its value. A longer one comes before any that it starts with.
-var operators = [...]string{"=== ", "== ", ":= ", "=> ", "?=", "+=", "=", ":", "：", "%3D", "%3d"}
-
-// cutOperator returns the text after the operator that s starts with, and after any emphasis that ends there, as in **Password:**.
-func cutOperator(s string) (after string, found bool) {
-	for _, operator := range operators {
-		if after, found = strings.CutPrefix(s, operator); found {
-			return withoutColour(strings.TrimPrefix(after, "** ")), true
-		}
-	}
-	return s, false
-}
-
-// cutWord returns the text after the word that s starts with, in any case.
-func cutWord(s, word string) (after string, found bool) {
-	if !chars.HasPrefixFold(s, word) || chars.StartsWord(s[len(word):]) {
-		return s, false
-	}
-	return s[len(word):], true
-}
-
-// withoutColour returns s without the ANSI colour code that it may start with.
-func withoutColour(s string) string {
-	if code, ok := strings.CutPrefix(s, "\x1b["); ok {
-		return strings.TrimPrefix(strings.TrimLeft(code, "0123456789;"), "m")
-	}
-	return s
-}
-
-func trimBlanks(s string) string {
-	return strings.TrimLeftFunc(s, func(r rune) bool { return r != '\n' && unicode.IsSpace(r) })
 }

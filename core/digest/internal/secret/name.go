@@ -22,15 +22,14 @@ var secretWords = [...]struct {
 }{
 	{"password", atEnd}, {"passwords", atEnd}, {"passwd", atEnd}, {"pwd", atEnd}, {"passphrase", atEnd}, {"passcode", atEnd},
 	{"token", atEnd}, {"sig", atEnd}, {"signature", atEnd}, {"cookie", atEnd}, {"cookies", atEnd}, {"sessionid", atEnd}, {"sessid", atEnd},
-	{"apikey", atEnd}, {"accesskey", atEnd}, {"accountkey", atEnd}, {"authkey", atEnd}, {"encryptionkey", atEnd}, {"licensekey", atEnd},
-	{"masterkey", atEnd}, {"privatekey", atEnd}, {"secretkey", atEnd}, {"sharedkey", atEnd}, {"signingkey", atEnd}, {"storagekey", atEnd},
-	{"subscriptionkey", atEnd}, {"authorization", atEnd}, {"secrets", atEnd},
+	{"apikey", atEnd}, {"authkey", atEnd}, {"encryptionkey", atEnd}, {"masterkey", atEnd}, {"privatekey", atEnd},
+	{"secretkey", atEnd}, {"sharedkey", atEnd}, {"signingkey", atEnd}, {"authorization", atEnd}, {"secrets", atEnd},
 	{"secret", anywhere}, {"credential", anywhere}, {"credentials", anywhere},
 	{"key", atJoinedEnd}, {"pass", atJoinedEnd}, {"pw", atJoinedEnd}, {"auth", atJoinedEnd},
 }
 
 // qualifiers may follow a secret's name, as a number may: DB_PASSWORD_PROD, API_KEY_2.
-var qualifiers = [...]string{"prod", "production", "live", "staging", "dev", "test", "old", "new", "value", "base64", "b64"}
+var qualifiers = [...]string{"prod", "production", "live", "staging", "dev", "test", "old", "new", "value"}
 
 const (
 	// nameChars are the characters of a name, such as spring.datasource.db-password.
@@ -68,12 +67,11 @@ func EndsInName(text string) bool {
 
 // endsInWord reports whether text ends in the letters of a lower-case word, in any case and with any joiner between them.
 func endsInWord(text, word string) bool {
-	const toLower = 'a' - 'A'
 	for i := len(word) - 1; i >= 0; i-- {
 		if i < len(word)-1 && (joiners.Ends(text) || strings.HasSuffix(text, " ")) {
 			text = text[:len(text)-1]
 		}
-		if !chars.Letter.Ends(text) || text[len(text)-1]|toLower != word[i] {
+		if !chars.Letter.Ends(text) || chars.ToLower(text[len(text)-1]) != word[i] {
 			return false
 		}
 		text = text[:len(text)-1]
