@@ -21,7 +21,7 @@ type Options struct {
 	Host     string    // the address to listen on; "" is 127.0.0.1
 	Port     int       // 0 picks a free port
 	Accel    Accel     // "" is Auto
-	Snapshot bool      // restore a warmed guest, which is made first if need be
+	Snapshot bool      // restore a warmed guest, which is made first if need be; an image that cannot be woken boots cold
 	Progress io.Writer // may be nil
 	Console  io.Writer // gets what the guest prints; may be nil
 }
@@ -31,6 +31,7 @@ type VM struct {
 	URL      string        // as in http://127.0.0.1:8080
 	Accel    Accel         // never Auto
 	BootTime time.Duration // from starting QEMU to the first correct answer
+	Restored bool          // The guest came from a snapshot.
 
 	guest *guest
 	proxy *proxy.Proxy
@@ -61,7 +62,7 @@ func start(ctx context.Context, o Options, h hypervisor) (*VM, error) {
 		return nil, err
 	}
 	front.Serve(g.upstream)
-	return &VM{URL: front.URL(), Accel: l.Accel, BootTime: g.bootTime, guest: g, proxy: front}, nil
+	return &VM{URL: front.URL(), Accel: l.Accel, BootTime: g.bootTime, Restored: g.restored, guest: g, proxy: front}, nil
 }
 
 // listen opens the proxy's port, with the token hashes of the image. It tells Progress who can use the agent there.

@@ -37,8 +37,10 @@ type process interface {
 type guest struct {
 	process   process
 	upstream  *proxy.Upstream
-	healthURL string // at the port that QEMU forwards, and not at the proxy
+	url       string // at the port that QEMU forwards, and not at the proxy
+	healthURL string
 	bootTime  time.Duration
+	restored  bool
 }
 
 // watch returns nil once ctx is done. If the guest dies or hangs first, QEMU is ended, and the error says so.

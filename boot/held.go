@@ -16,7 +16,7 @@ import (
 // Every guest on demand starts from it, so a rebuild cannot put a new guest behind the old tokens and manifest.
 // The large files are held open, so nothing is left behind however the command ends.
 type heldImage struct {
-	disk, ram     *os.File
+	disk, ram     *os.File // ram is nil if the image boots cold
 	kernel, state []byte
 	qemuStamp     string // the stamp of the QEMU program that made the snapshot
 }
@@ -30,11 +30,14 @@ func (l *launcher) hold(ctx context.Context) error {
 	defer folder.Close()
 	// The disk is copied, since a user's cp would write a new image into the open file. A snapshot's files are never overwritten.
 	disk, diskErr := unlinkedCopy(l.Image)
-	ram, ramErr := os.OpenFile(l.inSnapshot(ramFile), os.O_RDWR, 0)
 	kernel, kernelErr := os.ReadFile(imagefile.Kernel(l.Image))
-	state, stateErr := os.ReadFile(l.inSnapshot(stateFile))
-	l.held = &heldImage{disk, ram, kernel, state, stampOf(l.qemuPath)}
-	if err := cmp.Or(diskErr, ramErr, kernelErr, stateErr); err != nil {
+	l.held = &heldImage{disk: disk, kernel: kernel, qemuStamp: stampOf(l.qemuPath)}
+	var ramErr, stateErr error
+	if l.canRestore() {
+		l.held.ram, ramErr = os.OpenFile(l.inSnapshot(ramFile), os.O_RDWR, 0)
+		l.held.state, stateErr = os.ReadFile(l.inSnapshot(stateFile))
+	}
+	if err := cmp.Or(diskErr, kernelErr, ramErr, stateErr); err != nil {
 		return fmt.Errorf("hold the image for starts on demand: %w", err)
 	}
 	return nil
@@ -76,6 +79,9 @@ func (l *launcher) startHeld(ctx context.Context, timeout time.Duration) (*guest
 	)
 	if err != nil {
 		return nil, err
+	}
+	if l.held.ram == nil {
+		return l.launch(ctx, timeout, cold, from)
 	}
 	if stampOf(l.qemuPath) != l.held.qemuStamp {
 		fmt.Fprintln(l.Progress, "QEMU has changed since the snapshot was made, so the guest boots cold until this command is started again")

@@ -23,11 +23,14 @@ import (
 // so a snapshot with no label is incomplete.
 type label struct {
 	Origin   origin
-	Contents string // the checksums of the snapshot's files
+	Contents string // the checksums of the snapshot's files, or noContents
 	// Stamp is a hash of the sizes and modification times of the image, QEMU and the snapshot, as they were
 	// when the label was last checked. While the stamp matches, a start need not read those files.
 	Stamp string
 }
+
+// noContents is the label's record that the image's program cannot be parked. The snapshot then has no other files.
+const noContents = "none"
 
 // An origin is everything that must be the same for a snapshot to be restored.
 type origin struct {
@@ -42,7 +45,7 @@ func (l *launcher) origin() (origin, error) {
 }
 
 func (l *launcher) describeMachine() string {
-	machine := strings.Join(machineFor(l.Manifest, l.arch, l.Accel, "", "").Args(), " ")
+	machine := strings.Join(l.machine(toSnapshot, "", "").Args(), " ")
 	if l.Accel != TCG {
 		// The guest has seen the host's own CPU, and will go on using the instructions that it found.
 		machine += fmt.Sprintf(" on %+v %+v", cpu.X86, cpu.ARM64)
@@ -84,6 +87,8 @@ func (l *launcher) checkSnapshot(want origin) error {
 		return errors.New("the old one is of another image")
 	case found.Origin != want:
 		return errors.New("the old one is from another QEMU, accelerator or machine")
+	case found.Contents == noContents:
+		return errors.New("the image could not be parked before")
 	}
 	if contents, err := l.contentsChecksum(); err != nil || contents != found.Contents {
 		return errors.New("the old one is damaged")
@@ -99,11 +104,13 @@ func (l *launcher) readLabel() (found label, err error) {
 	return found, err
 }
 
-func (l *launcher) writeLabel(from origin) error {
-	contents, err := l.contentsChecksum()
-	if err != nil {
-		return err
-	}
+// canRestore reports whether the locked snapshot has a guest in it.
+func (l *launcher) canRestore() bool {
+	found, err := l.readLabel()
+	return err == nil && found.Contents != noContents
+}
+
+func (l *launcher) writeLabel(from origin, contents string) error {
 	text, err := json.Marshal(label{from, contents, l.stamp(from)})
 	if err != nil {
 		return err

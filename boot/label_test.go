@@ -57,3 +57,16 @@ func TestFailedSnapshotLeavesNoFiles(t *testing.T) {
 		t.Errorf("got the error %v, and %q are left", err, left)
 	}
 }
+
+func TestImageThatCannotBeParkedBootsCold(t *testing.T) {
+	h := newHost(t)
+	h.options.Snapshot, h.isOld = true, true
+	for i, want := range [][]string{{"tcg save", "tcg cold"}, {"tcg cold"}} {
+		_, err := h.bootOnce(t)
+		check(t, err)
+		h.wantStarts(t, want...)
+		if h.said("boots cold, because its program cannot be woken") != i+1 {
+			t.Errorf("boot said %q", &h.progress)
+		}
+	}
+}

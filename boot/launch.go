@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/unikernel-fabric/summarizer/agent/protocol"
 	"github.com/unikernel-fabric/summarizer/internal/verify"
 	"github.com/unikernel-fabric/summarizer/internal/vm/arch"
 	"github.com/unikernel-fabric/summarizer/internal/vm/imagefile"
@@ -174,7 +175,7 @@ func (l *launcher) launch(ctx context.Context, timeout time.Duration, mode launc
 		return nil, err
 	}
 	addr := "127.0.0.1:" + strconv.Itoa(port)
-	command := machineFor(l.Manifest, l.arch, l.Accel, from.image, addr).Command(from.image)
+	command := l.machine(mode, from.image, addr).Command(from.image)
 	command.Files, command.Console = from.inherited, l.Console
 	if mode != cold {
 		command.Dir, command.Args = from.snapshotDir, append(command.Args, l.snapshotArgs(mode)...)
@@ -189,17 +190,33 @@ func (l *launcher) launch(ctx context.Context, timeout time.Duration, mode launc
 		}
 	}
 	agent := verify.Agent{URL: "http://" + addr, Manifest: l.Manifest}
-	bootTime, err := process.AwaitAnswer(ctx, timeout, func(ctx context.Context) (bool, error) {
+	probe := func(ctx context.Context) (bool, error) {
 		started, err := agent.Started(ctx)
 		if err != nil {
 			err = fmt.Errorf("%w: %w\nthe program in the image and the manifest disagree: correct whichever is wrong, and build the image again", errWrongAnswer, err)
 		}
 		return started, err
-	})
+	}
+	if mode == fromSnapshot {
+		probe = wakeThen(agent.URL, probe)
+	}
+	bootTime, err := process.AwaitAnswer(ctx, timeout, probe)
 	if err != nil {
 		return nil, err
 	}
-	return &guest{process, proxy.NewUpstream(addr), agent.URL + l.Manifest.Runtime.Health, bootTime}, nil
+	return &guest{
+		process: process, upstream: proxy.NewUpstream(addr), url: agent.URL, healthURL: agent.URL + l.Manifest.Runtime.Health,
+		bootTime: bootTime, restored: mode == fromSnapshot,
+	}, nil
+}
+
+// machine returns the machine for one way of starting.
+func (l *launcher) machine(mode launchMode, image, hostAddr string) qemu.Machine {
+	m := machineFor(l.Manifest, l.arch, l.Accel, image, hostAddr)
+	if mode != cold {
+		m.MAC, m.IsToBeSaved = protocol.SnapshotMAC, mode == toSnapshot
+	}
+	return m
 }
 
 // machineFor returns the machine that a manifest asks for, with its port forwarded from hostAddr.

@@ -18,6 +18,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/unikernel-fabric/summarizer/agent/protocol"
 	"github.com/unikernel-fabric/summarizer/internal/vm/arch"
 	"github.com/unikernel-fabric/summarizer/internal/vm/imagefile"
 	"github.com/unikernel-fabric/summarizer/internal/vm/qemu"
@@ -44,6 +45,7 @@ type host struct {
 	version  string
 	hardware Accel
 	handler  http.HandlerFunc // the guest's program
+	isOld    bool             // The program does not know how to park.
 
 	mu       sync.Mutex
 	broken   []Accel  // Guests die under these accelerators.
@@ -76,6 +78,18 @@ func echo(w http.ResponseWriter, r *http.Request) {
 	w.Write(body)
 }
 
+// program is the handler, behind the requests to park and to wake.
+func (h *host) program() http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("/", h.handler)
+	for path, state := range map[string]string{protocol.ParkPath: protocol.Parked, protocol.WakePath: protocol.Awake} {
+		if !h.isOld {
+			mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) { w.Header().Set(protocol.StateHeader, state) })
+		}
+	}
+	return mux
+}
+
 func (h *host) hypervisor() hypervisor {
 	return hypervisor{
 		find:     func(arch.Arch) (string, error) { return h.qemuPath, nil },
@@ -101,7 +115,7 @@ func (h *host) startGuest(command qemu.Command) (process, error) {
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	p := &stubProcess{server: http.Server{Handler: h.handler}, exited: make(chan struct{}), isBroken: slices.Contains(h.broken, Accel(match[1]))}
+	p := &stubProcess{server: http.Server{Handler: h.program()}, exited: make(chan struct{}), isBroken: slices.Contains(h.broken, Accel(match[1]))}
 	go func() {
 		p.server.Serve(listener)
 		close(p.exited)

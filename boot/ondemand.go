@@ -21,7 +21,8 @@ const (
 type Standby struct {
 	URL      string        // as in http://127.0.0.1:8080
 	Accel    Accel         // never Auto
-	BootTime time.Duration // how long the trial restore of the snapshot took
+	BootTime time.Duration // how long the trial start took
+	Restored bool          // The guests come from a snapshot.
 
 	launcher *launcher
 	proxy    *proxy.Proxy
@@ -77,7 +78,7 @@ func (s *Standby) prepare(ctx context.Context) error {
 		s.proxy.Close()
 		return err
 	}
-	s.URL, s.Accel, s.BootTime = s.proxy.URL(), l.Accel, proof.bootTime
+	s.URL, s.Accel, s.BootTime, s.Restored = s.proxy.URL(), l.Accel, proof.bootTime, proof.restored
 	return nil
 }
 
@@ -123,7 +124,11 @@ func (s *Standby) runUntilIdle(ctx context.Context) (ranFor time.Duration, err e
 	defer g.kill()
 	started := time.Now()
 	s.demand.offer(g.upstream)
-	fmt.Fprintf(s.launcher.Progress, "awake: restored in %d ms\n", g.bootTime.Milliseconds())
+	how := "booted"
+	if g.restored {
+		how = "restored"
+	}
+	fmt.Fprintf(s.launcher.Progress, "awake: %s in %d ms\n", how, g.bootTime.Milliseconds())
 
 	awake, fallAsleep := context.WithCancel(ctx)
 	var idleWatcher sync.WaitGroup

@@ -78,13 +78,17 @@ func (l *launcher) snapshotArgs(mode launchMode) []string {
 	return []string{"-machine", "memory-backend=ram", "-object", memory + ",share=off", "-incoming", "defer"}
 }
 
-// restore starts a guest from the snapshot.
+// restore starts a guest from the snapshot, or boots it if it could not be woken from one.
 func (l *launcher) restore(ctx context.Context, timeout time.Duration) (*guest, error) {
 	folder, err := l.lockSnapshot(ctx, timeout)
 	if err != nil {
 		return nil, err
 	}
 	defer folder.Close()
+	if !l.canRestore() {
+		fmt.Fprintf(l.Progress, "the image boots cold, because %v\n", errCannotPark)
+		return l.launch(ctx, timeout, cold, l.source())
+	}
 	g, err := l.launch(ctx, timeout, fromSnapshot, l.source())
 	if isBootFailure(ctx, err) {
 		// The snapshot is kept, since the fault may be the host's, and other VMs may be using it.
@@ -142,10 +146,17 @@ func (l *launcher) checkOrMake(ctx context.Context, timeout time.Duration) error
 		l.removeSnapshot()
 		if err := l.makeSnapshot(ctx, timeout); err != nil {
 			l.removeSnapshot()
+			if errors.Is(err, errCannotPark) {
+				return l.writeLabel(want, noContents)
+			}
 			return err
 		}
 	}
-	return l.writeLabel(want)
+	contents, err := l.contentsChecksum()
+	if err != nil {
+		return err
+	}
+	return l.writeLabel(want, contents)
 }
 
 // removeSnapshot removes the files rather than overwriting them, since running guests still map the old memory.
@@ -155,7 +166,7 @@ func (l *launcher) removeSnapshot() {
 	}
 }
 
-// makeSnapshot boots a guest and saves it once it has answered, which has warmed it.
+// makeSnapshot boots a guest, and parks and saves it once it has answered, which has warmed it.
 func (l *launcher) makeSnapshot(ctx context.Context, timeout time.Duration) error {
 	// The disk space is taken first. A disk that filled up under the guest's memory would only show as a bus error.
 	const stateMiB = 1
@@ -164,6 +175,10 @@ func (l *launcher) makeSnapshot(ctx context.Context, timeout time.Duration) erro
 	}
 	g, err := l.launch(ctx, timeout, toSnapshot, l.source())
 	if err != nil {
+		return err
+	}
+	if err := g.park(ctx); err != nil {
+		g.kill()
 		return err
 	}
 	if err := g.process.Save(saveURI); err != nil {

@@ -22,12 +22,18 @@ import (
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 
-// eventsAgent returns the folder of the agent in testdata/events, with that timeout_ms.
-func eventsAgent(t *testing.T, timeoutMS string) string {
-	dir := filepath.Join(t.TempDir(), "events")
+// testAgent returns a folder that init has made, with the spec and the function of the agent in testdata/NAME.
+func testAgent(t *testing.T, name string) string {
+	dir := filepath.Join(t.TempDir(), name)
 	run(t, ".", summarizer(t), "init", dir, "--source", "..")
 	check(t, os.Remove(dir+"/main_test.go"))
-	run(t, ".", "cp", "testdata/events/spec.md", "testdata/events/main.go", dir)
+	run(t, ".", "cp", "testdata/"+name+"/spec.md", "testdata/"+name+"/main.go", dir)
+	return dir
+}
+
+// eventsAgent returns the folder of the agent in testdata/events, with that timeout_ms.
+func eventsAgent(t *testing.T, timeoutMS string) string {
+	dir := testAgent(t, "events")
 	run(t, dir, "sed", "-i.old", "s/600000/"+timeoutMS+"/", "spec.md")
 	run(t, dir, summarizer(t), "manifest", "generate", "--spec", "spec.md", "--go", "agent.go")
 	return dir

@@ -29,7 +29,10 @@ func (s *server) dispatch(ctx *fasthttp.RequestCtx, r *route) (err error) {
 	err = errInternal // This stays after a panic.
 	defer s.logPanic()
 	if r == s.notFound {
-		return s.errNotFound()
+		return s.serveUnrouted(ctx)
+	}
+	if s.guard.IsParked() {
+		return protocol.Asleep
 	}
 	if protocol.NeedsToken(string(ctx.Method()), r.path) && !s.hasToken(ctx) {
 		return protocol.NoToken // The body has not been read, so a stranger holds no memory.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/unikernel-fabric/summarizer/agent/protocol"
 	"github.com/unikernel-fabric/summarizer/agent/server/internal/conn"
+	"github.com/unikernel-fabric/summarizer/agent/server/internal/restore"
 )
 
 const (
@@ -41,6 +42,7 @@ type server struct {
 	notFound    *route
 	budget      *budget
 	metrics     metrics
+	guard       restore.Guard
 
 	logMu sync.Mutex
 	log   io.Writer
@@ -59,6 +61,7 @@ func newServer(a *Agent, ln *net.TCPListener, lim limits, chosen settings, log i
 		listener:    ln,
 		connections: conn.NewTable(ln, lim.Connections, lim.Uploads, lim.timeouts),
 		budget:      newBudget(lim),
+		guard:       restore.Guard{Machine: restore.Nanos()},
 		log:         log,
 	}
 	s.admission, s.endAdmission = context.WithCancel(context.Background())

@@ -95,7 +95,7 @@ func bootAndServe(ctx context.Context, cmd *cobra.Command, options boot.Options,
 		return err
 	}
 	defer vm.Kill()
-	if err := printStarted(cmd, newBootReport(options, vm.Accel, vm.BootTime), vm.URL, asJSON); err != nil {
+	if err := printStarted(cmd, newBootReport(options, vm.Accel, vm.Restored, vm.BootTime), vm.URL, asJSON); err != nil {
 		return err
 	}
 	cmd.PrintErrf("serving on %s until Ctrl-C\n", vm.URL)
@@ -103,12 +103,11 @@ func bootAndServe(ctx context.Context, cmd *cobra.Command, options boot.Options,
 }
 
 func serveOnDemand(ctx context.Context, cmd *cobra.Command, options boot.Options, idle time.Duration, asJSON bool) error {
-	options.Snapshot = true
 	standby, err := boot.OnDemand(ctx, options, idle)
 	if err != nil {
 		return err
 	}
-	err = printStarted(cmd, newBootReport(options, standby.Accel, standby.BootTime), standby.URL, asJSON)
+	err = printStarted(cmd, newBootReport(options, standby.Accel, standby.Restored, standby.BootTime), standby.URL, asJSON)
 	cmd.PrintErrf("the guest is asleep: a request wakes it, and it sleeps again after %s without one\n", idle)
 	cmd.PrintErrf("serving on %s until Ctrl-C\n", standby.URL)
 	standby.Serve(ctx)
@@ -117,6 +116,7 @@ func serveOnDemand(ctx context.Context, cmd *cobra.Command, options boot.Options
 
 func measureBoot(ctx context.Context, cmd *cobra.Command, options boot.Options, runs int, asJSON bool) error {
 	var times []time.Duration
+	restored := false
 	for run := 1; run <= runs; run++ {
 		vm, err := boot.Start(ctx, options)
 		if err != nil {
@@ -125,9 +125,9 @@ func measureBoot(ctx context.Context, cmd *cobra.Command, options boot.Options, 
 		vm.Kill()
 		cmd.PrintErrf("start %d of %d: %d ms\n", run, runs, vm.BootTime.Milliseconds())
 		options.Accel = vm.Accel // Only the first run tries the accelerators, so that all runs use the same.
-		times = append(times, vm.BootTime)
+		times, restored = append(times, vm.BootTime), vm.Restored
 	}
-	report := newBootReport(options, options.Accel, times...)
+	report := newBootReport(options, options.Accel, restored, times...)
 	if err := report.print(cmd, asJSON); err != nil {
 		return err
 	}

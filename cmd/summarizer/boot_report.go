@@ -31,12 +31,12 @@ func printStarted(cmd *cobra.Command, report bootReport, url string, asJSON bool
 	return report.print(cmd, asJSON)
 }
 
-func newBootReport(options boot.Options, accel boot.Accel, times ...time.Duration) bootReport {
+func newBootReport(options boot.Options, accel boot.Accel, restored bool, times ...time.Duration) bootReport {
 	r := bootReport{
 		MedianMS: stats.Milliseconds(stats.Median(times)), P95MS: stats.Milliseconds(stats.P95(times)),
 		BudgetMS: options.Manifest.Resources.BootTimeoutMS, Accel: accel, Start: "cold", Runs: len(times),
 	}
-	if options.Snapshot {
+	if restored {
 		r.Start = "snapshot"
 	}
 	return r

@@ -77,7 +77,7 @@ func bootDemo(ctx context.Context, cmd *cobra.Command, port int) (*boot.VM, erro
 	vm, err := boot.Start(ctx, options)
 	if err == nil {
 		cmd.PrintErrf("The unikernel is up on %d vCPU and %d MiB: %s.\n",
-			m.Resources.VCPU, m.Resources.MemoryMiB, newBootReport(options, vm.Accel, vm.BootTime))
+			m.Resources.VCPU, m.Resources.MemoryMiB, newBootReport(options, vm.Accel, vm.Restored, vm.BootTime))
 	}
 	return vm, err
 }

@@ -19,6 +19,7 @@ type Board struct {
 
 	emulatedCPU   string // Hardware runs the host's own CPU instead.
 	disk, network string // the devices, with any options that only this board needs
+	entropy       string // the entropy device, or "" if the kernel takes its seeds from the CPU
 	args          func(accelerator string) []string
 }
 
@@ -58,6 +59,7 @@ var virt = Board{
 	emulatedCPU: "cortex-a72",
 	disk:        "virtio-blk-pci",
 	network:     "virtio-net-pci,romfile=", // The card needs no boot ROM, and not every QEMU comes with the file.
+	entropy:     "virtio-rng-pci",          // Without it, Nanos on arm64 seeds its randomness from the time of day.
 	args: func(accelerator string) []string {
 		switch accelerator {
 		case "kvm":
@@ -80,6 +82,9 @@ type Machine struct {
 	Kernel          string // the kernel's path
 	HostAddr        string // where the host forwards GuestPort from
 	GuestPort       int
+	MAC             string // the network card's address; "" is QEMU's default
+	// IsToBeSaved gives the guest only one key's worth of entropy. Nanos would fetch 64 KiB ahead, and every restored copy would use those same bytes.
+	IsToBeSaved bool
 }
 
 // Command returns the command that boots an image on the machine.
@@ -98,7 +103,10 @@ func (m Machine) Args() []string {
 	if m.Accelerator == "tcg" {
 		cpu = board.emulatedCPU
 	}
-	return slices.Concat(board.args(m.Accelerator), []string{
+	if m.MAC != "" {
+		board.network += ",mac=" + m.MAC
+	}
+	args := slices.Concat(board.args(m.Accelerator), []string{
 		"-nodefaults",
 		"-no-user-config",
 		"-cpu", cpu,
@@ -116,4 +124,11 @@ func (m Machine) Args() []string {
 		// With event indexes, Nanos can stop answering for good after many uploads at once have filled its receive ring.
 		"-device", board.network + ",netdev=net0,event_idx=off",
 	})
+	if board.entropy == "" {
+		return args
+	}
+	if m.IsToBeSaved {
+		board.entropy += ",max-bytes=32,period=2000000000" // The period is in milliseconds, and so never ends.
+	}
+	return append(args, "-device", board.entropy)
 }
