@@ -15,7 +15,7 @@ SLUGIFY := --spec examples/slugify/spec.md --dir examples/slugify --go examples/
 # sh leaves the ~ in PREFIX=~/.local as it is, so it is expanded here.
 BINDIR = $(DESTDIR)$(if $(filter ~ ~/%,$(PREFIX)),$(HOME)$(PREFIX:~%=%),$(PREFIX))/bin
 
-.PHONY: run test build command guest guest-amd64 guest-arm64 manifest tables image boot bench overload cluster race fuzz lint install dist dist-image dist-image-amd64 dist-image-arm64 clean
+.PHONY: run test build command guest guest-amd64 guest-arm64 manifest tables weights image boot bench overload cluster race fuzz lint install dist dist-image dist-image-amd64 dist-image-arm64 clean
 
 run: command guest-$(HOST_ARCH)
 	@exec bin/summarizer demo $(if $(PORT),--port $(PORT))
@@ -46,6 +46,10 @@ manifest:
 tables:
 	$(GO) test -count 1 ./core/internal/word ./core/internal/lang -run TablesAreCurrent -update
 
+# docs/method.md says what CORPUS must hold.
+weights:
+	$(GO) run -tags fit ./internal/fit $(CORPUS)
+
 image: build
 	bin/summarizer image
 
@@ -75,8 +79,8 @@ cluster:
 
 lint:
 	@files="$$(gofmt -l .)" && test -z "$$files" || { echo "gofmt does not accept these files: $$files"; exit 1; }
-	$(GO) vet ./...
-	$(GO) run $(STATICCHECK) ./...
+	$(GO) vet -tags fit ./...
+	$(GO) run $(STATICCHECK) -tags fit ./...
 	$(SUMMARIZER) manifest generate $(OURS) --check
 	$(SUMMARIZER) manifest generate $(SLUGIFY) --check
 

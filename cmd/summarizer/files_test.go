@@ -58,7 +58,7 @@ func TestPassagesAreCitedAsPeopleLookThemUp(t *testing.T) {
 	t.Chdir("testdata/cases/files")
 	for _, tc := range []struct{ question, file, want string }{
 		{"What interest do late fees bear?", "contract.docx", "contract.docx  7.2\n"},
-		{"What does Dredging cost?", "deck.pptx", "deck.pptx (page 2)  Figures\n"},
+		{"What does Dredging cost?", "deck.pptx", "deck.pptx (page 2)  Harbour plan > Figures\n"},
 		{"When is Dredging due?", "fees.xlsx", "fees.xlsx  Works\n"},
 		{"What interest do late fees bear?", "contract.md", "contract.md:6  Terms\n"},
 	} {

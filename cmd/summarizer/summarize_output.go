@@ -37,7 +37,10 @@ func (style summaryStyle) print(cmd *cobra.Command, file string, result summariz
 			fmt.Fprintln(&out, prefix+printable(sentence.Text))
 		}
 	default:
-		fmt.Fprintln(&out, prefix+printable(asProse(result)))
+		// A program that reads the output, or a list of many files, wants one line for each summary.
+		for _, line := range asProse(result, file == "" && terminal(cmd.OutOrStdout()) != nil) {
+			fmt.Fprintln(&out, prefix+printable(line))
+		}
 	}
 	_, err := fmt.Fprint(cmd.OutOrStdout(), out.String())
 	return err
@@ -45,15 +48,20 @@ func (style summaryStyle) print(cmd *cobra.Command, file string, result summariz
 
 // asProse returns a summary as people write it, with no space after the end of a Chinese or Japanese sentence.
 // The response keeps that space, since programs rely on a summary being its sentences joined by spaces.
-func asProse(result summarize.Result) string {
+// With layout, the title and each section have a line of their own. Otherwise there is one line.
+func asProse(result summarize.Result, layout bool) (lines []string) {
 	var prose strings.Builder
 	separator := ""
-	for sentence := range result.Sentences() {
+	for sentence, startsLine := range result.LaidOut() {
+		if layout && startsLine {
+			lines, separator = append(lines, prose.String()), ""
+			prose.Reset()
+		}
 		prose.WriteString(separator + sentence.Text)
 		separator = " "
 		if mark, _ := utf8.DecodeLastRuneInString(strings.TrimRight(sentence.Text, "”」』）")); strings.ContainsRune("。！？：；", mark) {
 			separator = ""
 		}
 	}
-	return prose.String()
+	return append(lines, prose.String())
 }

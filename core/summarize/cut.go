@@ -2,6 +2,7 @@ package summarize
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/budget"
 	"github.com/unikernel-fabric/summarizer/core/internal/outline"
@@ -38,8 +39,24 @@ func (d *document) keepCut(start int, room budget.Size) {
 	}
 	part := budget.Cut(whole.Of(d.Text), room, matched)
 	d.cut.start, d.cut.end = start+part.Start, start+part.End
+	d.cut.end = d.beforeCutCode(d.cut.start, d.cut.end)
 	// The ranker also passes over a sentence that fits, if what must come with it does not.
 	d.cut.made = d.cut.unlabelled || d.cut.start > whole.Start || d.cut.end < whole.End
+}
+
+// beforeCutCode moves the end of a part back to before the inline code that it would cut, unless that would leave nothing.
+func (d *document) beforeCutCode(start, end int) int {
+	if !d.IsInlineCode(end) {
+		return end
+	}
+	at := end
+	for at > start && d.IsInlineCode(at-1) {
+		at--
+	}
+	if kept := strings.TrimRight(d.Text[start:at], " \n("); kept != "" {
+		return start + len(kept)
+	}
+	return end
 }
 
 // cutWarning explains a summary that is only part of a sentence.

@@ -32,12 +32,14 @@ type document struct {
 	countsAll   bool // Asides, tables and code count as part of the text.
 	countsChars bool // The budget limits characters. Otherwise counting characters would only cost time.
 
-	words       int          // in the blocks that are counted
-	distinct    budget.Size  // of the sentences in those blocks, without repeats
-	unranked    int          // the offset from which sentences are not candidates
-	isShortened bool         // The summary is a choice of sentences, and not the whole text.
-	query       *match.Query // nil unless there is a query and the text has some of its words
-	cut         cut
+	words          int         // in the blocks that are counted
+	distinct       budget.Size // of the sentences in those blocks, without repeats
+	unranked       int         // the offset from which sentences are not candidates
+	titleEnd       int         // the offset at which the summary's title ends, or 0 if it has none
+	titleSentences int
+	isShortened    bool         // The summary is a choice of sentences, and not the whole text.
+	query          *match.Query // nil unless there is a query and the text has some of its words
+	cut            cut
 }
 
 // A workspace is the memory that is reused from one document to the next.
@@ -79,7 +81,6 @@ func (d *document) isCounted(b *outline.Block) bool {
 
 // findDistinct keeps the distinct sentences and returns the budget. A budget given as a ratio depends on the words counted here.
 func (d *document) findDistinct(opts Options) (limit budget.Size, err error) {
-	d.countsChars, d.countsAll = opts.MaxChars > 0, d.Format == read.Text || d.KeepsMarkup || !d.hasEnoughProse()
 	sentences := d.countSentences()
 	if d.Format != read.Text && sentences > d.MaxParts {
 		return limit, read.ErrTooDense
@@ -203,7 +204,7 @@ func (d *document) dropEmptyHeadings() {
 		}
 		waiting = waiting[:0]
 	}
-	for start := range d.kept.From(0) {
+	for start := range d.kept.From(d.titleEnd) {
 		if s := d.SentenceAt(start); d.Blocks[s.Block].Role == outline.Heading {
 			waiting = append(waiting, s)
 		} else if hasText = true; len(waiting) > 0 {
@@ -219,6 +220,9 @@ func (d *document) dropEmptyHeadings() {
 func (d *document) maxRanked() int { return minRanked + len(d.Text)/bytesPerRanked }
 
 func (d *document) newCandidate(s outline.Sentence, size budget.Size) rank.Candidate {
+	if d.Format != read.Text && d.withoutBullet(s) != s {
+		size.Words -= word.Count(s.Of(d.Text)) - word.Count(d.withoutBullet(s).Of(d.Text))
+	}
 	return rank.NewCandidate(s, size, d.labelSize(d.labelOf(s.Block)))
 }
 
@@ -235,32 +239,4 @@ func (d *document) measure(s outline.Sentence) (size budget.Size, tidy bool) {
 		size.Chars = budget.Chars(s.Of(d.Text)) + word.Runes(d.closingMark(s))
 	}
 	return size, tidy
-}
-
-// shorten keeps only the chosen sentences of a text that does not fit.
-func (d *document) shorten(limit budget.Size) {
-	d.isShortened = true
-	for start := range d.kept.From(0) {
-		if start < d.unranked {
-			d.kept.Remove(start)
-		}
-	}
-	choice := d.ranker.Choose(d.offered(), limit, d.kept)
-	used := choice.Used.Plus(d.fillUnranked(limit.Minus(choice.Used)))
-	if choice.MustCut && used == choice.Used {
-		d.keepCut(choice.CutStart, limit.Minus(used))
-	}
-}
-
-// fillUnranked keeps the unranked sentences that fit in the room, and returns their size.
-func (d *document) fillUnranked(room budget.Size) (used budget.Size) {
-	for start := range d.kept.From(d.unranked) {
-		s := d.SentenceAt(start)
-		if size, _ := d.measure(s); used.Plus(size).Within(room) && d.Blocks[s.Block].Role.IsProse() && !d.HasSpeakers {
-			used = used.Plus(size)
-		} else {
-			d.kept.Remove(start)
-		}
-	}
-	return used
 }

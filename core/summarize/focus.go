@@ -147,7 +147,10 @@ func (d *document) offerRelevant(n int) {
 		size, _ := d.measure(sentence)
 		unit := s.UnitAt(sentence.Start)
 		d.candidates = append(d.candidates, d.newCandidate(sentence, size))
-		d.relevance = append(d.relevance, rank.Relevance{Match: s.Units[unit].Score, Passage: s.passage[unit], AfterGap: afterGap})
+		d.relevance = append(d.relevance, rank.Relevance{Match: s.Units[unit].Score, Passage: s.passage[unit]})
+		if afterGap {
+			d.candidates[len(d.candidates)-1].SetAfterGap()
+		}
 		afterGap = false
 	}
 }

@@ -73,16 +73,19 @@ func (d *document) introducesLeftOut(s outline.Sentence) bool {
 }
 
 // closingMark returns the mark to add to a sentence that ends its block and has no end mark, or "". A heading gets a colon.
-// Any other block of Markdown or HTML gets a full stop. Plain text stays verbatim, and gets no marks.
+// Any other block gets a full stop, unless it is speech. Plain text stays verbatim, and gets no marks.
 // A lead-in to what is left out gets an ellipsis.
 func (d *document) closingMark(s outline.Sentence) string {
 	role, text := d.Blocks[s.Block].Role, s.Of(d.Text)
 	if d.introducesLeftOut(s) {
 		return ellipsis
 	}
-	isLaidOut := d.Format == read.Markdown || d.Format == read.HTML
-	if d.Format == read.Text || role != outline.Heading && (!isLaidOut || role == outline.Speaker) || !d.EndsBlock(s) {
+	isSpoken := d.Format == read.Subtitles || d.Format == read.Transcript
+	if d.Format == read.Text || role == outline.Speaker || isSpoken && role != outline.Heading || !d.EndsBlock(s) {
 		return ""
+	}
+	if s.Start < d.titleEnd {
+		role = outline.Paragraph // A title does not introduce the sentence that follows it.
 	}
 	last, size := word.Last(text)
 	switch {

@@ -20,7 +20,8 @@ type builder struct {
 	scores  rank.Scores
 	locator read.Locator
 	labels  labelWalk
-	end     int // where the previous sentence ends, in code points of the input
+	end     int              // where the previous sentence ends, in code points of the input
+	last    outline.Sentence // the previous sentence
 	summary strings.Builder
 	spans   []byte
 }
@@ -52,6 +53,10 @@ func (d *document) render(scores rank.Scores) Result {
 	for start := range d.kept.From(0) {
 		b.add(d.SentenceAt(start), start == last)
 	}
+	return b.result()
+}
+
+func (b *builder) result() Result {
 	return Result{Summary: b.summary.String(), WordCount: word.Count(b.summary.String()), spans: b.spans}
 }
 
@@ -63,6 +68,10 @@ func (b *builder) add(s outline.Sentence, isLast bool) {
 		after = d.closingMark(s)
 	}
 	isCut := d.cut.made && d.cut.sentence == s.Start
+	startsLine := b.startsLine(s)
+	if d.dropsMarks() && !isCut {
+		s = d.withoutBullet(s)
+	}
 	if isCut {
 		if d.cut.start > s.Start && !strings.HasPrefix(d.Text[d.cut.start:], ellipsis) {
 			before = ellipsis
@@ -73,22 +82,57 @@ func (b *builder) add(s outline.Sentence, isLast bool) {
 		}
 		s.Start, s.End = d.cut.start, d.cut.end
 	}
-	if b.summary.Len() > 0 {
-		b.summary.WriteByte(' ')
-	}
-	from, source := b.summary.Len(), s.Span
+	from, source := b.startSentence(), s.Span
 	if !isCut || !d.cut.unlabelled {
 		source.Start = b.writeLabel(s)
 	}
 	b.summary.WriteString(before)
-	word.WriteCollapsed(&b.summary, s.Of(d.Text))
+	if d.dropsMarks() {
+		d.writeWithoutStars(&b.summary, s.Span)
+	} else {
+		word.WriteCollapsed(&b.summary, s.Of(d.Text))
+	}
 	b.summary.WriteString(after)
+	b.endSentence(from, source, score, startsLine)
+}
 
+// startSentence writes the space between two sentences, and returns the offset in the summary at which the next one starts.
+func (b *builder) startSentence() int {
+	if b.summary.Len() > 0 {
+		b.summary.WriteByte(' ')
+	}
+	return b.summary.Len()
+}
+
+// endSentence records the sentence that has been written to the summary from an offset on.
+func (b *builder) endSentence(from int, source outline.Span, score float32, startsLine bool) {
 	source = b.locator.CodePoints(source)
-	for _, n := range [...]int{b.summary.Len() - from, source.Start - b.end, source.End - source.Start, int(math.Round(float64(score) * scoreSteps))} {
+	scoreAndFlag := 2 * int(math.Round(float64(score)*scoreSteps))
+	if startsLine {
+		scoreAndFlag++
+	}
+	for _, n := range [...]int{b.summary.Len() - from, source.Start - b.end, source.End - source.Start, scoreAndFlag} {
 		b.spans = binary.AppendVarint(b.spans, int64(n))
 	}
 	b.end = source.End
+}
+
+// startsLine moves to the next sentence, and reports whether it is the first after the title, or the first of another section.
+func (b *builder) startsLine(s outline.Sentence) bool {
+	d, last := b.doc, b.last
+	b.last = s
+	if b.summary.Len() == 0 || s.Start < d.titleEnd || !d.HasHeadings && d.titleEnd == 0 {
+		return false
+	}
+	return last.Start < d.titleEnd || d.sectionAt(s.Block) != d.sectionAt(last.Block)
+}
+
+// sectionAt returns the heading of the section that a block is in, or heads.
+func (d *document) sectionAt(id outline.BlockID) outline.BlockID {
+	if b := &d.Blocks[id]; b.Role == outline.Heading && !b.IsLabel() {
+		return id
+	}
+	return d.SectionOf(id)
 }
 
 // writeLabel writes a sentence's label if the label has changed. It returns the offset at which the sentence's source starts.

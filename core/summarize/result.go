@@ -26,7 +26,7 @@ type Result struct {
 	//   - the sentence's length in Summary, in bytes
 	//   - the gap in the input since the previous sentence, in code points; this is negative if both come from one encoded part of a mail
 	//   - its length in the input, in code points
-	//   - its score, in scoreSteps
+	//   - twice its score in scoreSteps, plus one if it starts a line
 	spans []byte
 }
 
@@ -53,6 +53,29 @@ func (r Result) Sentences() iter.Seq[Sentence] {
 // A score is from 0 to 1, and the text's best sentence has 1. With a query, the best sentence is the best match.
 func (r Result) Scored() iter.Seq2[Sentence, float64] {
 	return func(yield func(Sentence, float64) bool) {
+		for sentence, scoreAndFlag := range r.decode() {
+			if !yield(sentence, float64(scoreAndFlag/2)/scoreSteps) {
+				return
+			}
+		}
+	}
+}
+
+// LaidOut is like Sentences, and also yields whether a sentence starts a new line where there is room for several.
+// The title has a line of its own, and so do each section and each table.
+func (r Result) LaidOut() iter.Seq2[Sentence, bool] {
+	return func(yield func(Sentence, bool) bool) {
+		for sentence, scoreAndFlag := range r.decode() {
+			if !yield(sentence, scoreAndFlag%2 == 1) {
+				return
+			}
+		}
+	}
+}
+
+// decode yields each sentence with the last of its varints.
+func (r Result) decode() iter.Seq2[Sentence, int] {
+	return func(yield func(Sentence, int) bool) {
 		summary, spans, end := r.Summary, r.spans, 0
 		for len(spans) > 0 {
 			var size, gap, length, score int
@@ -62,7 +85,7 @@ func (r Result) Scored() iter.Seq2[Sentence, float64] {
 			score, spans = cutVarint(spans)
 			end += gap + length
 			size = min(size, len(summary)) // The caller may have shortened Summary.
-			if !yield(Sentence{Text: summary[:size], Start: end - length, End: end}, float64(score)/scoreSteps) {
+			if !yield(Sentence{Text: summary[:size], Start: end - length, End: end}, score) {
 				return
 			}
 			summary = strings.TrimPrefix(summary[size:], " ")

@@ -1,6 +1,6 @@
 // Package summarize condenses a text by choosing its most representative sentences.
 //
-// It needs no model: sentences are scored by the frequency of their words and word pairs.
+// It needs no language model: sentences are scored by the frequency of their words, their place and their shape.
 // The same input gives the same bytes on every machine, in time and memory that grow
 // with the length of the text and no faster. docs/method.md explains the method.
 package summarize
@@ -35,7 +35,8 @@ func Languages() []string { return lang.Supported() }
 // Summarize returns whole sentences of text, in their order, within the budget. No sentence comes twice,
 // unless it introduces a second list or answers a second question. A text that fits comes back whole, without its repeats.
 // A heading is left out if nothing under it is shown. If no sentence fits, the best sentence is cut at a word and ends in "…".
-// Code, table rows and horizontal rules are taken only from a text that has nothing else.
+// In every format but [Text], a shortened summary starts with the document's title, and a document that is mostly tables is described.
+// Otherwise code, table rows and horizontal rules are taken only from a text that has nothing else.
 //
 // With a query it returns the sentences that are relevant to the query, and may cut a long match down to the part around the query's words.
 //
@@ -62,16 +63,41 @@ func summarizeAs(format Format, text string, opts Options) (Result, error) {
 		return Result{}, err
 	}
 	defer d.release()
-	limit, err := d.findDistinct(opts)
-	if err != nil {
-		return Result{}, err
+	return d.summarize(format, opts)
+}
+
+// summarize returns the summary of a document that was asked for in a format.
+func (d *document) summarize(format Format, opts Options) (result Result, err error) {
+	d.countsChars = opts.MaxChars > 0
+	isData := strings.TrimSpace(opts.Query) == "" && d.isMostlyTables()
+	d.countsAll = d.Format == read.Text || d.KeepsMarkup || isData || !d.hasEnoughProse()
+	isDescribed := false
+	if isData {
+		result, isDescribed = d.describeIfLong(opts)
+	}
+	if !isDescribed {
+		if result, err = d.extract(opts); err != nil {
+			return Result{}, err
+		}
 	}
 	warning := read.JoinWarnings(d.Unread, d.Warning)
 	if format == Auto {
 		warning = read.JoinWarnings(warning, d.guessWarning())
 	}
+	result.CompressionRatio = math.Round(float64(result.WordCount)*1e6/float64(d.words)) / 1e6
+	result.Language, result.Format, result.Warning = d.Language.Tag, d.Format, read.JoinWarnings(warning, result.Warning)
+	return result, nil
+}
+
+// extract returns the sentences that are chosen, with any warning about the choice.
+func (d *document) extract(opts Options) (Result, error) {
+	limit, err := d.findDistinct(opts)
+	if err != nil {
+		return Result{}, err
+	}
+	warning := ""
 	if strings.TrimSpace(opts.Query) != "" && !d.focus(opts.Query, limit) {
-		warning = read.JoinWarnings(warning, "the query shares nothing with the text, so this is the ordinary summary")
+		warning = "the query shares nothing with the text, so this is the ordinary summary"
 	}
 	if d.isShortened || !d.distinct.Within(limit) {
 		d.shorten(limit)
@@ -84,14 +110,12 @@ func summarizeAs(format Format, text string, opts Options) (Result, error) {
 		scores = d.ranker.Rate(d.offered())
 	}
 	result := d.render(scores)
-	if d.cut.made && d.kept.Len() == 1 {
-		warning = read.JoinWarnings(warning, cutWarning(d.query != nil, limit))
+	if result.Warning = warning; d.cut.made && d.kept.Len() == d.titleSentences+1 {
+		result.Warning = read.JoinWarnings(warning, cutWarning(d.query != nil, limit))
 	}
 	if d.query != nil && !d.countsAll {
 		d.words = max(d.words, result.WordCount) // The matches may be in tables that are longer than all the prose.
 	}
-	result.CompressionRatio = math.Round(float64(result.WordCount)*1e6/float64(d.words)) / 1e6
-	result.Language, result.Format, result.Warning = d.Language.Tag, d.Format, warning
 	return result, nil
 }
 

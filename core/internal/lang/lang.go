@@ -11,7 +11,7 @@ import (
 )
 
 // A Role is a set of the word lists that a word is in.
-type Role uint32
+type Role uint64
 
 // The word lists of a language.
 const (
@@ -39,10 +39,45 @@ const (
 	Meeting                       // words by which a title says that the text is minutes
 	Quantity                      // words by which a question asks for a number or a date: "many", "when"
 	Asking                        // words that frame a question, and are not expected in its answer: "happens", "explain"
+	Opening                       // headings of a first section, which are no title: "Introduction"
+	Untitled                      // words that stand where a title would, and name no subject: "Draft", "Slide"
+	Boilerplate                   // words and pairs that only a document's routine has: "adjourned", "rights reserved"
+	Calendar                      // the names of months and days
+
+	// The cues say what kind of thing a sentence states. The ranker's weights say what each is worth.
+	Duty       // "must", "required"
+	Denial     // "not", "never"
+	Cause      // "because", "due"
+	Finding    // "found", "results"
+	Change     // "increased", "new"
+	Trouble    // "failure", "risk"
+	Aim        // "purpose", "propose"
+	Announcing // "announce", "today"
+	Advice     // "recommend", "should"
+	Payment    // "fee", "salary"
+	Ending     // "terminate", "deadline"
+	Period     // units of time: "days"
+	Amount     // "million", "percent", "total"
+	Stress     // "key", "most", "only"
+	Ourselves  // "we", "our"
+	Hedge      // "maybe", "might"
+	Example    // "example", "e.g."
+	Routine    // the routine of a meeting: "adjourned", "seconded"
+	Legalese   // "hereof", "severability"
+	Courtesy   // "thanks", "please", "contact"
+	Referring  // words that send the reader elsewhere, or talk about the text: "see", "section"
+	Discussing // words for talk with no outcome: "discussed", "mentioned"
+	Rights     // what an agreement gives or takes: "license", "liable"
+	Party      // the words of an agreement: "party", "agreement"
 
 	// OpensLeaning has no list of its own. It marks the first word of a leaning phrase: "for" of "for example".
 	OpensLeaning
+	// OpensPair marks the first word of a pair, which may be anywhere in a sentence.
+	OpensPair
 )
+
+// Cues are the roles from Duty to Party.
+const Cues = 2*Party - Duty
 
 // SectionNames are the roles whose words are headings.
 const SectionNames = Appendix | Abstract | Conclusion

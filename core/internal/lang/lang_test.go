@@ -29,7 +29,11 @@ func TestDataFiles(t *testing.T) {
 				continue
 			}
 			for _, w := range words {
-				if l.Supported && !l.Role(word.KeyOf(strings.ReplaceAll(w, "_", " "))).Is(role) {
+				listed := word.KeyOf(strings.ReplaceAll(w, "_", " "))
+				if first, second, isPair := strings.Cut(w, "+"); isPair {
+					listed = word.KeyOf(first).Pair(word.KeyOf(second))
+				}
+				if l.Supported && !l.Role(listed).Is(role) {
 					t.Errorf("%s: %q does not have the role %s", l.Tag, w, key)
 				}
 				// Stop words are looked up a token at a time, so no other kind could ever match. Leaning may also be a phrase.

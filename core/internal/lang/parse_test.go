@@ -18,7 +18,7 @@ import (
 //	common: der die und   its most frequent words: they recognise it, and are stop words
 //
 // The other keys are word lists, one for each [Role]. Words are in any case, with no
-// final full stop, and with _ for a space.
+// final full stop, and with _ for a space. Two words that are joined by + are a pair, which is found anywhere in a sentence.
 func parse(sources []*source, file string) []*source {
 	for line := range strings.Lines(file) {
 		key, values := cutLine(line)
@@ -50,7 +50,9 @@ func cutLine(line string) (key, values string) {
 // roleKeys are the keys of the word lists, in the order of their roles' bits.
 var roleKeys = [...]string{"stop", "leaning", "genre", "chatter", "title", "abbreviation", "closing", "numbering",
 	"reporting", "caption", "appendix", "credit", "promotion", "pointing", "defining", "article", "deciding",
-	"decided", "abstract", "conclusion", "annex", "meeting", "quantity", "asking"}
+	"decided", "abstract", "conclusion", "annex", "meeting", "quantity", "asking", "opening", "untitled", "boilerplate", "calendar",
+	"duty", "denial", "cause", "finding", "change", "trouble", "aim", "announcing", "advice", "payment", "ending", "period",
+	"amount", "stress", "ourselves", "hedge", "example", "routine", "legalese", "courtesy", "referring", "discussing", "rights", "party"}
 
 // roleNamed returns the role of the words under a key, or 0 if the key has no such words.
 func roleNamed(key string) Role {

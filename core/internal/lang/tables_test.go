@@ -103,6 +103,11 @@ type wordBits map[word.Key]uint64
 // add gives bits to each word, and openerBits to the first word of each phrase.
 func (w wordBits) add(words []string, bits, openerBits uint64) {
 	for _, entry := range words {
+		if first, second, isPair := strings.Cut(entry, "+"); isPair {
+			w[word.KeyOf(first).Pair(word.KeyOf(second))] |= bits
+			w[word.KeyOf(first)] |= uint64(OpensPair)
+			continue
+		}
 		w[word.KeyOf(strings.ReplaceAll(entry, "_", " "))] |= bits
 		if first, _, isPhrase := strings.Cut(entry, "_"); isPhrase && openerBits != 0 {
 			w[word.KeyOf(first)] |= openerBits

@@ -92,11 +92,15 @@ type Outline struct {
 	Blocks []Block
 	// Starts has the offset of each sentence. A table's row counts as a sentence, and so do a few lines of code.
 	Starts flat.Set
+	// InlineCode has the offset of each byte of the code that stands in a sentence. It is nil if there is none.
+	InlineCode flat.Set
 	// Source maps offsets in Text to offsets in the input.
 	Source SourceMap
 
-	// Title is the heading whose section contains all other headings, or None.
+	// Title is the heading or the line that names the document, or None. It may be an aside, as a mail's subject is.
 	Title BlockID
+	// Subtitle is the line that completes a short title, or None.
+	Subtitle BlockID
 	// Release is the heading of the newest release if the document is a changelog, or else None.
 	Release BlockID
 	// HasHeadings and HasSpeakers are set if some block has the role Heading, or Speaker.
@@ -124,6 +128,11 @@ func (o *Outline) SpanOf(id BlockID) Span {
 		end = int(o.Blocks[id+1].Start)
 	}
 	return Span{int(o.Blocks[id].Start), len(word.TrimRight(o.Text[:end]))}
+}
+
+// IsInlineCode reports whether the byte at an offset is code that stands in a sentence.
+func (o *Outline) IsInlineCode(offset int) bool {
+	return offset/64 < len(o.InlineCode) && o.InlineCode.Has(offset)
 }
 
 // EndsBlock reports whether a sentence is the last of its block.

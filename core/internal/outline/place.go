@@ -9,28 +9,8 @@ func Place(o Outline) Outline {
 	for i := range o.Blocks {
 		p.place(BlockID(i))
 	}
-	if o.Title, o.Release = None, None; o.HasHeadings {
-		o.Title = findTitle(o.Blocks)
-	}
+	o.Title, o.Subtitle, o.Release = None, None, None
 	return o
-}
-
-// findTitle returns the heading that comes before the document's own text, if no later heading has the same or a higher level.
-// A title may come twice: first as an aside, such as a page's <title>, and then in the text.
-func findTitle(blocks []Block) BlockID {
-	title, hasText := None, false
-	for i, b := range blocks {
-		switch {
-		case b.Role != Heading:
-			hasText = hasText || title != None && b.IsOwnProse()
-		case b.Level >= UnknownLevel:
-		case title == None || b.Level <= blocks[title].Level && !hasText && blocks[title].Standing == Aside:
-			title = BlockID(i)
-		case b.Level <= blocks[title].Level && b.Standing != Aside:
-			return None
-		}
-	}
-	return title
 }
 
 // A placer tracks the blocks that may become the heading or the lead-in of a later block.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/unikernel-fabric/summarizer/core/internal/flat"
 	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
@@ -25,6 +26,7 @@ type builder struct {
 	marks    []mark
 	maxMarks int
 	pieces   outline.SourceMap
+	code     flat.Set // see [outline.Outline.InlineCode]
 
 	current mark // the mark of the block that text is added to
 	isNew   bool // The current block has no text yet, and so is not in marks.
@@ -131,6 +133,16 @@ func (b *builder) put(source span, text string) {
 	b.pieces.Add(span{Start: start, End: len(b.text)}, source)
 }
 
+// markCode records that the text from an offset on is inline code.
+func (b *builder) markCode(from int) {
+	if missing := len(b.text)/64 + 1 - len(b.code); missing > 0 {
+		b.code = append(withRoom(b.code, missing), make(flat.Set, missing)...)
+	}
+	for i := from; i < len(b.text); i++ {
+		b.code.Add(i)
+	}
+}
+
 // withRoom doubles a slice that is nearly full, which leaves far less garbage than append does.
 func withRoom[T any](s []T, room int) []T {
 	if cap(s)-len(s) >= room {
@@ -169,7 +181,7 @@ func isEntityLetter(r rune) bool { return r == '#' || isASCIILetter(r) || isDigi
 func (b *builder) written() string { return view(b.text) }
 
 // draft returns what has been built.
-func (b *builder) draft() draft { return draft{b.written(), b.marks, b.pieces} }
+func (b *builder) draft() draft { return draft{b.written(), b.marks, b.pieces, b.code} }
 
 // view returns bytes as a string without a copy, since the guest has little memory. The bytes must not change while the string is in use.
 func view(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }

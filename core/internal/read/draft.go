@@ -17,6 +17,7 @@ type draft struct {
 	text   string
 	marks  []mark // nil if the whole text is plain lines
 	source outline.SourceMap
+	code   flat.Set
 }
 
 // A mark records where a block of a draft starts, and the kind of the block.

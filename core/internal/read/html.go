@@ -51,12 +51,12 @@ type element struct {
 
 	sameHash uint8 // the depth of the next outer element whose name has the same hash, or 0
 
-	marksBefore               int // how many blocks came before the element
-	listLevel                 uint8
-	numbers                   listNumbers
-	children                  uint8
-	isHeading, isLink, inMath bool
-	isRaised, isLayout        bool
+	marksBefore                int // how many blocks came before the element
+	listLevel                  uint8
+	numbers                    listNumbers
+	children                   uint8
+	isHeading, isLink, inMath  bool
+	isRaised, isLayout, isCode bool
 	candidate
 }
 
@@ -169,10 +169,14 @@ func (r *pageReader) text(s span) {
 			r.out.continueItem(item.marksBefore)
 		}
 	}
+	from := len(r.out.text)
 	if top.isRaised {
 		r.out.copyRaised(s)
 	} else {
 		r.out.copyDecoded(s)
+	}
+	if top.isCode && top.kind.Role.IsProse() {
+		r.out.markCode(from)
 	}
 	if top.kind.Role != outline.Code && top.kind.Standing != outline.Aside {
 		r.block.add(text, top.isLink)
@@ -253,6 +257,8 @@ func (e *element) describe(t *tag, hints *hints, depth uint8) {
 		e.isLink = e.isLink || hints.link != "" && (hints.link[0] != '#' || e.kind.Role != outline.Heading)
 	case atom.Sup:
 		e.isRaised = true
+	case atom.Code, atom.Kbd, atom.Samp, atom.Tt:
+		e.isCode = true
 	case atom.Math:
 		e.inMath = true
 	case atom.Svg:

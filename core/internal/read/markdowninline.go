@@ -35,6 +35,7 @@ type action uint8
 const (
 	keep     action = iota // The byte is text, and entities are decoded.
 	verbatim               // The byte is text, and entities are not decoded.
+	inCode                 // The byte is verbatim, and no sentence ends at it.
 	drop                   // The byte is markup.
 	blank                  // The byte is markup that separates two words.
 	raise                  // The byte is superscript.
@@ -79,6 +80,10 @@ func (r *inlineReader) read(block span) {
 		switch part := (span{Start: block.Start + start, End: block.Start + end}); r.actions[start] {
 		case keep:
 			r.out.copyDecoded(part)
+		case inCode:
+			from := len(r.out.text)
+			r.out.copy(part)
+			r.out.markCode(from)
 		case verbatim:
 			r.out.copy(part)
 		case blank:
@@ -165,7 +170,7 @@ func (r *inlineReader) readCode(at int) int {
 			if r.text[i] == '\n' {
 				i = r.readLineBreak(i)
 			} else {
-				i = r.set(i, i+1, verbatim)
+				i = r.set(i, i+1, inCode)
 			}
 		}
 		if code := r.text[start : end-len(ticks)]; len(code) > 2 && code[0] == ' ' && code[len(code)-1] == ' ' {

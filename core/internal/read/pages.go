@@ -150,9 +150,13 @@ type pagesReader struct {
 func (r *pagesReader) readPage(p *page, window []page) {
 	atTop := true
 	for l := range lines(r.source[:p.End], p.Start) {
-		switch {
+		switch level := split.MarkedLevel(r.source[l.start-l.indent : l.start]); {
 		case l.text == "":
 			r.afterBlank = true
+		case level == 1 || level > 1 && !p.isRunningHead(l, window): // The title may come again as the running head.
+			r.writePending(line{})
+			r.out.copy(span{Start: l.start - level, End: l.next})
+			atTop = false
 		case split.IsClosedRow(r.source[l.start-l.indent : l.next]):
 			// Rows look alike from page to page, but none is a running head, and no word goes on from one row to the next.
 			r.writePending(line{})

@@ -115,11 +115,11 @@ func labelAbstract(o *outline.Outline, rules *lang.Language) {
 
 // namedAbstract returns the blocks right under the first heading such as "Summary" that is not inside another section.
 func namedAbstract(o *outline.Outline, rules *lang.Language) (first, end outline.BlockID) {
-	const maxFrontBytes = 3000
+	const slackBytes = 3000
 	for i, b := range o.Blocks {
 		id := outline.BlockID(i)
 		isMain := b.IsLabel() && strings.ToUpper(o.TextOf(id)) == o.TextOf(id) || b.Heading == outline.None || b.Heading == o.Title || o.Blocks[b.Heading].Standing != outline.Body
-		if 3*int(b.Start) > len(o.Text)+maxFrontBytes {
+		if 3*int(b.Start) > len(o.Text)+slackBytes {
 			break // Further on, such a section sums up only its part of the text.
 		}
 		if b.Role != outline.Heading || b.Standing != outline.Body || !isMain || !rules.PhraseRole(o.TextOf(id)).Is(lang.Abstract) {

@@ -57,6 +57,12 @@ func (s *lineReader) itemLevel(indent int) uint8 {
 func (s *lineReader) headingLevel(b *block, next line) int {
 	text := b.first.text
 	switch {
+	case b.first.level > 0:
+		if number, depth := sectionNumberOf(text); depth > 0 && b.first.level > 1 {
+			s.section = number
+			return depth + 1 // Numbered sections in the body's type have these levels too.
+		}
+		return b.first.level
 	case b.first.marker == heading && (b.first.afterBlank || b.first.start == b.first.indent):
 		if isComment(b.first, next) {
 			return 0

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/markdown"
+	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
 )
 
@@ -50,6 +51,7 @@ type line struct {
 	next       int  // where the following line starts
 	afterBlank bool // A blank line comes before this line.
 	marker     marker
+	level      int // the level of a heading that vertical tabs mark, or 0
 }
 
 // readLine returns the first line at or after from. At the end of the text its text is empty.
@@ -67,8 +69,15 @@ func (s *lineReader) readLine(from int) line {
 	}
 	if IsClosedRow(s.text[l.start-len(indent) : l.next]) {
 		l.marker = row
+	} else if l.level = MarkedLevel(s.text[:l.start]); l.level > 0 && l.text != "" {
+		l.marker, l.afterBlank = heading, true
 	}
 	return l
+}
+
+// MarkedLevel returns the level of a heading that has that many vertical tabs before it, or 0. The headings of a PDF are written so.
+func MarkedLevel(before string) int {
+	return min(len(before)-len(strings.TrimRight(before, "\v")), outline.UnknownLevel-1)
 }
 
 // IsClosedRow reports whether a whole line has a tab after each of its cells, the last one too.

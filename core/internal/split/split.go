@@ -31,10 +31,25 @@ func Sentences(o *outline.Outline, rules *lang.Language) {
 		switch block.Role {
 		case outline.Paragraph, outline.Heading, outline.Item:
 			s.sentences(span.Start, span.End)
+			if o.InlineCode != nil {
+				rejoinCode(o, span)
+			}
 		case outline.TableHeader, outline.TableRows:
 			s.lines(span, 0)
 		case outline.Code:
 			s.lines(span, codeBytes)
+		}
+	}
+}
+
+// rejoinCode removes the boundaries in a block that fall inside inline code, or that a mark in such code has caused.
+func rejoinCode(o *outline.Outline, block outline.Span) {
+	for start := range o.Starts.From(block.Start + 1) {
+		if start >= block.End {
+			return
+		}
+		if last := len(word.TrimRight(o.Text[:start])) - 1; o.IsInlineCode(last) && (o.IsInlineCode(start) || Terminated(o.Text[block.Start:start])) {
+			o.Starts.Remove(start)
 		}
 	}
 }

@@ -50,9 +50,14 @@ type Scanner struct {
 	// HasInnerCapital is set if the token has an ASCII capital after its first letter, as maxRetryLimit does.
 	HasInnerCapital bool
 
-	// These count the punctuation that has been passed so far.
-	Symbols int // signs of code, markup and formulas
-	Quotes  int // double quotation marks
+	Marks // the punctuation that has been passed so far
+}
+
+// Marks counts some kinds of punctuation.
+type Marks struct {
+	Symbols                      int // signs of code, markup and formulas
+	Quotes                       int // double quotation marks
+	Commas, Currencies, Percents int
 }
 
 // NewScanner returns a Scanner before the first token of text.
@@ -138,5 +143,11 @@ func (s *Scanner) countPunctuation(r rune) {
 		s.Symbols++
 	case '"', '“', '”', '„', '«', '»', '「', '」':
 		s.Quotes++
+	case ',', ';', '，', '、':
+		s.Commas++
+	case '$', '€', '£', '¥', '₹', '₽':
+		s.Currencies++
+	case '%':
+		s.Percents++
 	}
 }

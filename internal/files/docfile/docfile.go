@@ -65,7 +65,7 @@ func Convert(ctx context.Context, name string, data []byte, asked summarize.Form
 		err = fmt.Errorf("it is %s, not a document with text to read", describeBinary(mimeType, data))
 	case isCSV(name) && (asked == "" || asked == summarize.Auto || asked == summarize.Markdown):
 		if page, err = decode(data, mimeType, summarize.Text); err == nil {
-			page, err = sheet.CSV(page)
+			page, err = sheet.CSV(page, tableName(name))
 		}
 	case format == summarize.Email || format == summarize.Auto && IsMail(data):
 		text, unread, err := mail.Decode(data)

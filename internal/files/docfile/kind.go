@@ -113,3 +113,9 @@ func describeBinary(mimeType string, data []byte) string {
 	}
 	return "a file of " + strings.ToUpper(strings.TrimPrefix(subtype, "x-")) + " " + family + " data"
 }
+
+// tableName returns the name of a CSV file without its folder and its extensions.
+func tableName(name string) string {
+	base := strings.TrimSuffix(filepath.Base(name), ".gz")
+	return strings.TrimSuffix(base, filepath.Ext(base))
+}

@@ -17,6 +17,9 @@ func plainText(page, end string) string {
 	inParagraph, lastTag, cellStart := false, "", 0
 	for tokens := html.NewTokenizer(strings.NewReader(page)); tokens.Next() != html.ErrorToken; {
 		token := tokens.Token()
+		if token.Type == html.TextToken && lastTag == "<title>" {
+			continue // This repeats a line of the document.
+		}
 		if token.Type == html.TextToken {
 			if inParagraph = inParagraph || strings.TrimSpace(token.Data) != ""; inParagraph {
 				out = append(out, scriptMark(out, lastTag, token.Data)+token.Data...)

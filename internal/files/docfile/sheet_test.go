@@ -31,9 +31,17 @@ var csvCases = []struct{ name, data, want string }{
 	{"quotes, markup and a line break", "Part,Note\n2\" pipe,new\nRod,\"<b>\n\nbent\"", "=Part=Note/|2&#34; pipe|new/|Rod|&lt;b&gt; bent/"},
 }
 
+// named gives the file's name to a table that has no title.
+func named(want string) string {
+	if strings.IndexAny(want, "=|") == 0 {
+		return "#a;" + want
+	}
+	return want
+}
+
 func TestCSV(t *testing.T) {
 	for _, tc := range csvCases {
-		if got, _, err := textOf(t.Context(), "a.csv", []byte(tc.data), ""); compact.Replace(got) != tc.want {
+		if got, _, err := textOf(t.Context(), "a.csv", []byte(tc.data), ""); compact.Replace(got) != named(tc.want) {
 			t.Errorf("%s: got %q (error %v), want %q", tc.name, compact.Replace(got), err, tc.want)
 		}
 	}
@@ -110,7 +118,7 @@ func TestSlides(t *testing.T) {
 	cell := func(text string) string { return in("tc", in("txBody", p(r(text)))) }
 	table := in("tbl", `<tblPr firstRow="1"/>`, in("tr", cell("A"), cell("B")), in("tr", cell("C"), cell("D")), in("tr", `<tc vMerge="1"/>`, cell("E")))
 	data := deck(firstSlide, in(`sld show="0"`, shape("body", p(r("x")))), in("sld", shape("title", p(r("Thanks")))), in("sld", shape("title", p(r("Costs"))), table))
-	const want = "#Plan;10<sup>6</sup>;Note;\f\f#Slide 3;Thanks;\f#Costs;=A;=B;/|C;|D;/|C;|E;/\f"
+	const want = "<h1>Plan</h1>10<sup>6</sup>;Note;\f\f#Slide 3;Thanks;\f#Costs;=A;=B;/|C;|D;/|C;|E;/\f"
 	if got, _, err := textOf(t.Context(), "a.pptx", data, ""); compact.Replace(got) != want {
 		t.Errorf("got %q (error %v), want %q", compact.Replace(got), err, want)
 	}

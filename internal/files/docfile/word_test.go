@@ -89,8 +89,8 @@ func item(depth int, text string) string {
 
 var wordCases = []struct{ name, body, want string }{
 	{"headings", styled("berschrift2", r("A")) + styled("Chapter", r("B")) + styled("Part", r("C")) + styled("HeadingNote", r("D")) + styled("Heading8", r("E")) + styled("Title", r("F")),
-		"<h2>A</h2><h2>B</h2><h3>C</h3><p>D</p><h6>E</h6><h1>F</h1>"},
-	{"a level of the paragraph's own", p(`<pPr><outlineLvl val="0"/></pPr>`, r("A")), "<h1>A</h1>"},
+		"<h3>A</h3><h3>B</h3><h4>C</h4><p>D</p><h6>E</h6><h1>F</h1>"},
+	{"a level of the paragraph's own", p(`<pPr><outlineLvl val="0"/></pPr>`, r("A")), "<h2>A</h2>"},
 	{"a style before a tracked change", p(`<pPr><pPrChange><pPr><pStyle val="Part"/></pPr></pPrChange></pPr>`, r("A")), "<p>A</p>"},
 	{"a circle of styles", styled("Circle", r("A")), "<p>A</p>"},
 	{"contents", in("sdt", in("sdtContent", styled("Verzeichnis1", in("hyperlink", r("Why repairs"), "<r><tab/></r>", r("2"))))), "<menu>Why repairs\t2</menu>"},
@@ -131,7 +131,7 @@ var wordCases = []struct{ name, body, want string }{
 	{"a first row by style", in("tbl", `<tblPr><tblStyle val="Banded"/><tblLook val="04A0"/></tblPr>`, in("tr", td("A")), in("tr", td("B"))),
 		"<table><tr><th colspan=1><p>A</p></th></tr><tr><td colspan=1><p>B</p></td></tr></table>"},
 	{"a table for layout", in("tbl", `<tblPr><tblLook firstRow="1"/></tblPr>`, in("tr", in("tc", styled("Part", r("A")))), in("tr", in("tc", in("tbl", in("tr", td("B")))))),
-		"<table><tr><td colspan=1><h3>A</h3></td></tr><tr><td colspan=1><table><tr><td colspan=1><p>B</p></td></tr></table></td></tr></table>"},
+		"<table><tr><td colspan=1><h4>A</h4></td></tr><tr><td colspan=1><table><tr><td colspan=1><p>B</p></td></tr></table></td></tr></table>"},
 }
 
 func TestWordAsHTML(t *testing.T) {

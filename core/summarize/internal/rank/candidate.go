@@ -19,9 +19,15 @@ type Candidate struct {
 	// Ranker.rank sets the other fields.
 	tier     tier
 	traits   traits
+	shares   shares
 	termsEnd uint32  // where the sentence's terms end in index.postings
 	factor   float32 // the sentence's score is the sum of its terms' weights, times this factor
 }
+
+// shares say how many of a sentence's tokens are of some kinds, out of wholeShare.
+type shares struct{ numbers, symbols, capitals, commas uint8 }
+
+const wholeShare = math.MaxUint8
 
 // NewCandidate returns the candidate for a sentence. size is the sentence's own, and label is the size of its speaker's name.
 func NewCandidate(s outline.Sentence, size, label budget.Size) Candidate {
@@ -30,8 +36,18 @@ func NewCandidate(s outline.Sentence, size, label budget.Size) Candidate {
 		words: uint32(whole.Words), chars: uint32(whole.Chars), labelWords: uint8(min(label.Words, math.MaxUint8))}
 }
 
+// SetAfterGap says that the text's previous sentence is not a candidate.
+func (c *Candidate) SetAfterGap() { c.traits |= afterGap }
+
+// Block returns the block that the sentence is in.
+func (c *Candidate) Block() outline.BlockID { return c.block }
+
 func (c *Candidate) size() budget.Size {
 	return budget.Size{Words: int(c.words), Chars: int(c.chars), Sentences: 1}
+}
+
+func (c *Candidate) sentence() outline.Sentence {
+	return outline.Sentence{Span: outline.Span{Start: int(c.start), End: int(c.end)}, Block: c.block}
 }
 
 func (c *Candidate) ownWords() int { return int(c.words) - int(c.labelWords) }
@@ -41,7 +57,7 @@ type tier uint8
 
 const (
 	prose    tier = iota
-	weak          // a short sentence, a near-repeat, or a sentence that refers to something left out
+	weak          // a short sentence, a near-repeat, or a sentence that needs one that cannot be shown
 	fragment      // an unfinished sentence, a caption or a formula
 	heading       // a heading or a lead-in, which says nothing without what follows
 	aside         // a quoted reply, a reference or an appendix
@@ -53,19 +69,22 @@ const (
 type traits uint16
 
 const (
-	inBody         traits = 1 << iota // is in the text's own prose, and not in a heading
-	inItem                            // is in a list item
-	opensParagraph                    // is the first of a block other than an item
-	afterGap                          // follows a sentence that is not a candidate
-	short                             // has fewer than minProseWords
-	terminated                        // ends in a full stop or the like
-	introduces                        // ends in a colon, or is a question that the rest of its list item answers
-	refersBack                        // needs the sentence before: "However, he left."
-	pointsAway                        // refers to something that no summary has: "the table above"
-	startsLower                       // starts with a stop word in lower case
-	definition                        // says what its subject is or does: "Go is a language."
-	asks                              // is a question
-	statement                         // is no question, quotation, formula or chatter
+	inBody      traits = 1 << iota // is in the text's own prose, and not in a heading
+	afterGap                       // follows a sentence that is not a candidate
+	short                          // has fewer than minProseWords
+	terminated                     // ends in a full stop or the like
+	introduces                     // ends in a colon, or is a question that the rest of its list item answers
+	refersBack                     // needs the sentence before: "However, he left."
+	pointsAway                     // refers to something that no summary has: "the table above"
+	startsLower                    // starts with a stop word in lower case
+	breaksOff                      // has no end mark, and ends in a stop word
+	definition                     // says what its subject is or does: "Go is a language."
+	namesItself                    // starts like "This paper"
+	asks                           // is a question
+	quotes                         // has a quotation mark
+	hasMoney                       // has a currency's sign
+	hasPercent                     // has a percent sign
+	hasSpan                        // has a number and a unit of time
 )
 
 // is reports whether the sentence has any of the traits.

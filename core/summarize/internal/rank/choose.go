@@ -1,9 +1,10 @@
 package rank
 
 import (
+	"slices"
+
 	"github.com/unikernel-fabric/summarizer/core/internal/budget"
 	"github.com/unikernel-fabric/summarizer/core/internal/flat"
-	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 )
 
 const (
@@ -24,12 +25,35 @@ type selection struct {
 	ranking
 	limit, used  budget.Size
 	rescoresLeft int
-	// abstractOverflows is set once a sentence of the author's own summary has been passed over for lack of room.
-	abstractOverflows bool
+	floor        int // No candidate before this index may be shown.
+	from, to     int // Only the candidates between these indexes are drawn on.
 }
 
 func newSelection(r ranking, limit budget.Size) selection {
-	return selection{ranking: r, limit: limit, rescoresLeft: minRescores + rescoresEach*len(r.Candidates)}
+	return selection{ranking: r, limit: limit, to: len(r.Candidates), rescoresLeft: minRescores + rescoresEach*len(r.Candidates)}
+}
+
+// A text of bookWords has no one beginning that sums it up, unless its headings say where that is.
+const (
+	bookWords = 50_000
+	bookParts = 3
+	// minPartWords is the least budget that is worth giving to one part.
+	minPartWords = 12
+)
+
+// fillEvenly is fill, but gives each third of a book with no headings its share of the budget, so that the last topics are mentioned too.
+func (s *selection) fillEvenly() {
+	whole := s.limit
+	hasRoom := budget.SentenceOf(minPartWords).Within(whole.Share(bookParts)) && whole.Sentences >= bookParts
+	if isFlat := s.IsVerbatim || !s.HasHeadings; isFlat && hasRoom && s.bodyWords >= bookWords {
+		for part := range bookParts {
+			s.from, s.to = len(s.Candidates)*part/bookParts, len(s.Candidates)*(part+1)/bookParts
+			s.limit = s.used.Plus(whole.Minus(s.used).Share(bookParts - part))
+			s.fillFrom(prose, s.limit)
+		}
+		s.from, s.limit = 0, whole
+	}
+	s.fill()
 }
 
 // fill chooses candidates for the rest of the budget.
@@ -61,28 +85,24 @@ func (s *selection) fillFrom(t tier, enough budget.Size) {
 	for len(s.queue) > 0 && !s.used.Reaches(enough) {
 		i := s.queue[0].candidate()
 		c := &s.Candidates[i]
-		eligible := c.tier == t && s.fits(c) && !s.dilutesAbstract(c)
+		eligible := c.tier == t && s.fits(c)
 		if eligible && s.rescoreHead() {
 			continue
 		}
 		s.queue.pop()
 		if eligible {
 			s.pickOrDemote(i)
-		} else if c.tier == prose && s.Blocks[c.block].Standing == outline.Abstract && !s.hasQuery() {
-			s.abstractOverflows = true
 		}
 	}
 }
 
-// pickOrDemote picks the ith candidate with its lead-ins. A candidate of the two best tiers that would
-// read badly in the summary so far, or whose lead-ins do not fit, moves down a tier instead.
+// pickOrDemote picks the ith candidate with the sentences that it needs. A candidate of the two best tiers
+// that nearly repeats the summary so far, or that cannot have those sentences, moves down a tier instead.
 func (s *selection) pickOrDemote(i int) {
 	c := &s.Candidates[i]
 	t, isDemotable := c.tier, c.tier < fragment
-	readsBadly := isDemotable && (s.isNearRepeat(i) || s.lacksAntecedent(i)) || c.is(introduces) && t != heading
-	if !readsBadly && s.pickWithLeadIns(i, t) {
-		s.requeueFollower(i+1, t)
-	} else if isDemotable {
+	readsBadly := isDemotable && s.isNearRepeat(i) || c.is(introduces) && t != heading
+	if (readsBadly || !s.pickWithNeeds(i, t)) && isDemotable {
 		c.tier++
 	}
 }
@@ -90,7 +110,7 @@ func (s *selection) pickOrDemote(i int) {
 // enqueue fills the queue with the candidates of a tier that fit.
 func (s *selection) enqueue(t tier) {
 	s.queue = flat.Empty(s.queue, len(s.Candidates))
-	for i := range s.Candidates {
+	for i := max(s.floor, s.from); i < s.to; i++ {
 		if c := &s.Candidates[i]; c.tier == t && s.fits(c) {
 			s.queue = append(s.queue, newEntry(s.score(i), i))
 		}
@@ -100,9 +120,8 @@ func (s *selection) enqueue(t tier) {
 
 func (s *selection) fits(c *Candidate) bool { return s.used.Plus(c.size()).Within(s.limit) }
 
-// dilutesAbstract reports whether a candidate would only pad a summary that is drawn from the author's own, and is three quarters full.
-func (s *selection) dilutesAbstract(c *Candidate) bool {
-	return s.abstractOverflows && s.Blocks[c.block].Standing != outline.Abstract && s.used.Reaches(s.limit.Minus(s.limit.Share(4)))
+func (s *selection) firstChosen() int {
+	return slices.IndexFunc(s.Candidates, func(c Candidate) bool { return c.tier == chosen })
 }
 
 // rescoreHead recomputes the score of the candidate at the head of the queue, and reports whether the score had fallen.
@@ -125,7 +144,6 @@ func (s *selection) rescoreHead() bool {
 func (s *selection) pick(i int) {
 	c := &s.Candidates[i]
 	c.tier, s.used = chosen, s.used.Plus(c.size())
-	s.countPick(i)
 	for _, id := range s.terms(i) {
 		if t := &s.index.terms[id]; t.covers < maxCovers {
 			t.covers++
@@ -138,7 +156,7 @@ func (s *selection) pick(i int) {
 func (s *selection) isNearRepeat(i int) bool {
 	all, covered := 0, 0
 	for _, id := range s.terms(i) {
-		if t := &s.index.terms[id]; !t.isStop && id != 0 {
+		if t := &s.index.terms[id]; !t.is(stopWord) && id != 0 {
 			all++
 			covered += int(min(t.covers, 1))
 		}

@@ -7,43 +7,68 @@ import (
 
 // This file keeps a sentence from being chosen without the sentences that give it its meaning.
 
-// maxLeadIns bounds the lead-ins of one sentence. It is enough for a list inside a list, under a heading.
-const maxLeadIns = 5
+// maxNeeds bounds the sentences that come with one sentence. It is enough for a list inside a list, under a heading.
+const maxNeeds = 5
 
-// lacksAntecedent reports whether the ith candidate refers back to a sentence that is not in the summary.
-func (s *selection) lacksAntecedent(i int) bool {
-	c := &s.Candidates[i]
-	return c.is(refersBack) && (c.is(afterGap) || i > 0 && s.Candidates[i-1].tier != chosen)
+// These are the results of ranking.need that are no index.
+const (
+	needsNothing = -1
+	needsMissing = -2 // It refers back to a sentence that is not a candidate.
+)
+
+// need returns the index of the candidate that the ith candidate cannot be understood without: the sentence that it refers back to, or else its lead-in.
+func (r *ranking) need(i int) int {
+	c := &r.Candidates[i]
+	leadIn, hasLeadIn := r.leadIn(i)
+	// An item that goes on from its lead-in, as in "and pay the rent", does not refer to the item before.
+	goesOn := hasLeadIn && c.is(startsLower) && r.Blocks[c.block].Start == c.start
+	followsProse := i > 0 && !c.is(afterGap) && r.Candidates[i-1].tier != markup
+	switch refers := c.is(refersBack) && !goesOn; {
+	case refers && !followsProse:
+		return needsMissing
+	case refers:
+		return i - 1
+	case hasLeadIn && leadIn < i:
+		return leadIn
+	}
+	return needsNothing
 }
 
-// requeueFollower gives the ith candidate another chance if it refers back to the sentence that has just been chosen from tier t.
-func (s *selection) requeueFollower(i int, t tier) {
-	if i == len(s.Candidates) || t != prose {
-		return
+// wordsWithNeeds returns the words of the ith candidate and of the sentences that it needs.
+func (r *ranking) wordsWithNeeds(i int) (words int) {
+	for n := 0; i >= 0 && n <= maxNeeds; n++ {
+		words += int(r.Candidates[i].words)
+		i = r.need(i)
 	}
-	if c := &s.Candidates[i]; c.tier == weak && c.is(refersBack) && !c.is(afterGap|short|pointsAway) {
-		c.tier = prose
-		s.queue.push(newEntry(s.score(i), i))
-	}
+	return words
 }
 
-// pickWithLeadIns picks the ith candidate and the lead-ins that it stands under, unless they do not all fit.
-// t is the tier that is being drawn on. For the best tier, a lead-in that would read badly also prevents the pick.
-func (s *selection) pickWithLeadIns(i int, t tier) (picked bool) {
-	var memory [1 + maxLeadIns]int
+// pickWithNeeds picks the ith candidate and the sentences that it needs, unless they do not all fit.
+// t is the tier that is being drawn on. For the best tier, a needed sentence that would read badly also prevents the pick.
+func (s *selection) pickWithNeeds(i int, t tier) (picked bool) {
+	var memory [1 + maxNeeds]int
 	group, size := append(memory[:0], i), s.Candidates[i].size()
-	for above, found := s.leadIn(i); found && s.Candidates[above].tier != chosen; above, found = s.leadIn(above) {
-		leadIn := &s.Candidates[above]
+	for above := s.need(i); above != needsNothing; above = s.need(above) {
+		if above == needsMissing || above < s.floor || len(group) == len(memory) {
+			if t < fragment {
+				return false
+			}
+			break
+		}
+		needed := &s.Candidates[above]
+		if needed.tier == chosen {
+			break
+		}
 		// A label and a question have their own end marks, and what follows them cannot do without them.
-		isHeading := s.Blocks[leadIn.block].Role == outline.Heading && !s.Blocks[leadIn.block].IsLabel() && !leadIn.is(asks)
-		runsIntoItem := isHeading && s.IsVerbatim && s.Release == outline.None
-		if len(group) == len(memory) || t == prose && (leadIn.is(refersBack|pointsAway) || runsIntoItem) {
+		isHeading := s.Blocks[needed.block].Role == outline.Heading && !s.Blocks[needed.block].IsLabel() && !needed.is(asks)
+		runsOn := isHeading && s.IsVerbatim && s.Release == outline.None
+		if t == prose && (runsOn || needed.is(pointsAway) && !needed.is(introduces)) {
 			return false
 		}
-		if isHeading && t != prose && s.used.Sentences == 0 && (runsIntoItem || !size.Plus(leadIn.size()).Within(s.limit)) {
+		if isHeading && t != prose && s.used.Sentences == 0 && (runsOn || !size.Plus(needed.size()).Within(s.limit)) {
 			break // An item that opens the summary cannot be taken for part of another list, so it can do without its heading.
 		}
-		group, size = append(group, above), size.Plus(leadIn.size())
+		group, size = append(group, above), size.Plus(needed.size())
 	}
 	if !s.used.Plus(size).Within(s.limit) {
 		return false
@@ -56,13 +81,11 @@ func (s *selection) pickWithLeadIns(i int, t tier) (picked bool) {
 
 // pickIntroduced picks the ith candidate along with the first sentence that it introduces, if there is one and both fit.
 func (s *selection) pickIntroduced(i int) (picked bool) {
-	if !s.Candidates[i].is(introduces) || i+1 == len(s.Candidates) || s.Candidates[i+1].tier == chosen {
+	next := i + 1
+	if !s.Candidates[i].is(introduces) || next == len(s.Candidates) || s.Candidates[next].tier == chosen || s.need(next) != i {
 		return false
 	}
-	if leadIn, found := s.leadIn(i + 1); !found || leadIn != i {
-		return false
-	}
-	return s.pickIntroduced(i+1) || s.pickWithLeadIns(i+1, weak)
+	return s.pickIntroduced(next) || s.pickWithNeeds(next, weak)
 }
 
 // leadIn returns the index of the candidate that introduces the ith candidate, if any. That is its label, the question that it answers,
@@ -79,7 +102,12 @@ func (r *ranking) leadIn(i int) (leadIn int, found bool) {
 	}
 	block := &r.Blocks[id]
 	if block.Role == outline.Paragraph && r.questions >= minQuestions {
-		return r.question(i)
+		if question, found := r.question(i); found {
+			return question, true
+		}
+	}
+	if r.isNote(c) {
+		return search(r.Candidates, int(r.Blocks[r.SectionOf(id)].Start))
 	}
 	if block.Role != outline.Item && block.Role != outline.TableRows {
 		return 0, false
@@ -93,6 +121,15 @@ func (r *ranking) leadIn(i int) (leadIn int, found bool) {
 	}
 	next, _ := search(r.Candidates, r.LeadInOffset(above)+1)
 	return next - 1, next > 0 && r.Candidates[next-1].block == above
+}
+
+// isNote reports whether a candidate is a line with no end mark under a heading, as on a slide. It stands under that heading as an item would.
+func (r *ranking) isNote(c *Candidate) bool {
+	if c.is(terminated|introduces) || c.labelWords > 0 || r.IsVerbatim || r.Blocks[c.block].Role != outline.Paragraph {
+		return false
+	}
+	heading := r.SectionOf(c.block)
+	return heading != outline.None && heading != r.Title
 }
 
 // A text is a list of questions if minQuestions of its blocks open with one. A paragraph that asks counts
@@ -117,36 +154,36 @@ func (r *ranking) question(i int) (question int, found bool) {
 	return question, found
 }
 
-// pickOpening picks the sentence that tells a reader what the text is, if the text has such a sentence.
+// pickOpening picks what tells a reader which thing the text is about, if the title cannot:
+// the heading of a changelog's newest release, or a first sentence that is a tagline or a definition.
 func (s *selection) pickOpening() {
 	if s.Release != outline.None {
-		// A changelog's summary names its release, unless that would leave no room for a change.
-		if i, found := search(s.Candidates, int(s.Blocks[s.Release].Start)); found && s.Candidates[i].size().Plus(budget.SentenceOf(2*minProseWords)).Within(s.limit) {
+		i, found := search(s.Candidates, int(s.Blocks[s.Release].Start))
+		if found && s.Candidates[i].size().Plus(budget.SentenceOf(2*minProseWords)).Within(s.limit) { // A change must fit too.
 			s.pick(i)
 		}
-	} else if i, found := s.opening(); found {
-		s.pickWithLeadIns(i, weak)
+		return
+	}
+	const maxBefore = 24 // A title, badges and a header of fields may come first.
+	for i := range s.Candidates[:min(len(s.Candidates), maxBefore)] {
+		c := &s.Candidates[i]
+		if c.tier > weak || c.is(asks|pointsAway|refersBack|quotes) || c.labelWords > 0 {
+			continue
+		}
+		if s.isTagline(c) || c.is(definition) {
+			s.pickWithNeeds(i, weak)
+			return
+		}
+		if !c.is(short) {
+			return
+		}
 	}
 }
 
-// opening returns the index of the first full sentence of the author's summary, of a tagline right under the title,
-// or of a definition that is the text's first full sentence.
-func (r *ranking) opening() (i int, found bool) {
-	const minTaglineWords = 4
-	const maxBeforeDefinition = 24 // A title, badges and a header of fields may come first.
-	isFirst := true
-	for i := range r.Candidates {
-		c := &r.Candidates[i]
-		if !c.is(inBody) || c.is(inItem) || c.words < minTaglineWords {
-			continue
-		}
-		followsTitle := i > 0 && r.Candidates[i-1].block == r.Title
-		isTagline := followsTitle && c.is(statement) && (c.is(terminated) || !c.is(short))
-		isDefinition := isFirst && i < maxBeforeDefinition && c.tier <= weak && c.is(definition) && c.is(statement) && !c.is(refersBack)
-		if isTagline || isDefinition || c.tier == prose && r.Blocks[c.block].Standing == outline.Abstract {
-			return i, !c.is(pointsAway) && c.labelWords == 0
-		}
-		isFirst = isFirst && c.tier > weak
-	}
-	return 0, false
+// isTagline reports whether a candidate is a paragraph of one short sentence, right under a title that is only a name.
+func (r *ranking) isTagline(c *Candidate) bool {
+	const maxNameWords, minWords, maxWords = 2, 4, 25
+	isUnderName := r.Title != outline.None && c.block == r.Title+1 && r.titleLength <= maxNameWords
+	isShortSentence := c.is(terminated) && minWords <= c.words && c.words <= maxWords
+	return isUnderName && isShortSentence && r.Blocks[c.block].Role == outline.Paragraph && r.Blocks[c.block].Start == c.start
 }

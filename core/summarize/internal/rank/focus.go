@@ -12,8 +12,6 @@ type Relevance struct {
 	Match float32
 	// Passage is the score of the neighbouring sentences, from 0 to 1. The best passage in the text has 1.
 	Passage float32
-	// AfterGap is set if the text's previous sentence is not a candidate.
-	AfterGap bool
 }
 
 const (
@@ -39,7 +37,7 @@ func (r *Ranker) chooseForQuery(text Text, limit budget.Size) Choice {
 		if !found || n > 0 && s.Relevance[i].Match < minAnswerMatch {
 			break
 		}
-		if s.pickIntroduced(i) || s.pickWithLeadIns(i, weak) {
+		if s.pickIntroduced(i) || s.pickMatch(i) {
 			continue
 		}
 		// The best match is shown even without its lead-in. Another match would seem to stand under the best match's lead-in.
@@ -53,6 +51,15 @@ func (r *Ranker) chooseForQuery(text Text, limit budget.Size) Choice {
 	}
 	s.fill()
 	return Choice{Used: s.used}
+}
+
+// pickMatch picks a match with its lead-ins. The budget is better spent on another match than on a sentence that this one refers back to.
+func (s *selection) pickMatch(i int) (picked bool) {
+	s.Candidates[i].traits &^= refersBack
+	for at, found := s.leadIn(i); found && s.Candidates[at].is(refersBack); at, found = s.leadIn(at) {
+		s.Candidates[at].traits &^= refersBack
+	}
+	return s.pickWithNeeds(i, weak)
 }
 
 // bestMatch returns the index of the best match that has not been chosen yet.

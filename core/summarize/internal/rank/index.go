@@ -31,21 +31,33 @@ const (
 
 // A term is a word, or two adjacent words that are not both stop words.
 type term struct {
-	key           word.Key
-	weight        float32 // the term's frequency, until index.weigh turns that into a weight
-	sentences     uint32  // how many sentences hold the term
-	first, last   uint32  // the numbers of the first and last of those sentences, from 1
-	role          lang.Role
-	isStop        bool  // a single stop word
-	isContentPair bool  // a pair with no stop word
-	covers        uint8 // how many chosen sentences hold the term
+	key         word.Key
+	role        lang.Role
+	weight      float32 // the term's frequency, until index.weigh turns that into a weight
+	first, last uint32  // the numbers of the first and last sentences that hold the term, from 1
+	sentences   uint16  // how many sentences hold it, as far as that can count
+	flags       termFlags
+	covers      uint8 // how many chosen sentences hold it
 }
+
+type termFlags uint8
+
+const (
+	stopWord    termFlags = 1 << iota
+	contentWord           // a single word that is not a stop word
+	contentPair           // a pair with no stop word
+	inTitle
+	inHeading
+)
+
+func (t *term) is(flags termFlags) bool { return t.flags&flags != 0 }
 
 // An index lists the distinct terms of each sentence.
 type index struct {
 	terms       []term
 	postings    []termID // each sentence's terms, end to end
-	maxPostings int      // for this text; the capacity of postings may be more, from an earlier text
+	hasPairs    bool
+	maxPostings int // for this text; the capacity of postings may be more, from an earlier text
 
 	// slots is an open-addressed hash table of terms. Its random seed defeats texts that are made to collide.
 	// The seed cannot change a result, since a term's ID does not depend on its slot.
@@ -54,7 +66,7 @@ type index struct {
 }
 
 // reset empties the index, and allocates all the memory that it may use for the candidates.
-func (x *index) reset(candidates []Candidate) {
+func (x *index) reset(candidates []Candidate, hasQuery bool) {
 	words, bytes := 0, 0
 	for i := range candidates {
 		c := &candidates[i]
@@ -62,10 +74,14 @@ func (x *index) reset(candidates []Candidate) {
 	}
 	// A token brings at most two terms. A word may be several tokens, but in prose that is rare.
 	x.maxPostings = min(2*words+bytes/8, 2*bytes/3) + 1024
-	terms := min(x.maxPostings, maxTerms) + 1
-	if terms > maxTerms/2 {
-		terms = maxTerms + 1 // The parts of a book differ a little in size, and must not each allocate a new table.
+	// The guest has no memory for the pairs of a book. With a query it has none to index
+	// a book on top of the search, and with so large a budget it is enough to choose by relevance.
+	if x.hasPairs = words < bookWords; !x.hasPairs && hasQuery {
+		x.maxPostings = 0
+	} else if !x.hasPairs {
+		x.maxPostings /= 2
 	}
+	terms := min(x.maxPostings, maxTerms) + 1
 	x.terms = append(flat.Empty(x.terms, terms), term{})
 	x.postings = flat.Empty(x.postings, x.maxPostings)
 	x.slots = flat.Zeroed(x.slots, 2<<bits.Len(uint(terms-1)))
@@ -98,7 +114,7 @@ func (x *index) intern(key word.Key, sentence uint32, limit int) termID {
 func (x *index) post(id termID, sentence uint32, frequency float32) {
 	if t := &x.terms[id]; t.last != sentence {
 		t.last = sentence
-		t.sentences++
+		t.sentences += uint16(count(t.sentences < math.MaxUint16))
 		t.weight += frequency
 		x.postings = append(x.postings, id)
 	}
@@ -118,19 +134,60 @@ func (x *index) add(text string, sentence uint32, frequency float32, rules *lang
 		t := &x.terms[id]
 		if t.sentences == 0 && id != 0 {
 			t.role = rules.Role(s.Key)
-			t.isStop = t.role.Is(lang.Stop) || s.Letters == 1 && !s.Class.Is(word.Han)
+			if t.flags = contentWord; isStopWord(&s, t.role) {
+				t.flags = stopWord
+			}
 		}
 		x.post(id, sentence, frequency)
+		if counts.previous.Is(lang.OpensPair) {
+			counts.roles |= rules.Role(previous.Pair(s.Key))
+		}
 		counts.add(s.Class, t.role)
-		if counts.tokens > 1 && !(t.isStop && previousIsStop) {
+		isStop := t.is(stopWord)
+		if x.hasPairs && counts.tokens > 1 && !(isStop && previousIsStop) {
 			pair := x.intern(previous.Pair(s.Key), sentence, maxTermsForPairs)
-			x.terms[pair].isContentPair = !t.isStop && !previousIsStop
+			x.terms[pair].flags = contentPair * termFlags(count(!isStop && !previousIsStop))
 			x.post(pair, sentence, frequency)
 		}
-		previous, previousIsStop = s.Key, t.isStop
+		previous, previousIsStop = s.Key, isStop
 	}
-	counts.symbols, counts.quotes = s.Symbols, s.Quotes
+	counts.marks = s.Marks
 	return counts
+}
+
+func isStopWord(s *word.Scanner, role lang.Role) bool {
+	return role.Is(lang.Stop) || s.Letters == 1 && !s.Class.Is(word.Han)
+}
+
+// find returns the term with a key. If there is none, it returns the term with ID 0.
+func (x *index) find(key word.Key) *term { return &x.terms[x.intern(key, 0, 0)] }
+
+// markTitle marks the words of a title, and returns how many distinct ones it has, apart from stop words.
+func (x *index) markTitle(title string, rules *lang.Language) (words int) {
+	for s := word.NewScanner(title); s.Scan(); {
+		if t := x.find(s.Key); !t.is(inTitle) && !isStopWord(&s, rules.Role(s.Key)) {
+			if t.is(contentWord) {
+				t.flags |= inTitle
+			}
+			words++
+		}
+	}
+	return words
+}
+
+func (x *index) hasTitleWord(text string) bool {
+	for s := word.NewScanner(text); s.Scan(); {
+		if x.find(s.Key).is(inTitle) {
+			return true
+		}
+	}
+	return false
+}
+
+func (x *index) markHeading(terms []termID) {
+	for _, id := range terms {
+		x.terms[id].flags |= inHeading
+	}
 }
 
 // weigh turns each term's frequency into its weight, in a text of n sentences.
@@ -144,9 +201,9 @@ func (x *index) weigh(n int) {
 	for i := range x.terms {
 		t := &x.terms[i]
 		weight := float64(t.weight)
-		if t.isStop {
+		if t.is(stopWord) {
 			weight *= stopWeight
-		} else if t.isContentPair {
+		} else if t.is(contentPair) {
 			weight *= pairWeight
 		}
 		if int(t.sentences) < len(rarities) {

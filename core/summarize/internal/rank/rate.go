@@ -18,20 +18,10 @@ func (r *Ranker) Rate(text Text) Scores {
 		}
 		return Scores{text.Candidates, r.scores}
 	}
-	parts := 1
-	if text.isBook() {
-		parts = bookParts
-	}
-	for _, part := range text.parts(parts) {
-		ranked := r.rank(part)
-		top := ranked.score(ranked.best())
-		for i := range part.Candidates {
-			share := float32(1) // A heading or a table row can outscore the best prose.
-			if score := ranked.score(i); score < top {
-				share = score / top
-			}
-			r.scores = append(r.scores, share)
-		}
+	ranked := r.rank(text)
+	top := ranked.score(ranked.best())
+	for i := range text.Candidates {
+		r.scores = append(r.scores, min(ranked.score(i)/top, 1)) // A heading or a table row can outscore the best prose.
 	}
 	return Scores{text.Candidates, r.scores}
 }

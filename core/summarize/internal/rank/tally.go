@@ -7,12 +7,16 @@ import (
 
 // A tally counts the kinds of token in one sentence.
 type tally struct {
-	tokens, numbers, chatter int
-	symbols, quotes          int
-	opening                  [2]lang.Role // the word lists that hold the first two tokens
-	roles                    lang.Role    // the word lists that hold any token
-	previous                 lang.Role    // the word lists that hold the latest token
-	defines                  bool         // The sentence's subject is followed by words such as "provides" or "is a".
+	tokens, numbers, capitals, chatter, parties int
+
+	marks         word.Marks
+	hasSpan       bool // A unit of time follows a number.
+	startsWithHan bool
+	afterNumber   bool
+	opening       [2]lang.Role // the word lists that hold the first two tokens
+	roles         lang.Role    // the word lists that hold any token
+	previous      lang.Role    // the word lists that hold the latest token
+	defines       bool         // The sentence's subject is followed by words such as "provides" or "is a".
 }
 
 // add counts the next token.
@@ -26,14 +30,24 @@ func (t *tally) add(class word.Char, role lang.Role) {
 		t.defines = true
 	}
 	t.tokens++
-	if class.Is(word.Digit) {
+	isNumber := class.Is(word.Digit)
+	if isNumber {
 		t.numbers++
 		t.roles &^= t.previous & lang.Pointing // "above 30 degrees" points at nothing in the text.
 	}
-	t.roles, t.previous = t.roles|role, role
-	if role.Is(lang.Chatter) {
-		t.chatter++
+	if role.Is(lang.Period) && (t.afterNumber || t.previous.Is(lang.Amount)) {
+		t.hasSpan = true
 	}
+	t.roles, t.previous, t.afterNumber = t.roles|role, role, isNumber
+	t.capitals += count(class.Is(word.Upper))
+	t.chatter += count(role.Is(lang.Chatter))
+	t.parties += count(role.Is(lang.Party))
+}
+
+func (t *tally) shares() shares {
+	scale := wholeShare << 8 / (t.tokens + 1)
+	share := func(n int) uint8 { return uint8(min((n*scale+wholeShare)>>8, wholeShare)) }
+	return shares{share(t.numbers), share(t.marks.Symbols), share(t.capitals), share(t.marks.Commas)}
 }
 
 // namesTheText reports whether the sentence starts like "This paper".
@@ -49,7 +63,7 @@ func (t *tally) startsWith(list lang.Role, sentence string, rules *lang.Language
 
 // isTechnical reports whether the sentence is more formula, code or table than language.
 func (t *tally) isTechnical() bool {
-	return 3*t.symbols > t.tokens+2 || 2*t.numbers > t.tokens
+	return 3*t.marks.Symbols > t.tokens+2 || 2*t.numbers > t.tokens
 }
 
 // isCaption reports whether the sentence starts like "Figure 2".

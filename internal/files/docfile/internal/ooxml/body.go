@@ -19,6 +19,9 @@ type reader struct {
 	dropCap   string // the large first letter of the next paragraph
 	// plainRuns counts the runs of text so far that are not bold, so that a table can tell which rows are.
 	plainRuns int
+	// body is the document's own text, as opposed to a cell, a box or the notes. guesses are about its paragraphs.
+	body    *strings.Builder
+	guesses guesses
 }
 
 // A note is known by its kind, "footnote" or "endnote", and its id.
@@ -59,6 +62,8 @@ func (r *reader) notes(out *strings.Builder) {
 type paragraph struct {
 	layout   layout
 	look     look            // the look of the paragraph's style
+	size     int             // the size of its smallest text, in half points
+	isPlain  bool            // Some of its text is not bold.
 	position string          // how far its first text is raised
 	html     strings.Builder // the text so far
 	boxes    strings.Builder // the content of the text boxes that are anchored in the paragraph
@@ -69,7 +74,6 @@ var joinScripts = strings.NewReplacer("</sup><sup>", "", "</sub><sub>", "")
 
 // paragraph writes the open paragraph, followed by the content of its text boxes.
 func (r *reader) paragraph(out *strings.Builder) {
-	const maxHeading = 6 // HTML has no deeper heading.
 	var p paragraph
 	r.runs(&p)
 	if p.layout.isDropCap {
@@ -82,19 +86,29 @@ func (r *reader) paragraph(out *strings.Builder) {
 			text = html.EscapeString(number) + " " + text
 		}
 	}
+	start := out.Len()
 	switch depth := p.layout.listDepth(); {
 	case text == "":
 		out.WriteString("<br>")
 	case p.layout.contents:
 		fmt.Fprintf(out, "<menu>%s</menu>", text) // The summariser takes a menu for an aside.
-	case p.layout.outline != 0 && p.layout.outline != bodyText:
-		fmt.Fprintf(out, "<h%d>%s</h%[1]d>", min(p.layout.outline, maxHeading), text)
+	case p.layout.isHeading():
+		out.WriteString(headingOf(text, p.layout.outline+1))
 	case depth > 0:
 		out.WriteString(listItem(text, depth))
 	default:
 		fmt.Fprintf(out, "<p>%s</p>", text)
 	}
+	if text != "" && !p.layout.contents {
+		r.guesses.add(&p, shortParagraph{text: text, start: start, end: out.Len(), isNested: out != r.body})
+	}
 	out.WriteString(p.boxes.String())
+}
+
+// headingOf returns a heading's HTML. Level 1 is kept for the title.
+func headingOf(text string, level int) string {
+	const deepest = 6
+	return fmt.Sprintf("<h%d>%s</h%[1]d>", min(level, deepest), text)
 }
 
 func listItem(text string, depth int) string {
@@ -194,8 +208,8 @@ func (r *reader) run(p *paragraph) {
 			if look.noteMark && len(text) <= maxMarkBytes {
 				continue
 			}
-			if look.bold != on && strings.TrimSpace(text) != "" {
-				r.plainRuns++
+			if strings.TrimSpace(text) != "" {
+				r.noteLook(p, look)
 			}
 			p.add(text, p.alignmentOf(look))
 		case "sym", "symEx":
@@ -211,6 +225,16 @@ func (r *reader) run(p *paragraph) {
 		case "drawing", "pict", "object":
 			r.textBoxes(p)
 		}
+	}
+}
+
+// noteLook records the size and the weight of some text of a paragraph.
+func (r *reader) noteLook(p *paragraph, l look) {
+	const usualSize = 22 // Word's own default is 11 points.
+	size := cmp.Or(l.size, usualSize)
+	p.size = min(cmp.Or(p.size, size), size)
+	if l.bold != on {
+		r.plainRuns, p.isPlain = r.plainRuns+1, true
 	}
 }
 

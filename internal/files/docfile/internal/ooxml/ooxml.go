@@ -55,8 +55,8 @@ var errStop = errors.New("no more is needed")
 
 // readWord returns the body of a Word document, followed by its footnotes and endnotes.
 func readWord(archive *zip.Reader, main string, related map[string]string) (string, error) {
-	r := reader{styles: styles{}, cited: map[note]bool{}}
-	var page strings.Builder
+	var page, notes strings.Builder
+	r := reader{styles: styles{}, cited: map[note]bool{}, body: &page}
 	readBody := func(p *part) {
 		r.part = p
 		if r.blocks(&page); r.inInstruction() {
@@ -65,7 +65,7 @@ func readWord(archive *zip.Reader, main string, related map[string]string) (stri
 	}
 	readNotes := func(p *part) {
 		r.part = p
-		r.notes(&page)
+		r.notes(&notes)
 	}
 	// The order matters: the body needs the styles and the lists, and only the notes that the body cites are read.
 	for _, step := range []struct {
@@ -82,7 +82,7 @@ func readWord(archive *zip.Reader, main string, related map[string]string) (stri
 			return "", err
 		}
 	}
-	return page.String(), nil
+	return r.guesses.apply(page.String()) + notes.String(), nil
 }
 
 // links are the paths of the parts that a part refers to, by their kind, such as "styles", and by their id.

@@ -3,10 +3,12 @@ package ooxml
 import (
 	"archive/zip"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
 	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/convert"
+	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/heading"
 )
 
 // readSlides returns a presentation as HTML, with a form feed after each slide. A slide is its title, its text and its notes.
@@ -37,8 +39,11 @@ func readSlides(archive *zip.Reader, main string, related links) (string, error)
 		}
 		read(name, &s)
 		read(related.byKind["notesSlide"], &notes)
+		s.findTitle()
 		switch body := s.body.String() + notes.body.String(); {
 		case s.isHidden || body == "" && s.title == "":
+		case s.title != "" && !strings.Contains(deck.String(), "</h"): // The first slide's title is the deck's.
+			deck.WriteString(headingOf(s.title, 1) + body)
 		case body == "" || s.title == "": // A title that stands alone is what its slide says.
 			fmt.Fprintf(&deck, "<h2>Slide %d</h2><p>%s</p>%s", i+1, s.title, body)
 		default:
@@ -57,6 +62,22 @@ type slide struct {
 	body              strings.Builder
 	isHidden, isNotes bool
 	placeholder       string // what the layout says that the current shape is for, such as "title"
+
+	largest       string // the HTML of a paragraph in the largest type
+	largestSize   int
+	sharesLargest bool // Another paragraph is as large.
+}
+
+// findTitle takes the one paragraph in the largest type for the title of a slide that has no placeholder for one.
+func (s *slide) findTitle() {
+	if s.title != "" || s.sharesLargest || !heading.Fits(s.largest) {
+		return
+	}
+	if before, after, found := strings.Cut(s.body.String(), "<p>"+s.largest+"</p>"); found {
+		s.title = s.largest
+		s.body.Reset()
+		s.body.WriteString(before + after)
+	}
 }
 
 func (s *slide) read(p *part) {
@@ -88,7 +109,7 @@ func (s *slide) textBody(p *part) {
 		if child.name != "p" {
 			continue
 		}
-		switch text, depth := slideParagraph(p); {
+		switch text, depth, size := slideParagraph(p); {
 		case text == "" || strings.Contains(" sldNum dt ftr hdr ", " "+s.placeholder+" "): // These repeat on every slide.
 		case (s.placeholder == "title" || s.placeholder == "ctrTitle") && !s.isNotes:
 			s.title = strings.TrimSpace(s.title + " " + text)
@@ -96,12 +117,15 @@ func (s *slide) textBody(p *part) {
 			s.body.WriteString(listItem(text, depth))
 		default:
 			s.body.WriteString("<p>" + text + "</p>")
+			if size >= s.largestSize {
+				s.largest, s.largestSize, s.sharesLargest = text, size, size == s.largestSize
+			}
 		}
 	}
 }
 
-// slideParagraph returns the HTML of the open paragraph, and how many levels it is indented.
-func slideParagraph(p *part) (text string, depth int) {
+// slideParagraph returns the HTML of the open paragraph, how many levels it is indented, and the size of its type if it gives one.
+func slideParagraph(p *part) (text string, depth, size int) {
 	var out paragraph
 	for child := range p.shown() {
 		switch child.name {
@@ -113,7 +137,7 @@ func slideParagraph(p *part) (text string, depth int) {
 			var look element
 			for piece := range p.children() {
 				if piece.name == "rPr" {
-					look = piece
+					look, size = piece, max(size, piece.number("sz", math.MaxInt32))
 				} else if strike := look.attr("strike"); piece.name == "t" && (strike == "" || strike == "noStrike") {
 					shift, _ := strconv.Atoi(strings.TrimSuffix(look.attr("baseline"), "%"))
 					out.add(p.text(), alignmentOf(shift, 1))
@@ -121,7 +145,7 @@ func slideParagraph(p *part) (text string, depth int) {
 			}
 		}
 	}
-	return out.String(), depth
+	return out.String(), depth, size
 }
 
 func (s *slide) table(p *part) {

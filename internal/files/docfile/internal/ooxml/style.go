@@ -15,6 +15,7 @@ type look struct {
 	alignment                    string // "superscript", "subscript" or "baseline"
 	position                     string // how far the text is raised
 	font                         string
+	size                         int // in half points
 }
 
 func readLook(p *part) (l look) {
@@ -32,6 +33,8 @@ func readLook(p *part) (l look) {
 			l.bold = property.setting()
 		case "vertAlign":
 			l.alignment = property.value()
+		case "sz":
+			l.size = halfPoints(property.value())
 		case "position":
 			l.position = property.value()
 		case "rFonts":
@@ -52,6 +55,7 @@ func (l look) inherit(base look) look {
 		alignment:    cmp.Or(l.alignment, base.alignment),
 		position:     cmp.Or(l.position, base.position),
 		font:         cmp.Or(l.font, base.font),
+		size:         cmp.Or(l.size, base.size),
 	}
 }
 
@@ -65,6 +69,7 @@ type layout struct {
 	style    string
 	outline  int // the level in the outline from 1, or bodyText
 	contents bool
+	isTitle  bool
 	list     string // the id of the paragraph's list, where "0" is no list
 	depth    int    // the level in that list, from 1
 	// isDropCap says that the paragraph is only the large first letter of the next. isRemoved says that a tracked change has removed its end.
@@ -109,10 +114,13 @@ func (l layout) inherit(base layout) layout {
 		isRemoved: l.isRemoved,
 		outline:   cmp.Or(l.outline, base.outline),
 		contents:  l.contents || base.contents,
+		isTitle:   l.isTitle || base.isTitle,
 		list:      cmp.Or(l.list, base.list),
 		depth:     cmp.Or(l.depth, base.depth),
 	}
 }
+
+func (l layout) isHeading() bool { return l.outline != 0 && l.outline != bodyText }
 
 // listDepth returns how deep in a list the paragraph is, from 1, or 0 if it is in no list.
 func (l layout) listDepth() int {
@@ -136,7 +144,9 @@ func builtIn(name string) (s style) {
 	family := strings.TrimRight(name, "0123456789")
 	level, _ := strconv.Atoi(name[len(family):])
 	switch family {
-	case "heading", "title":
+	case "title":
+		s.layout.isTitle = true
+	case "heading":
 		s.layout.outline = min(max(level, 1), maxLevel)
 	case "toc", "tableoffigures":
 		s.layout.contents = true

@@ -5,7 +5,6 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -14,6 +13,7 @@ import (
 type page struct {
 	blocks     []*block
 	startsLine bool // The next word starts a line.
+	isWide     bool // The page is wider than it is high, as a slide is.
 }
 
 // A block is lines under each other. It may be a paragraph, or a column of a table.
@@ -38,6 +38,15 @@ func (p *page) add(w word) {
 	}
 	b.lines[len(b.lines)-1].add(w)
 	b.box, p.startsLine = b.union(w.box), false
+}
+
+// prepare finds out which of the page's lines are prose, and which are in tables.
+func (p *page) prepare() {
+	p.blocks = slices.DeleteFunc(p.blocks, func(b *block) bool { return len(b.lines) == 0 })
+	p.turnLevel()
+	p.findProse()
+	p.joinMarks()
+	findTables(p.levels(func(l *line) bool { return !l.block.isProse }))
 }
 
 // turnLevel turns a page whose lines mostly run up it or down it, as those of a wide table do.
@@ -178,56 +187,14 @@ func (p *page) inOrder() (lines []*line) {
 	return slices.Concat(head, lines, foot)
 }
 
-// A writer writes the pages of one PDF.
-type writer struct {
-	strings.Builder
-	open *table // the table that the last page ended with, or nil
-}
-
-// maxEdgeLines is how many lines of running heads may stand between the parts of a table that goes over a page.
-const maxEdgeLines = 3
-
-func (w *writer) writePage(p *page) {
-	p.blocks = slices.DeleteFunc(p.blocks, func(b *block) bool { return len(b.lines) == 0 })
-	p.turnLevel()
-	p.findProse()
-	p.joinMarks()
-	findTables(p.levels(func(l *line) bool { return !l.block.isProse }))
-	var previous *line
-	sinceTable := 0
-	for i, l := range p.inOrder() {
-		switch {
-		case l.table == nil:
-			if previous != nil && startsParagraph(previous, l) {
-				w.WriteByte('\n')
-			}
-			w.WriteString(l.text() + "\n")
-			previous = l
-			sinceTable++
-		case !l.table.isWritten:
-			if w.open != nil && i == sinceTable && i <= maxEdgeLines {
-				l.table.continueFrom(w.open, i == 0)
-			}
-			l.table.write(&w.Builder)
-			w.open, sinceTable = l.table, 0
-		}
-		if sinceTable > maxEdgeLines {
-			w.open = nil
-		}
-	}
-	w.WriteByte('\f')
-}
-
-// startsParagraph reports whether there is surely a break between two lines. A new block alone is no sign, since a sentence goes on in the next column.
-func startsParagraph(previous, l *line) bool {
-	last, _ := utf8.DecodeLastRuneInString(previous.text())
-	changesSize := math.Abs(previous.size()-l.size()) > l.size()/8
-	return previous.block != l.block && !startsLower(l.text()) && (strings.ContainsRune(".!?:。", last) || changesSize)
-}
-
-// size returns the height of the line's longest word. A label or a note's mark may be in another size.
+// size returns the height of most of the line's words. A label, a note's mark or a word in another font may differ.
 func (l *line) size() float64 {
-	return slices.MaxFunc(l.words, func(a, b word) int { return cmp.Compare(a.width(), b.width()) }).height()
+	heights := make([]float64, len(l.words))
+	for i, w := range l.words {
+		heights[i] = w.height()
+	}
+	slices.Sort(heights)
+	return heights[len(heights)/2]
 }
 
 func startsLower(text string) bool {

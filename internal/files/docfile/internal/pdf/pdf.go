@@ -34,6 +34,10 @@ func Text(ctx context.Context, data []byte) (text string, err error) {
 	return strings.ToValidUTF8(text, "\ufffd"), err
 }
 
+// asPrinted gives a word as it is seen. A hyphen that has a box was printed, though some PDFs call every one
+// a soft hyphen. Google Docs puts a space of no width, in a font of its own, wherever the style changes.
+var asPrinted = strings.NewReplacer("\u00ad", "-", "\u200b", "")
+
 // fromBoxes reads what pdftotext -bbox-layout prints, a page at a time. That is not always valid XML, so it is read as HTML.
 func fromBoxes(boxes io.Reader) (string, error) {
 	var out writer
@@ -43,14 +47,16 @@ func fromBoxes(boxes io.Reader) (string, error) {
 	for tokens := html.NewTokenizer(boxes); tokens.Next() != html.ErrorToken; {
 		switch token := tokens.Token(); {
 		case token.Type == html.TextToken && inWord:
-			// A hyphen that has a box was printed, though some PDFs call every one a soft hyphen.
-			current.add(word{at, strings.Join(strings.Fields(strings.ReplaceAll(token.Data, "\u00ad", "-")), " ")})
+			current.add(word{at, strings.Join(strings.Fields(asPrinted.Replace(token.Data)), " ")})
 			words++
 		case token.Type == html.EndTagToken && token.Data == "page":
-			out.writePage(&current)
+			out.addPage(&current)
 			current, words = page{}, 0
 		case token.Type != html.StartTagToken:
 			inWord = false
+		case token.Data == "page":
+			size := boxOf(token)
+			current.isWide = size.width() > size.height()
 		case token.Data == "block":
 			current.blocks = append(current.blocks, &block{})
 		case token.Data == "line":
@@ -58,11 +64,11 @@ func fromBoxes(boxes io.Reader) (string, error) {
 		case token.Data == "word":
 			at, inWord = boxOf(token), true
 		}
-		if out.Len() > convert.MaxBytes || words > maxPageWords {
+		if out.bytes > convert.MaxBytes || words > maxPageWords {
 			return "", convert.ErrTooLarge
 		}
 	}
-	return out.String(), nil
+	return out.text(), nil
 }
 
 // A box is a rectangle on a page, in points from the top left.
@@ -76,9 +82,9 @@ func boxOf(token html.Token) (b box) {
 			b.left = value
 		case "ymin":
 			b.top = value
-		case "xmax":
+		case "xmax", "width":
 			b.right = value
-		case "ymax":
+		case "ymax", "height":
 			b.bottom = value
 		}
 	}

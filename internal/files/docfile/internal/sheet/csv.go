@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// CSV reads values that are parted by commas, semicolons, tabs or bars.
-func CSV(text string) (string, error) {
+// CSV reads values that are parted by commas, semicolons, tabs or bars. Unless a title stands above them, they get the name, as a sheet has one.
+func CSV(text, name string) (string, error) {
 	if !strings.Contains(text, "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
@@ -22,7 +22,7 @@ func CSV(text string) (string, error) {
 		start := records.InputOffset()
 		cells, err := records.Read()
 		if err == io.EOF {
-			return w.HTML(), nil
+			return withName(w.HTML(), name), nil
 		}
 		line, breaks := lastLine+1, strings.Count(strings.Join(cells, ""), "\n")
 		if err == nil {
@@ -41,6 +41,13 @@ func CSV(text string) (string, error) {
 			return "", err
 		}
 	}
+}
+
+func withName(page, name string) string {
+	if name == "" || !strings.HasPrefix(page, "<table>") {
+		return page
+	}
+	return "<h2>" + escape(name) + "</h2>" + page
 }
 
 func newReader(text string, separator rune) *csv.Reader {
