@@ -333,7 +333,7 @@ func TestNoSplice(t *testing.T) {
 			if !isItem {
 				shown = sentence
 			}
-			if isItem && want != shown || !isItem && sentence != "Tool." && (i+1 == len(got) || leadInOf[got[i+1]] == "") {
+			if isItem && want != shown || !isItem && strings.TrimRight(sentence, ".:") != "Tool" && (i+1 == len(got) || leadInOf[got[i+1]] == "") {
 				t.Fatalf("in %d words, %q stands under %q:\n%s", words, sentence, shown, strings.Join(got, "\n"))
 			}
 		}

@@ -20,17 +20,17 @@ const rankFolder = "core/summarize/internal/rank/"
 
 const (
 	// A weight is pulled towards zero, and more so if it is for a kind of text of which there are few.
-	commonPenalty, rareKindPenalty = 0.3, 2
+	commonPenalty, rareKindPenalty = 0.4, 4
 	// aversion is what a sentence of boilerplate costs, where all of a document's points are worth 1.
-	aversion = 0.3
+	aversion = 0.5
 	// setWeight is how many labelled documents a file of reference summaries counts as.
-	setWeight = 80
+	setWeight = 150
 	// budgetWords is about what a budget of 100 words has left after the title.
 	budgetWords = 92
 )
 
 // commonKinds are the kinds of text that most examples are of.
-var commonKinds = []string{"anyText", "flatText", "shortFlatText", "ideographic"}
+var commonKinds = []string{"anyText", "flatText", "shortFlatText", "ideographic", "talk"}
 
 // An example is a document, with what it teaches and how a summary of it is judged.
 type example struct {

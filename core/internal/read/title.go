@@ -77,7 +77,7 @@ func findSubtitle(o *outline.Outline, rules *lang.Language) outline.BlockID {
 	}
 	for id := o.Title + 1; id <= o.Title+maxLinesBelow && int(id)+1 < len(o.Blocks); id++ {
 		b, text := &o.Blocks[id], o.TextOf(id)
-		isSection := b.Role == outline.Heading && (b.IsLabel() || isProse(o.TextOf(id+1)) || o.Blocks[id+1].Role == outline.Item)
+		isSection := b.Role == outline.Heading && headsSection(o, id)
 		isLine := b.Role == outline.Heading || b.Role == outline.Paragraph && o.Blocks[id+1].LeadIn != id
 		switch {
 		case isSection || !isLine || b.Standing == outline.Aside || !standsAlone(text, rules):
@@ -89,11 +89,19 @@ func findSubtitle(o *outline.Outline, rules *lang.Language) outline.BlockID {
 	return outline.None
 }
 
+// headsSection reports whether what follows a heading belongs under it, unlike the next line of a title page.
+func headsSection(o *outline.Outline, heading outline.BlockID) bool {
+	next := &o.Blocks[heading+1]
+	isSubheading := next.Role == outline.Heading && next.Level > o.Blocks[heading].Level && !isOnlyOfItsLevel(o, heading)
+	return o.Blocks[heading].IsLabel() || isSubheading || next.Role == outline.Item || isProse(o.TextOf(heading+1))
+}
+
 // isByline reports whether a line gives an author, an address or a field, and so says nothing of the subject.
 func isByline(text string) bool {
 	value := split.Unlabelled(text)
 	isField := value != text && word.Count(value) <= maxNameWords
-	return isField || strings.ContainsAny(text, "@/") || phrases("by |von |par |por ").starts(text) || strings.Contains(text, " by ") || strings.Contains(text, " by:")
+	isAddress := strings.ContainsAny(text, "@/") || word.StartsWith(text, word.Digit)
+	return isField || isAddress || phrases("by ").starts(text) || strings.Contains(text, " by ")
 }
 
 // isProse reports whether a block is a sentence or more, and not a line of a title page.

@@ -55,9 +55,9 @@ type Scanner struct {
 
 // Marks counts some kinds of punctuation.
 type Marks struct {
-	Symbols                      int // signs of code, markup and formulas
-	Quotes                       int // double quotation marks
-	Commas, Currencies, Percents int
+	Symbols                                        int // signs of code, markup and formulas
+	Quotes                                         int // double quotation marks
+	Commas, Currencies, Percents, Brackets, Colons int
 }
 
 // NewScanner returns a Scanner before the first token of text.
@@ -147,6 +147,10 @@ func (s *Scanner) countPunctuation(r rune) {
 		s.Commas++
 	case '$', '€', '£', '¥', '₹', '₽':
 		s.Currencies++
+	case '(':
+		s.Brackets++
+	case ':':
+		s.Colons++
 	case '%':
 		s.Percents++
 	}

@@ -65,6 +65,9 @@ func (s *selection) fill() {
 	nearlyFull := budget.Size{Words: nearly(s.limit.Words, minSlackWords), Chars: nearly(s.limit.Chars, minSlackWords*budget.TypicalWordChars), Sentences: s.limit.Sentences}
 
 	s.fillFrom(prose, full)
+	if !s.IsVerbatim && !s.hasQuery() {
+		nearlyFull = s.limit.Share(2) // A document with structure has many scraps, and they would be the last thing read.
+	}
 	s.fillFrom(weak, nearlyFull)
 	s.fillFrom(fragment, s.limit.Share(3))
 	s.fillFrom(aside, s.limit.Share(10))
@@ -82,6 +85,7 @@ func (s *selection) fillFrom(t tier, enough budget.Size) {
 		return
 	}
 	s.enqueue(t)
+	var passedOver float32 // the best score of a sentence that no longer fitted
 	for len(s.queue) > 0 && !s.used.Reaches(enough) {
 		i := s.queue[0].candidate()
 		c := &s.Candidates[i]
@@ -90,10 +94,21 @@ func (s *selection) fillFrom(t tier, enough budget.Size) {
 			continue
 		}
 		s.queue.pop()
+		if !eligible && c.tier == prose {
+			passedOver = max(passedOver, s.score(i))
+		}
+		if eligible && s.isPadding(i, passedOver) {
+			return
+		}
 		if eligible {
 			s.pickOrDemote(i)
 		}
 	}
+}
+
+// isPadding reports whether the ith candidate is far worse than one that was passed over, and would only use up the last of the budget.
+func (s *selection) isPadding(i int, passedOver float32) bool {
+	return 4*s.score(i) < passedOver && s.used.Reaches(s.limit.Minus(s.limit.Share(4))) && !s.hasQuery()
 }
 
 // pickOrDemote picks the ith candidate with the sentences that it needs. A candidate of the two best tiers

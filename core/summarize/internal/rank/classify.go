@@ -72,7 +72,7 @@ func (r *ranking) judgeWords(c *Candidate, sentence string, counts *tally) {
 		c.tier = max(c.tier, aside)
 	case c.is(introduces):
 		c.tier = max(c.tier, heading)
-	case counts.isTechnical() || counts.isCaption(sentence):
+	case counts.isTechnical(c.is(terminated)) || counts.isCaption(sentence):
 		c.tier = max(c.tier, fragment)
 	case c.is(short | pointsAway):
 		c.tier = max(c.tier, weak)

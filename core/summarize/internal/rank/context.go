@@ -2,6 +2,7 @@ package rank
 
 import (
 	"github.com/unikernel-fabric/summarizer/core/internal/budget"
+	"github.com/unikernel-fabric/summarizer/core/internal/lang"
 	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 )
 
@@ -106,7 +107,7 @@ func (r *ranking) leadIn(i int) (leadIn int, found bool) {
 			return question, true
 		}
 	}
-	if r.isNote(c) {
+	if r.isNote(c) || r.isBareFigure(c) {
 		return search(r.Candidates, int(r.Blocks[r.SectionOf(id)].Start))
 	}
 	if block.Role != outline.Item && block.Role != outline.TableRows {
@@ -130,6 +131,18 @@ func (r *ranking) isNote(c *Candidate) bool {
 	}
 	heading := r.SectionOf(c.block)
 	return heading != outline.None && heading != r.Title
+}
+
+// isBareFigure reports whether a candidate gives a sum or a share under a heading. "Revenue fell 4%" may be true only of the part of a firm that the heading names.
+func (r *ranking) isBareFigure(c *Candidate) bool {
+	if !c.is(hasMoney|hasPercent) || c.labelWords > 0 || r.IsVerbatim || r.Blocks[c.block].Role != outline.Paragraph {
+		return false
+	}
+	heading := r.SectionOf(c.block)
+	if heading == outline.None || heading == r.Title || heading == r.Subtitle {
+		return false
+	}
+	return !r.Rules.WordRoles(r.TextOf(heading)).Is(lang.SectionNames | lang.Opening)
 }
 
 // A text is a list of questions if minQuestions of its blocks open with one. A paragraph that asks counts
@@ -167,10 +180,12 @@ func (s *selection) pickOpening() {
 	const maxBefore = 24 // A title, badges and a header of fields may come first.
 	for i := range s.Candidates[:min(len(s.Candidates), maxBefore)] {
 		c := &s.Candidates[i]
-		if c.tier > weak || c.is(asks|pointsAway|refersBack|quotes) || c.labelWords > 0 {
+		if c.tier > weak {
 			continue
 		}
-		if s.isTagline(c) || c.is(definition) {
+		isStatement := !c.is(asks|pointsAway|refersBack|quotes) && c.labelWords == 0
+		definesTitle := c.is(definition) && (s.titleLength == 0 || s.sumTerms(i).inTitle > 0)
+		if isStatement && (s.isTagline(c) || definesTitle) {
 			s.pickWithNeeds(i, weak)
 			return
 		}

@@ -24,9 +24,6 @@ func (r *ranking) sumTerms(i int) (s termSums) {
 		isFirst := count(t.first == uint32(i+1))
 		s.weight += t.weight
 		s.firstWeight += float32(t.weight * float32(isFirst))
-		if !t.is(stopWord | contentWord) {
-			continue
-		}
 		s.roles |= t.role
 		s.chatter += count(t.role.Is(lang.Chatter))
 		if t.is(stopWord) {

@@ -16,20 +16,16 @@ type termID uint16
 const (
 	// maxTerms bounds the terms' memory at 2 MiB. A word that is first met once the index is full weighs nothing.
 	maxTerms = math.MaxUint16
-	// maxTermsForPairs is where new pairs stop being added, to leave room for single words. It takes some 50,000 words to get there.
-	maxTermsForPairs = 40_000
 	// hashMultiplier spreads keys over the hash table. Any large odd number with mixed bits would do.
 	hashMultiplier = 0xD6E8FEB86659FD93
 
 	// stopWeight is what a stop word weighs, next to another term of the same frequency.
 	stopWeight = 0.12
-	// pairWeight scales a pair with no stop word, whose two words have already been counted.
-	pairWeight = 0.6
 	// rareLoss is the share of its weight that a term loses if only one sentence holds it. If n sentences do, it loses an nth as much.
 	rareLoss = 0.75
 )
 
-// A term is a word, or two adjacent words that are not both stop words.
+// A term is a word. Pairs of words were measured, and add nothing to the other features.
 type term struct {
 	key         word.Key
 	role        lang.Role
@@ -43,9 +39,8 @@ type term struct {
 type termFlags uint8
 
 const (
-	stopWord    termFlags = 1 << iota
-	contentWord           // a single word that is not a stop word
-	contentPair           // a pair with no stop word
+	stopWord termFlags = 1 << iota
+	contentWord
 	inTitle
 	inHeading
 )
@@ -56,8 +51,7 @@ func (t *term) is(flags termFlags) bool { return t.flags&flags != 0 }
 type index struct {
 	terms       []term
 	postings    []termID // each sentence's terms, end to end
-	hasPairs    bool
-	maxPostings int // for this text; the capacity of postings may be more, from an earlier text
+	maxPostings int      // for this text; the capacity of postings may be more, from an earlier text
 
 	// slots is an open-addressed hash table of terms. Its random seed defeats texts that are made to collide.
 	// The seed cannot change a result, since a term's ID does not depend on its slot.
@@ -72,14 +66,10 @@ func (x *index) reset(candidates []Candidate, hasQuery bool) {
 		c := &candidates[i]
 		words, bytes = words+int(c.words), bytes+int(c.end-c.start)
 	}
-	// A token brings at most two terms. A word may be several tokens, but in prose that is rare.
-	x.maxPostings = min(2*words+bytes/8, 2*bytes/3) + 1024
-	// The guest has no memory for the pairs of a book. With a query it has none to index
-	// a book on top of the search, and with so large a budget it is enough to choose by relevance.
-	if x.hasPairs = words < bookWords; !x.hasPairs && hasQuery {
+	x.maxPostings = min(words+bytes/16, bytes/3) + 1024 // A word may be several tokens, but in prose that is rare.
+	if hasQuery && words >= bookWords {
+		// The guest has no memory to index a book on top of the search, and with so large a budget it is enough to choose by relevance.
 		x.maxPostings = 0
-	} else if !x.hasPairs {
-		x.maxPostings /= 2
 	}
 	terms := min(x.maxPostings, maxTerms) + 1
 	x.terms = append(flat.Empty(x.terms, terms), term{})
@@ -123,10 +113,9 @@ func (x *index) post(id termID, sentence uint32, frequency float32) {
 // add indexes the text of the sentence with the given number, from 1. Each of its terms gains the given frequency.
 func (x *index) add(text string, sentence uint32, frequency float32, rules *lang.Language) (counts tally) {
 	var previous word.Key
-	previousIsStop := false
 	s := word.NewScanner(text)
 	for s.Scan() {
-		if len(x.postings)+2 > x.maxPostings {
+		if len(x.postings) >= x.maxPostings {
 			counts.add(s.Class, 0)
 			continue
 		}
@@ -143,13 +132,7 @@ func (x *index) add(text string, sentence uint32, frequency float32, rules *lang
 			counts.roles |= rules.Role(previous.Pair(s.Key))
 		}
 		counts.add(s.Class, t.role)
-		isStop := t.is(stopWord)
-		if x.hasPairs && counts.tokens > 1 && !(isStop && previousIsStop) {
-			pair := x.intern(previous.Pair(s.Key), sentence, maxTermsForPairs)
-			x.terms[pair].flags = contentPair * termFlags(count(!isStop && !previousIsStop))
-			x.post(pair, sentence, frequency)
-		}
-		previous, previousIsStop = s.Key, isStop
+		previous = s.Key
 	}
 	counts.marks = s.Marks
 	return counts
@@ -203,8 +186,6 @@ func (x *index) weigh(n int) {
 		weight := float64(t.weight)
 		if t.is(stopWord) {
 			weight *= stopWeight
-		} else if t.is(contentPair) {
-			weight *= pairWeight
 		}
 		if int(t.sentences) < len(rarities) {
 			weight *= rarities[t.sentences]

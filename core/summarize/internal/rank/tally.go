@@ -62,7 +62,12 @@ func (t *tally) startsWith(list lang.Role, sentence string, rules *lang.Language
 }
 
 // isTechnical reports whether the sentence is more formula, code or table than language.
-func (t *tally) isTechnical() bool {
+// Less proof is needed of a line with no end mark.
+func (t *tally) isTechnical(isTerminated bool) bool {
+	isFields := t.marks.Colons > 2 // "Time: 8 pm Place: Hall Notes by: Ada"
+	if !isTerminated && (isFields || 4*(t.marks.Symbols+t.marks.Brackets) > t.tokens) {
+		return true
+	}
 	return 3*t.marks.Symbols > t.tokens+2 || 2*t.numbers > t.tokens
 }
 
