@@ -2,7 +2,7 @@
 manifest_version: 1
 name: summarizer
 version: 1.0.0
-description: Condenses a text to a budget by picking its most telling sentences, or those that bear on a query, with no model and no network.
+description: Condenses a text to a budget by picking its most telling sentences, or those that bear on a query, with no language model and no network.
 inputs:
   - name: text
     type: string
@@ -47,7 +47,7 @@ inputs:
 outputs:
   - name: summary
     type: string
-    description: Sentences of the text, in their order. One that had to be cut has an ellipsis there.
+    description: Sentences of the text, in their order, or a description of its tables. One that had to be cut has an ellipsis there.
   - name: word_count
     type: integer
     description: How many words the summary has.

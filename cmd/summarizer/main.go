@@ -73,7 +73,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "summarizer",
-		Short: "Condense text with no model and no network, here or in a unikernel",
+		Short: "Condense text with no language model and no network, here or in a unikernel",
 		Example: `  summarizer ask "How long is the warranty?" manuals/
   summarizer summarize report.txt --max-words 60
   summarizer image && summarizer boot`,

@@ -1,6 +1,6 @@
 // Package ask finds the passages of some documents that answer a question.
 //
-// It needs no model and keeps no index. Each sentence, table row and piece of code is scored by the question's words
+// It needs no language model and keeps no index. Each sentence, table row and piece of code is scored by the question's words
 // in it and in its headings and lead-ins. Other forms of those words are found, but synonyms are not. The same input gives
 // the same bytes on every machine. docs/ask.md explains the method.
 package ask

@@ -19,7 +19,7 @@ const (
 	maxPooledBytes = 5 << 18
 
 	// Ranking takes 32 bytes a sentence, so at most minRanked sentences are ranked, plus one for each bytesPerRanked
-	// of text. Real prose never has more. Any later sentences only fill what is left of the budget, in order.
+	// of text. Real prose never has more. Where a text does, some of its tiny sentences go unranked.
 	minRanked      = 2048
 	bytesPerRanked = 28
 )
@@ -34,7 +34,7 @@ type document struct {
 
 	words          int         // in the blocks that are counted
 	distinct       budget.Size // of the sentences in those blocks, without repeats
-	unranked       int         // the offset from which sentences are not candidates
+	hasUnranked    bool        // Some of the kept sentences are not candidates.
 	titleEnd       int         // the offset at which the summary's title ends, or 0 if it has none
 	titleSentences int
 	isShortened    bool         // The summary is a choice of sentences, and not the whole text.
@@ -139,11 +139,12 @@ func (d *document) keepDistinct(sentences int) {
 	d.candidates, d.relevance = flat.Empty(d.candidates, ranked), d.relevance[:0]
 	d.kept.Reset(len(d.Text))
 	d.seen.reset(sentences)
-	d.words, d.distinct, d.unranked = 0, budget.Size{}, len(d.Text)
+	d.words, d.distinct, d.hasUnranked = 0, budget.Size{}, false
 
 	addsUp := true // The sentences' words add up to the text's, unless a boundary cuts a word.
 	var previous outline.Span
 	var labels labelWalk
+	afterGap := false
 	isAnswer := false // An answer such as "No." is not a repeat, since it answers another question.
 	for s := range d.Sentences() {
 		block := &d.Blocks[s.Block]
@@ -164,10 +165,11 @@ func (d *document) keepDistinct(sentences int) {
 		isAnswer = block.IsLabel() || isNew && d.Format != read.Text && split.Asks(s.Of(d.Text))
 		d.kept.Add(s.Start)
 		d.distinct = d.distinct.Plus(size).Plus(d.labelSize(labels.next(d, s.Block)))
-		if len(d.candidates) < ranked {
-			d.candidates = append(d.candidates, d.newCandidate(s, size))
+		if isRanked := len(d.candidates) < ranked && d.hasRoomToRank(s); isRanked {
+			d.offer(s, size, afterGap)
+			afterGap = false
 		} else {
-			d.unranked = min(d.unranked, s.Start)
+			d.hasUnranked, afterGap = true, true
 		}
 	}
 	if !addsUp {
@@ -219,11 +221,19 @@ func (d *document) dropEmptyHeadings() {
 // maxRanked returns how many sentences the ranker may be offered.
 func (d *document) maxRanked() int { return minRanked + len(d.Text)/bytesPerRanked }
 
-func (d *document) newCandidate(s outline.Sentence, size budget.Size) rank.Candidate {
+// hasRoomToRank reports whether the text so far has earned another candidate. A sentence of ordinary length
+// earns its own place, and so does not go unranked for coming late. Half of minRanked is kept for lead-ins.
+func (d *document) hasRoomToRank(s outline.Sentence) bool {
+	room := minRanked + s.End/bytesPerRanked - len(d.candidates)
+	return room > minRanked/2 || s.End-s.Start >= bytesPerRanked || room > 1 && d.introducesList(s)
+}
+
+// offer makes a candidate of a sentence. afterGap says that the sentence before it is none.
+func (d *document) offer(s outline.Sentence, size budget.Size, afterGap bool) {
 	if d.Format != read.Text && d.withoutBullet(s) != s {
-		size.Words -= word.Count(s.Of(d.Text)) - word.Count(d.withoutBullet(s).Of(d.Text))
+		size.Words = word.Count(d.withoutBullet(s).Of(d.Text))
 	}
-	return rank.NewCandidate(s, size, d.labelSize(d.labelOf(s.Block)))
+	d.candidates = append(d.candidates, rank.NewCandidate(s, size, d.labelSize(d.labelOf(s.Block)), afterGap))
 }
 
 // offered returns the text as the ranker sees it.

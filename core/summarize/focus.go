@@ -43,10 +43,10 @@ func (d *document) focus(question string, limit budget.Size) (found bool) {
 	if !found {
 		return false
 	}
-	d.query = query
+	d.query, d.hasUnranked = query, false
 	// A text that fits comes back whole, unless that would leave out the table, code or aside that matches best.
 	if block := &d.Blocks[best.Block]; !d.distinct.Within(limit) || !d.isCounted(block) && block.Role != outline.Heading {
-		d.isShortened, d.unranked = true, len(d.Text)
+		d.isShortened = true
 	}
 	d.offerRelevant(d.findRelevant(limit))
 	return true
@@ -146,11 +146,8 @@ func (d *document) offerRelevant(n int) {
 		}
 		size, _ := d.measure(sentence)
 		unit := s.UnitAt(sentence.Start)
-		d.candidates = append(d.candidates, d.newCandidate(sentence, size))
+		d.offer(sentence, size, afterGap)
 		d.relevance = append(d.relevance, rank.Relevance{Match: s.Units[unit].Score, Passage: s.passage[unit]})
-		if afterGap {
-			d.candidates[len(d.candidates)-1].SetAfterGap()
-		}
 		afterGap = false
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/budget"
+	"github.com/unikernel-fabric/summarizer/core/internal/flat"
 	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 	"github.com/unikernel-fabric/summarizer/core/internal/read"
 	"github.com/unikernel-fabric/summarizer/core/internal/split"
@@ -13,11 +14,14 @@ import (
 // shorten keeps only the title and the chosen sentences of a text that does not fit.
 func (d *document) shorten(limit budget.Size) {
 	d.isShortened = true
-	for start := range d.kept.From(0) {
-		if start < d.unranked {
-			d.kept.Remove(start)
+	var unranked flat.Set
+	if d.hasUnranked {
+		unranked = slices.Clone(d.kept)
+		for i := range d.candidates {
+			unranked.Remove(d.candidates[i].Start())
 		}
 	}
+	d.kept.Reset(len(d.Text))
 	title := d.titleWithin(limit)
 	if title.size.Sentences > 0 && !d.dropCandidatesUpTo(title.last) {
 		title = titleLines{}
@@ -28,7 +32,10 @@ func (d *document) shorten(limit budget.Size) {
 	if choice.HasTitle {
 		d.keepTitle(title)
 	}
-	used := choice.Used.Plus(d.fillUnranked(limit.Minus(choice.Used)))
+	used := choice.Used
+	if !used.Reaches(limit.Share(2)) {
+		used = used.Plus(d.fillUnranked(unranked, limit.Minus(used)))
+	}
 	if choice.MustCut && used == choice.Used {
 		d.keepCut(choice.CutStart, limit.Minus(used))
 	}
@@ -89,15 +96,14 @@ func (d *document) keepTitle(title titleLines) {
 
 // fillUnranked keeps the unranked sentences that fit in the room, and returns their size. Nothing
 // is known of what those sentences need, so only the whole sentences of ordinary paragraphs are taken.
-func (d *document) fillUnranked(room budget.Size) (used budget.Size) {
-	for start := range d.kept.From(d.unranked) {
+func (d *document) fillUnranked(unranked flat.Set, room budget.Size) (used budget.Size) {
+	for start := range unranked.From(d.titleEnd) {
 		s := d.SentenceAt(start)
 		block := &d.Blocks[s.Block]
 		isPlain := block.Role == outline.Paragraph && block.Standing < outline.Minor && !d.HasSpeakers
 		if size, _ := d.measure(s); isPlain && used.Plus(size).Within(room) && split.Terminated(s.Of(d.Text)) {
 			used = used.Plus(size)
-		} else {
-			d.kept.Remove(start)
+			d.kept.Add(start)
 		}
 	}
 	return used

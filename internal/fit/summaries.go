@@ -30,7 +30,7 @@ const (
 )
 
 // commonKinds are the kinds of text that most examples are of.
-var commonKinds = []string{"anyText", "flatText", "shortFlatText", "ideographic", "talk"}
+var commonKinds = []string{"anyText", "flatText", "shortFlatText", "ideographic", "talk", "queried"}
 
 // An example is a document, with what it teaches and how a summary of it is judged.
 type example struct {
@@ -97,37 +97,44 @@ func rowsWith(quotes corpus.Quotes, sentences []string) (rows []int) {
 	return rows
 }
 
-// summarisedExamples makes a goal of each word and pair of words in the references, so that the goals add up to about ROUGE.
+// summarisedExamples reads a file of texts and their summaries.
 func summarisedExamples(path string) (examples []*example, err error) {
 	texts, err := corpus.ReadLines[corpus.Summarised](path)
 	if err != nil {
 		return nil, err
 	}
 	for _, t := range texts {
-		e := &example{set: filepath.Base(path), name: t.ID, owner: t.ID, text: t.Text, options: summarize.Options{Format: summarize.Auto}}
-		if t.Format != "" {
-			e.options.Format = summarize.Format(t.Format)
+		if t.Queries == nil {
+			t.Queries = []corpus.Query{{References: t.References}}
 		}
-		for _, reference := range t.References {
-			e.references = append(e.references, corpus.WordsOf(reference))
-		}
-		sentences, err := e.observe()
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", t.ID, err)
-		}
-		var words []corpus.Words
-		for _, sentence := range sentences {
-			words = append(words, corpus.WordsOf(sentence))
-		}
-		for _, reference := range e.references {
-			weight := setWeight / float64(len(texts)*len(e.references)*(len(reference)+summarize.DefaultMaxWords))
-			for _, rows := range reference.Holders(words) {
-				e.choice.Goals = append(e.choice.Goals, regress.Goal{Weight: weight, Rows: rows})
+		for _, q := range t.Queries {
+			options := summarize.Options{Format: cmp.Or(summarize.Format(t.Format), summarize.Auto), Query: q.Query}
+			e := &example{set: filepath.Base(path), name: t.ID, owner: t.ID, text: t.Text, options: options}
+			if err := e.aimAt(q.References, setWeight/float64(len(texts)*len(t.Queries))); err != nil {
+				return nil, fmt.Errorf("%s: %w", t.ID, err)
 			}
+			examples = append(examples, e)
 		}
-		examples = append(examples, e)
 	}
 	return examples, nil
+}
+
+// aimAt makes a goal of each word and pair of words in the references, so that the goals add up to about ROUGE times the weight.
+func (e *example) aimAt(references []string, weight float64) error {
+	sentences, err := e.observe()
+	var words []corpus.Words
+	for _, sentence := range sentences {
+		words = append(words, corpus.WordsOf(sentence))
+	}
+	for _, text := range references {
+		reference := corpus.WordsOf(text)
+		e.references = append(e.references, reference)
+		each := weight / float64(len(references)*(len(reference)+summarize.DefaultMaxWords))
+		for _, rows := range reference.Holders(words) {
+			e.choice.Goals = append(e.choice.Goals, regress.Goal{Weight: each, Rows: rows})
+		}
+	}
+	return err
 }
 
 // fitWeights returns the weights that suit some examples best, rounded as they are written.

@@ -38,7 +38,7 @@ func NewAgent(
 }
 
 // SummarizeRequest is a request to POST /summarize. Condenses a text to a budget by picking its most telling sentences,
-// or those that bear on a query, with no model and no network.
+// or those that bear on a query, with no language model and no network.
 type SummarizeRequest struct {
 	// The text to condense: ten words or more, and typically up to 10,000.
 	Text string
@@ -90,7 +90,8 @@ const (
 
 // SummarizeResponse is the answer of POST /summarize.
 type SummarizeResponse struct {
-	// Sentences of the text, in their order. One that had to be cut has an ellipsis there.
+	// Sentences of the text, in their order, or a description of its tables. One that had to be cut has an ellipsis
+	// there.
 	Summary string
 	// How many words the summary has.
 	WordCount int
@@ -701,7 +702,7 @@ var ManifestYAML = []byte(`# Generated from the agent's spec by ` + "`" + `summa
 manifest_version: 1
 name: summarizer
 version: 1.0.0
-description: Condenses a text to a budget by picking its most telling sentences, or those that bear on a query, with no model and no network.
+description: Condenses a text to a budget by picking its most telling sentences, or those that bear on a query, with no language model and no network.
 inputs:
   - name: text
     type: string
@@ -746,7 +747,7 @@ inputs:
 outputs:
   - name: summary
     type: string
-    description: Sentences of the text, in their order. One that had to be cut has an ellipsis there.
+    description: Sentences of the text, in their order, or a description of its tables. One that had to be cut has an ellipsis there.
   - name: word_count
     type: integer
     description: How many words the summary has.
@@ -1141,13 +1142,13 @@ var openAPIJSON = []byte(`{
   "info": {
     "title": "summarizer",
     "version": "1.0.0",
-    "description": "Condenses a text to a budget by picking its most telling sentences, or those that bear on a query, with no model and no network."
+    "description": "Condenses a text to a budget by picking its most telling sentences, or those that bear on a query, with no language model and no network."
   },
   "paths": {
     "/": {
       "post": {
         "operationId": "summarize_at_root",
-        "description": "Condenses a text to a budget by picking its most telling sentences, or those that bear on a query, with no model and no network.",
+        "description": "Condenses a text to a budget by picking its most telling sentences, or those that bear on a query, with no language model and no network.",
         "parameters": [
           {
             "name": "max_words",
@@ -1641,7 +1642,7 @@ var openAPIJSON = []byte(`{
     "/summarize": {
       "post": {
         "operationId": "summarize",
-        "description": "Condenses a text to a budget by picking its most telling sentences, or those that bear on a query, with no model and no network.",
+        "description": "Condenses a text to a budget by picking its most telling sentences, or those that bear on a query, with no language model and no network.",
         "parameters": [
           {
             "name": "max_words",
@@ -2592,7 +2593,7 @@ var openAPIJSON = []byte(`{
           },
           "summary": {
             "type": "string",
-            "description": "Sentences of the text, in their order. One that had to be cut has an ellipsis there."
+            "description": "Sentences of the text, in their order, or a description of its tables. One that had to be cut has an ellipsis there."
           },
           "warning": {
             "type": "string",

@@ -32,11 +32,14 @@ const (
 
 // findTitle returns the first block with the surest sign of being the title, or None.
 func findTitle(o *outline.Outline, rules *lang.Language) outline.BlockID {
+	if len(o.Blocks) < 2 {
+		return outline.None // A title needs something under it.
+	}
 	title, best := outline.None, noSign
 	ownBlocks, ownBytes, isFront := 0, 0, true
 	for i := 0; i < len(o.Blocks) && ownBytes < maxFrontBytes; i++ {
 		id, b := outline.BlockID(i), &o.Blocks[i]
-		if !b.Role.IsProse() || b.Standing == outline.Aside && b.Level != 1 {
+		if !b.Role.IsProse() || b.Standing == outline.Aside && b.Role != outline.Heading {
 			continue
 		}
 		text, sign := o.TextOf(id), noSign
@@ -44,7 +47,7 @@ func findTitle(o *outline.Outline, rules *lang.Language) outline.BlockID {
 		case !canBeTitle(text, rules), isHeading && b.Standing != outline.Aside && isOneOfASeries(o, id):
 		case isHeading && best == stated && saysTheSame(o.TextOf(title), text):
 			sign = restated
-		case isHeading && b.Standing == outline.Aside && ownBlocks == 0:
+		case isHeading && b.Standing == outline.Aside && b.Level == 1 && ownBlocks == 0:
 			sign = stated
 		case b.Standing == outline.Aside:
 		case isHeading && b.Level == 1 && (ownBlocks == 0 || isOnlyOfItsLevel(o, id)):
@@ -93,7 +96,8 @@ func findSubtitle(o *outline.Outline, rules *lang.Language) outline.BlockID {
 func headsSection(o *outline.Outline, heading outline.BlockID) bool {
 	next := &o.Blocks[heading+1]
 	isSubheading := next.Role == outline.Heading && next.Level > o.Blocks[heading].Level && !isOnlyOfItsLevel(o, heading)
-	return o.Blocks[heading].IsLabel() || isSubheading || next.Role == outline.Item || isProse(o.TextOf(heading+1))
+	isText := next.Role == outline.Item || isProse(o.TextOf(heading+1)) || split.Terminated(o.TextOf(heading+1)) && !isOnlyOfItsLevel(o, heading)
+	return o.Blocks[heading].IsLabel() || isSubheading || isText
 }
 
 // isByline reports whether a line gives an author, an address or a field, and so says nothing of the subject.

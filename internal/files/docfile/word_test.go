@@ -80,6 +80,10 @@ func form(control string) string {
 	return in("r", in(`fldChar fldCharType="begin"`, in("ffData", control))) + field("end")
 }
 
+const prose = "The quay will close for repairs from March until the end of May."
+
+var plainProse = p(with(`<sz val="22"/>`, prose))
+
 var textBox = in("txbxContent", p(r("Boxed")))
 
 // item returns the HTML of a list item at a depth.
@@ -90,6 +94,10 @@ func item(depth int, text string) string {
 var wordCases = []struct{ name, body, want string }{
 	{"headings", styled("berschrift2", r("A")) + styled("Chapter", r("B")) + styled("Part", r("C")) + styled("HeadingNote", r("D")) + styled("Heading8", r("E")) + styled("Title", r("F")),
 		"<h3>A</h3><h3>B</h3><h4>C</h4><p>D</p><h6>E</h6><h1>F</h1>"},
+	{"a title and headings by their looks", p(with(`<sz val="48"/>`, "Winter works")) + plainProse + p(with(`<sz val="22"/><b/>`, "Money")) + plainProse,
+		"<h1>Winter works</h1>" + in("p", prose) + "<h6>Money</h6>" + in("p", prose)},
+	{"a title in a table", in("tbl", in("tr", in("tc", p(with(`<sz val="48"/>`, "Winter works"))))) + plainProse,
+		"<title>Winter works</title><table><tr><td colspan=1><p>Winter works</p></td></tr></table>" + in("p", prose)},
 	{"a level of the paragraph's own", p(`<pPr><outlineLvl val="0"/></pPr>`, r("A")), "<h2>A</h2>"},
 	{"a style before a tracked change", p(`<pPr><pPrChange><pPr><pStyle val="Part"/></pPr></pPrChange></pPr>`, r("A")), "<p>A</p>"},
 	{"a circle of styles", styled("Circle", r("A")), "<p>A</p>"},

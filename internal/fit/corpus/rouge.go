@@ -11,6 +11,13 @@ import (
 type Summarised struct {
 	ID, Text, Format string
 	References       []string
+	Queries          []Query // A text has these or References.
+}
+
+// A Query has the summaries that people wrote in answer to it.
+type Query struct {
+	Query      string
+	References []string
 }
 
 var token = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}]|(?:[^\PL\p{Han}\p{Hiragana}\p{Katakana}]|[\pN\pM])+`)

@@ -30,14 +30,17 @@ type shares struct{ numbers, symbols, capitals, commas uint8 }
 const wholeShare = math.MaxUint8
 
 // NewCandidate returns the candidate for a sentence. size is the sentence's own, and label is the size of its speaker's name.
-func NewCandidate(s outline.Sentence, size, label budget.Size) Candidate {
+// isAfterGap says that the text's previous sentence is not a candidate.
+func NewCandidate(s outline.Sentence, size, label budget.Size, isAfterGap bool) Candidate {
 	whole := size.Plus(label)
-	return Candidate{start: uint32(s.Start), end: uint32(s.End), block: s.Block,
+	c := Candidate{start: uint32(s.Start), end: uint32(s.End), block: s.Block,
 		words: uint32(whole.Words), chars: uint32(whole.Chars), labelWords: uint8(min(label.Words, math.MaxUint8))}
+	c.setIf(afterGap, isAfterGap)
+	return c
 }
 
-// SetAfterGap says that the text's previous sentence is not a candidate.
-func (c *Candidate) SetAfterGap() { c.traits |= afterGap }
+// Start returns the sentence's offset.
+func (c *Candidate) Start() int { return int(c.start) }
 
 // Block returns the block that the sentence is in.
 func (c *Candidate) Block() outline.BlockID { return c.block }

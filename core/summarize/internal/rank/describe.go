@@ -193,6 +193,7 @@ func (b *bodyTotals) kinds(r *ranking) (k Kinds) {
 	k[shortFlatText] = k[flatText] * k[shortText]
 	k[ideographic] = float32(b.ideographs) / float32(b.tokens+1)
 	k[talk] = 1 - fade(chatterPercent, float32(float32(b.chatter)*percentOfTokens))
+	k[queried] = one(r.hasQuery())
 	k[meeting] = one(r.IsMeeting)
 	k[agreement] = 1 - fade(agreementPercent, float32(float32(b.parties)*percentOfTokens))
 	k[notes] = float32(b.noteWords) / float32(b.words+1)

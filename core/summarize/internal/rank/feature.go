@@ -15,6 +15,10 @@ const (
 	newWords                    // the share of its words that it is the first to use
 	loneWords                   // the share of its words that no other sentence has
 
+	// Relevance, if there is a query.
+	ownMatch
+	passageMatch // the logarithm of how well the sentences around it match
+
 	// Place.
 	atStart       // falls from 1 within a sentence or two of the start
 	nearStart     // falls within a paragraph
@@ -127,7 +131,8 @@ const (
 	shortFlatText             // is both flat and short, as news is
 	ideographic               // counts each character as a word
 	shortText
-	talk // is full of "I", "you" and "um"
+	queried // is being summarised for a query
+	talk    // is full of "I", "you" and "um"
 	meeting
 	agreement // is full of parties and duties
 	notes     // is mostly items and unfinished lines, as slides are

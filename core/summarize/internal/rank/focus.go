@@ -1,8 +1,6 @@
 package rank
 
 import (
-	"math"
-
 	"github.com/unikernel-fabric/summarizer/core/internal/budget"
 )
 
@@ -21,17 +19,12 @@ const (
 	minAnswerMatch = 0.6
 	// minCutWords is the shortest part of a second or third answer that is worth showing.
 	minCutWords = 8
-	// matchBonus is the most that a sentence's own match adds to its score when the rest of the budget is filled.
-	matchBonus = 0.5
 )
 
 // chooseForQuery serves both kinds of query. A narrow question has an answer, so the best matches are chosen first.
 // A broad question wants what is central in the right passages, so the rest of the budget is filled as for any summary.
 func (r *Ranker) chooseForQuery(text Text, limit budget.Size) Choice {
 	s := newSelection(r.rank(text), limit)
-	for i, relevance := range s.Relevance {
-		s.Candidates[i].factor *= float32(math.Sqrt(float64(relevance.Passage))) * (1 + float32(matchBonus*relevance.Match))
-	}
 	for n := range maxAnswers {
 		i, found := s.bestMatch()
 		if !found || n > 0 && s.Relevance[i].Match < minAnswerMatch {

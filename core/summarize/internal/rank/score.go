@@ -101,6 +101,7 @@ func (r *ranking) setFactors(body *bodyTotals) {
 		w.setPlace(&f, r, c)
 		if r.hasQuery() {
 			clear(f[atStart : firstSentence+1]) // The candidates come from all over the text, so the first is not its lead.
+			f[ownMatch], f[passageMatch] = r.Relevance[i].Match, flat.Log32(r.Relevance[i].Passage)
 		}
 		if r.Trial != nil && r.Trial.Observe != nil && c.tier == prose {
 			r.Trial.Observe(Observation{r.Outline.Text[c.start:c.end], words, f, kinds})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 )
 
 const (
@@ -63,6 +64,9 @@ func (e *extent) text() string {
 	if e.least.number == greatest.number {
 		return e.least.text
 	}
+	if strings.Contains(e.least.text+greatest.text, "-") { // A dash would be lost among the hyphens of dates.
+		return e.least.text + " – " + greatest.text
+	}
 	return e.least.text + "–" + greatest.text
 }
 
@@ -80,7 +84,7 @@ func (c *column) add(cell string) {
 	if c.pointed.count+c.commaed.count == 0 {
 		c.unit = u
 	}
-	c.hasOtherUnit, c.hasPoint = c.hasOtherUnit || u != c.unit, c.hasPoint || slices.Contains([]byte(digits), '.')
+	c.hasOtherUnit, c.hasPoint = c.hasOtherUnit || u != c.unit, c.hasPoint || strings.Contains(digits, ".")
 	if n, ok := readNumber(digits, '.', ','); ok {
 		c.pointed.add(figure{cell, n})
 	}
