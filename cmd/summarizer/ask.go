@@ -40,8 +40,9 @@ together. The exit status is 3 if the answer does not seem to be there.`,
 			if err := settleBudgets(cmd, &options.MaxWords); err != nil {
 				return err
 			}
-			if err := filter.Check(); err != nil {
-				return usageError{err}
+			named, err := checkFileFlags(filter, format)
+			if err != nil {
+				return err
 			}
 			options.Marks = !asJSON && takesMarks(cmd)
 			search, err := ask.NewSearch(args[0], options)
@@ -49,10 +50,6 @@ together. The exit status is 3 if the answer does not seem to be there.`,
 				return usagef("the question must be %s", bad.Want)
 			} else if err != nil {
 				return optionError(err)
-			}
-			named := summarize.FormatNamed(format)
-			if named != "" && !slices.Contains(summarize.Formats(), named) {
-				return usageError{summarize.ErrFormat}
 			}
 			tally := searchFiles(cmd, search, orStdin(args[1:]), filter, named)
 			if tally.Searched == 0 {
@@ -66,9 +63,7 @@ together. The exit status is 3 if the answer does not seem to be there.`,
 	flags.IntVar(&options.MaxChars, "max-chars", 0, "the most characters: 20 or more")
 	flags.IntVar(&options.MaxPassages, "max-passages", 0, "the most passages")
 	flags.StringVar(&options.Language, "language", "", "BCP-47 `tag` of the documents' language (default: detected)")
-	flags.StringVar(&format, "format", "", formatUsage)
-	flags.StringArrayVar(&filter.Include, "include", nil, "in a folder, search only the files that match this `glob`; it may be repeated")
-	flags.StringArrayVar(&filter.Exclude, "exclude", nil, "in a folder, leave out the files that match this `glob`; it may be repeated")
+	addFileFlags(cmd, &filter, &format)
 	flags.BoolVar(&asJSON, "json", false, "print the response of POST /ask")
 	return cmd
 }
@@ -76,7 +71,23 @@ together. The exit status is 3 if the answer does not seem to be there.`,
 // searchFiles adds the files to a search. It reports a bad file and goes on.
 func searchFiles(cmd *cobra.Command, search *ask.Search, paths []string, filter docsearch.Filter, format summarize.Format) docsearch.Tally {
 	progress, done := newProgress(cmd.ErrOrStderr()), 0
-	tally := docsearch.Run(cmd.Context(), search, docsearch.Job{
+	job := filesJob(cmd, paths, filter, format)
+	job.Done = func(err error) {
+		progress.clear()
+		if err != nil {
+			printError(cmd, err)
+		}
+		done++
+		progress.show(fmt.Sprint("files searched: ", done))
+	}
+	tally := docsearch.Run(cmd.Context(), search, job)
+	progress.clear()
+	printPassedOver(cmd, tally)
+	return tally
+}
+
+func filesJob(cmd *cobra.Command, paths []string, filter docsearch.Filter, format summarize.Format) docsearch.Job {
+	return docsearch.Job{
 		Paths:  paths,
 		Filter: filter,
 		Format: format,
@@ -87,18 +98,27 @@ func searchFiles(cmd *cobra.Command, search *ask.Search, paths []string, filter 
 			return folder.Files(path)
 		},
 		Read: func(path string) ([]byte, string, error) { return docfile.Read(path, cmd.InOrStdin()) },
-		Done: func(err error) {
-			progress.clear()
-			if err != nil {
-				printError(cmd, err)
-			}
-			done++
-			progress.show(fmt.Sprint("files searched: ", done))
-		},
-	})
-	progress.clear()
-	printPassedOver(cmd, tally)
-	return tally
+	}
+}
+
+// addFileFlags adds the flags that choose a folder's files, and say how to read them.
+func addFileFlags(cmd *cobra.Command, filter *docsearch.Filter, format *string) {
+	flags := cmd.Flags()
+	flags.StringVar(format, "format", "", formatUsage)
+	flags.StringArrayVar(&filter.Include, "include", nil, "in a folder, take only the files that match this `glob`; it may be repeated")
+	flags.StringArrayVar(&filter.Exclude, "exclude", nil, "in a folder, leave out the files that match this `glob`; it may be repeated")
+}
+
+// checkFileFlags returns the format that is named.
+func checkFileFlags(filter docsearch.Filter, format string) (summarize.Format, error) {
+	named := summarize.FormatNamed(format)
+	if named != "" && !slices.Contains(summarize.Formats(), named) {
+		return "", usageError{summarize.ErrFormat}
+	}
+	if err := filter.Check(); err != nil {
+		return "", usageError{err}
+	}
+	return named, nil
 }
 
 // reportAnswer prints the answer, and returns the error that gives the exit status.

@@ -21,6 +21,11 @@ func TestFilesGiveNoWrongFact(t *testing.T) {
 	checkFileCases(t, "testdata/cases/readers.jsonl")
 }
 
+// TestPassagesMisleadNobody has a file for each way in which a passage could put a fact under the wrong label or name.
+func TestPassagesMisleadNobody(t *testing.T) {
+	checkFileCases(t, "testdata/cases/answers.jsonl")
+}
+
 // checkFileCases summarises the file of each case, or asks the case's question of it.
 func checkFileCases(t *testing.T, path string) {
 	cases, err := os.ReadFile(path)
@@ -31,6 +36,7 @@ func checkFileCases(t *testing.T, path string) {
 		c := testkit.Decode[struct {
 			File, Ask         string
 			Flags, Has, Lacks []string
+			Found             *bool
 			HasOne            []string `json:"has_one"`
 		}](t, line)
 		t.Run(c.File, func(t *testing.T) {
@@ -47,7 +53,10 @@ func checkFileCases(t *testing.T, path string) {
 			status := run(t.Context(), slices.Concat(command, []string{filepath.Join("testdata/cases/files", c.File)}, c.Flags), nil, &out, &complaint)
 			has := func(part string) bool { return strings.Contains(out.String(), part) }
 			lacks := func(part string) bool { return !has(part) }
-			if status != 0 && (c.Ask == "" || status != 3) || slices.ContainsFunc(c.Has, lacks) || slices.ContainsFunc(c.Lacks, has) || c.HasOne != nil && !slices.ContainsFunc(c.HasOne, has) {
+			isRightStatus := status == 0 || c.Ask != "" && status == 3
+			isWronglyFound := c.Found != nil && *c.Found != (status == 0)
+			lacksAll := c.HasOne != nil && !slices.ContainsFunc(c.HasOne, has)
+			if !isRightStatus || isWronglyFound || lacksAll || slices.ContainsFunc(c.Has, lacks) || slices.ContainsFunc(c.Lacks, has) {
 				t.Errorf("got status %d and %s%s", status, &out, &complaint)
 			}
 		})

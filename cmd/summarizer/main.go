@@ -82,7 +82,7 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate("summarizer {{release}} (Nanos " + manifest.NanosVersion + ")\n")
-	addGroup(root, "Documents:", summarizeCommand(), askCommand(), mcpCommand())
+	addGroup(root, "Documents:", summarizeCommand(), askCommand(), readCommand(), mcpCommand())
 	addGroup(root, "Records and sessions:", composeCommand(), digestCommand())
 	addGroup(root, "Agents:", initCommand(), manifestCommand(), serveCommand(), imageCommand(), bootCommand(), nomadCommand(), kubernetesCommand())
 	root.AddCommand(demoCommand(), doctorCommand())

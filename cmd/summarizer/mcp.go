@@ -13,14 +13,15 @@ func mcpCommand() *cobra.Command {
 		Use:   "mcp [--root DIR... | --url URL]",
 		Short: "Offer the operations as MCP tools, on standard input and output",
 		Long: `Offer summarize, ask, compose and digest as MCP tools. With --root, also offer
-summarize_file and ask_files, which read the files inside those folders and no others.
+summarize_file, ask_files, list_files and read_file, which read the files inside
+those folders and no others.
 
 With --url, offer instead the operations of any agent that runs there. If it takes a
 bearer token, put that in ` + verify.TokenVariable + ".",
 		Example: `  {"mcpServers": {"summarizer": {"command": "summarizer", "args": ["mcp", "--root", "/srv/documents"]}}}
   summarizer mcp --url http://127.0.0.1:8080`,
 	}
-	dirs := cmd.Flags().StringArray("root", nil, "a `folder` whose files summarize_file and ask_files may read; it may be repeated")
+	dirs := cmd.Flags().StringArray("root", nil, "a `folder` whose files the tools may read; it may be repeated")
 	url := cmd.Flags().String("url", "", "the `address` of a running agent, whose manifest gives the tools")
 	cmd.RunE = func(cmd *cobra.Command, moreDirs []string) error {
 		switch isRemote := cmd.Flags().Changed("url"); {

@@ -1,6 +1,8 @@
 package ask
 
 import (
+	"strconv"
+
 	"github.com/unikernel-fabric/summarizer/core/internal/match"
 	"github.com/unikernel-fabric/summarizer/core/internal/read"
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
@@ -16,7 +18,10 @@ func (s *Search) answer(weights *match.Weights) Result {
 	if len(best) == 0 {
 		return result
 	}
-	result.Passages, result.Found = chosen.passages(best[0], s.opts.Marks)
+	var gaps match.Gaps
+	result.Passages, gaps = chosen.passages(best[0], s.opts.Marks)
+	s.evidence = s.weighUp(best, gaps)
+	result.Found = s.evidence.isConvincing(&foundWeights)
 	if s.opts.MaxPassages > 0 {
 		result.Passages = result.Passages[:min(len(result.Passages), s.opts.MaxPassages)]
 	}
@@ -28,7 +33,10 @@ func (s *Search) answer(weights *match.Weights) Result {
 		result.Passages = result.Passages[:cited]
 		warn("the passages were cut short, since their names and headings came to over 256 KiB")
 	}
-	if chosen.cut != nil {
+	if rows := chosen.rowsLeftOut(); rows > 0 {
+		warn("rows that match and were left out: " + strconv.Itoa(rows))
+	}
+	if chosen.isCut {
 		warn("the best match does not fit, so it was cut")
 	}
 	for _, passage := range result.Passages {

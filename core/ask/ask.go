@@ -26,8 +26,10 @@ const MaxDocuments = 1000
 
 // A Document is a text to search.
 type Document struct {
-	Name string
-	Text string
+	// Name is cited in the passages. Its last part counts as the title does, unless Unnamed says that it is a mere placeholder.
+	Name    string
+	Unnamed bool
+	Text    string
 	// Format is how the text is written. The default is [summarize.Text].
 	Format summarize.Format
 	// Converted says that the text was taken out of a file, such as a Word document, whose reader never sees the text's lines.
@@ -54,7 +56,7 @@ type Options struct {
 
 // A Result is the answer to a question.
 type Result struct {
-	// Found is false if the best passage lacks a name, number, identifier or phrase of the question, or too much of the rest.
+	// Found is false if the best passage lacks a name, number, identifier or phrase of the question, or seems a poor match.
 	// The passages are returned all the same.
 	Found bool
 	// Passages are sorted best first. There are none if nothing matches.
@@ -71,6 +73,7 @@ type Result struct {
 type Passage struct {
 	// Text is some sentences, a list with its lead-in, rows under their header, code with the line that introduces it,
 	// or a speaker's words under their name. Items, rows and code keep their line breaks, and cells are separated by tabs.
+	// An ellipsis stands for whatever was skipped, and "> " stands before a mail's quoted history.
 	Text string
 	// Document is the document's name.
 	Document string
@@ -80,7 +83,7 @@ type Passage struct {
 	Start, End int
 	// Spans are the sources of the parts that Text shows, in code points. Anything between two of them was left out.
 	Spans []Span
-	// Lacks lists the question's terms, stop words aside, that are neither in Text nor in its title, headings, header or lead-in.
+	// Lacks lists the question's terms, stop words aside, that are neither in Text nor in its document's name, title, headings, header or lead-in.
 	Lacks []string
 	// Marks are the question's words in Text, in bytes, if [Options.Marks] is set.
 	Marks []Span
@@ -117,7 +120,7 @@ func Ask(query string, documents []Document, opts Options) (Result, error) {
 	var unread []error
 	for i, document := range documents {
 		if document.Name == "" {
-			document.Name = strconv.Itoa(i)
+			document.Name, document.Unnamed = strconv.Itoa(i), true
 		}
 		scanned, err := search.Scan(document)
 		if err != nil {

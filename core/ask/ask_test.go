@@ -67,9 +67,9 @@ func TestPassageCanBeReadAlone(t *testing.T) {
 		line                  int
 	}{
 		{"How do I install it?", "go install example.com/pump", "Pump guide > Install", 9},
-		{"What does the Heron cost?", "Model\tLift\tPrice\nHeron\t30 m\t£240", "Pump guide > Models", 16},
-		{"45 m", "Model\tLift\tPrice\n\t45 m\t£400", "Pump guide > Models", 17},
-		{"seal", "Before a frost, do these:\nTake out the seal.", "Pump guide > Care", 24},
+		{"What does the Heron cost?", "Model\tLift\tPrice\n…\nHeron\t30 m\t£240", "Pump guide > Models", 16},
+		{"45 m", "Model\tLift\tPrice\n…\nHeron\t30 m\t£240\n\t45 m\t£400", "Pump guide > Models", 17},
+		{"seal", "Before a frost, do these:\n…\nTake out the seal.", "Pump guide > Care", 24},
 		{"How do I test the valve?", "To test the valve, run this:\npump --test \\\n  --valve", "Pump guide > Care", 26},
 		{"farms", "The pump lifts water from a well. It was made for small farms.", "Pump guide", 5},
 	} {
@@ -137,7 +137,7 @@ func TestNotFound(t *testing.T) {
 
 func TestAsidesAreSearched(t *testing.T) {
 	mail := "From: ada@example.com\nSubject: Re: Pump\n\nYes, that suits us.\n\nOn 2 March 2026 at 09:14, Ben wrote:\nThe plumber comes on Friday."
-	if got := mustAsk(t, "When does the plumber come?", ask.Options{}, ask.Document{Text: mail, Format: summarize.Auto}); !got.Found || got.Passages[0].Text != "On 2 March 2026 at 09:14, Ben wrote: The plumber comes on Friday." {
+	if got := mustAsk(t, "When does the plumber come?", ask.Options{}, ask.Document{Text: mail, Format: summarize.Auto}); !got.Found || got.Passages[0].Text != "> On 2 March 2026 at 09:14, Ben wrote: The plumber comes on Friday." {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -252,7 +252,15 @@ func FuzzAsk(f *testing.F) {
 	f.Add("Ada: Wi-Fi and C++.\nBen: 好雨 maxRetryLimit", "wifi c++ retry 好雨", uint8(6), uint8(0), uint8(0))
 	f.Fuzz(func(t *testing.T, text, query string, format, words, chars uint8) {
 		formats := summarize.Formats()
-		checkContract(t, query, ask.Options{MaxWords: int(words), MaxChars: 20 + int(chars)}, ask.Document{Text: text, Format: formats[int(format)%len(formats)]})
+		document := ask.Document{Text: text, Format: formats[int(format)%len(formats)]}
+		checkContract(t, query, ask.Options{MaxWords: int(words), MaxChars: 20 + int(chars)}, document)
+		if reading, err := ask.Read(document); err == nil {
+			for _, section := range reading.Sections() {
+				if _, err := reading.Section(section.Text); err != nil && section.Text != "" {
+					t.Error(err)
+				}
+			}
+		}
 	})
 }
 
@@ -300,7 +308,7 @@ func TestCellStaysUnderItsHeader(t *testing.T) {
 	page := "<table><tr><th>Route<th>Boat<th>Fare<tr><td rowspan=2>North<td>Otter<td>10<tr><td rowspan=2>Heron<td>11<tr><td>South<td>12<tr><td>East<td>Tern<td>13</table>"
 	for query, row := range map[string]string{"Heron": "North\tHeron\t11\nSouth\tHeron\t12", "South": "South\tHeron\t12", "East": "East\tTern\t13"} {
 		got := mustAsk(t, query, ask.Options{}, ask.Document{Text: page, Format: summarize.HTML}).Passages
-		if want := "Route\tBoat\tFare\n" + row; len(got) != 1 || got[0].Text != want {
+		if want := "Route\tBoat\tFare\n…\n" + row; len(got) != 1 || got[0].Text != want {
 			t.Errorf("%q gives %+v, want %q", query, got, want)
 		}
 	}
@@ -322,7 +330,7 @@ func TestSignatureDoesNotFollowAMatch(t *testing.T) {
 
 func TestParentItemIsNamedByItsFirstSentence(t *testing.T) {
 	got := mustAsk(t, "seal", ask.Options{}, markdown("- Winter care. It takes an hour.\n  - Take out the seal.")).Passages
-	if len(got) != 1 || got[0].Text != "Winter care.\nTake out the seal." {
+	if len(got) != 1 || got[0].Text != "Winter care.\n…\nTake out the seal." {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -22,7 +22,7 @@ const (
 )
 
 // minShare is the least share of the best score that makes a unit worth showing.
-const minShare = 0.4
+const minShare = 0.3
 
 // A unitRef identifies a unit of a document: a sentence, a table row or a few lines of code.
 type unitRef struct {

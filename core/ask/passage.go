@@ -2,13 +2,13 @@ package ask
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/budget"
 	"github.com/unikernel-fabric/summarizer/core/internal/markdown"
+	"github.com/unikernel-fabric/summarizer/core/internal/match"
 	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 	"github.com/unikernel-fabric/summarizer/core/internal/read"
 	"github.com/unikernel-fabric/summarizer/core/internal/word"
@@ -18,10 +18,9 @@ import (
 const scoreSteps = 1000
 
 // passages joins the chosen units into passages, and returns the passages best first.
-// found says whether the passage with the best unit answers the question.
-func (c *choice) passages(best unitRef, withMarks bool) (passages []Passage, found bool) {
-	units := slices.SortedFunc(maps.Keys(c.scores), inTextOrder)
-	first := 0
+// It also returns what the passage with the best unit lacks.
+func (c *choice) passages(best unitRef, withMarks bool) (passages []Passage, gaps match.Gaps) {
+	units, first := c.units, 0
 	var locator read.Locator
 	for start, end := 0, 0; start < len(units); start = end {
 		for end++; end < len(units) && continues(units[end-1], units[end]); {
@@ -35,14 +34,14 @@ func (c *choice) passages(best unitRef, withMarks bool) (passages []Passage, fou
 			passage.Marks = c.query.Marks(units[start].source.Language, passage.Text, c.weights)
 		}
 		if slices.Contains(units[start:end], best) {
-			first, found = len(passages), best.source.Answers(indexesOf(units[start:end]), best.unit, c.weights)
+			first, gaps = len(passages), best.source.GapsOf(indexesOf(units[start:end]), best.unit, c.weights)
 		}
 		passages = append(passages, passage)
 	}
 	// Scores are rounded, so another passage may have as much as the best.
 	passages = slices.Concat(passages[first:first+1], passages[:first], passages[first+1:])
 	slices.SortStableFunc(passages, func(a, b Passage) int { return cmp.Compare(b.Score, a.Score) })
-	return passages, found
+	return passages, gaps
 }
 
 func indexesOf(units []unitRef) (indexes []int) {
@@ -55,11 +54,16 @@ func indexesOf(units []unitRef) (indexes []int) {
 // continues reports whether a unit is in the same passage as the chosen unit before it.
 // Two units of one section share a passage if they are adjacent, or are in the same table, list or speaker's turn.
 func continues(previous, next unitRef) bool {
-	// A clause with a label has a heading of its own, and still stays with its lead-in.
-	if previous.source != next.source || previous.block().Heading != next.block().Heading && next.block().LeadIn != previous.id() {
+	switch {
+	case previous.source != next.source:
 		return false
+	case next.unit == previous.unit+1 && isColonLabel(previous):
+		return true
+	case previous.block().Heading != next.block().Heading && next.block().LeadIn != previous.id():
+		return false // A clause with a label has a heading of its own, and still stays with its lead-in.
 	}
-	return next.unit == previous.unit+1 || rootOf(previous) == rootOf(next) && (next.block().LeadIn != outline.None || next.block().Role == outline.TableRows)
+	isInList := next.block().LeadIn != outline.None || next.isRow()
+	return next.unit == previous.unit+1 || isInList && rootOf(previous) == rootOf(next)
 }
 
 // rootOf returns the outermost lead-in of a unit, or else its own block.
@@ -71,7 +75,7 @@ func rootOf(ref unitRef) outline.BlockID {
 	return id
 }
 
-// passageOf returns the passage that some units of one document make. A choice with a cut has no other unit.
+// passageOf returns the passage that some units of one document make.
 func (c *choice) passageOf(units []unitRef, locator *read.Locator) Passage {
 	doc, best := units[0].source, c.bestOf(units)
 	p := Passage{
@@ -79,16 +83,14 @@ func (c *choice) passageOf(units []unitRef, locator *read.Locator) Passage {
 		Score: math.Round(float64(c.scores[best])*scoreSteps) / scoreSteps,
 	}
 	var text strings.Builder
+	var previous unitRef
 	for i, ref := range units {
-		if i > 0 {
-			text.WriteString(separator(units[i-1], ref))
-		}
+		text.WriteString(joint(previous, ref))
+		text.WriteString(c.textOf(ref))
+		previous = ref
 		span := doc.UnitSpan(ref.unit)
-		if c.cut != nil {
-			c.cut.write(&text)
-			span = outline.Span{Start: span.Start + c.cut.part.Start, End: span.Start + c.cut.part.End}
-		} else {
-			writeUnit(&text, ref)
+		if c.cutPart.End > 0 && i == len(units)-1 {
+			span = outline.Span{Start: span.Start + c.cutPart.Start, End: span.Start + c.cutPart.End}
 		}
 		at := locator.Position(span)
 		if i > 0 && ref.unit == units[i-1].unit+1 && ref.block().Role != outline.TableRows {
@@ -123,65 +125,24 @@ func (c *choice) bestOf(units []unitRef) unitRef {
 	})
 }
 
-// separator returns what stands between two units of a passage.
-func separator(previous, next unitRef) string {
-	inOneParagraph := previous.id() == next.id() && next.block().Role.IsProse() && next.unit == previous.unit+1
-	if inOneParagraph || previous.block().Role == outline.Speaker {
-		return " "
-	}
-	return "\n"
-}
-
-// writeUnit writes a unit's text. Whitespace is collapsed, except in code and for the tabs between cells.
-func writeUnit(text *strings.Builder, ref unitRef) {
-	switch ref.block().Role {
-	case outline.Code:
-		text.WriteString(strings.ReplaceAll(withIndent(ref), "\r", ""))
-	case outline.TableHeader, outline.TableRows:
-		for cell := range strings.SplitAfterSeq(withIndent(ref), "\t") {
-			word.WriteCollapsed(text, word.TrimRight(word.TrimLeft(cell)))
-			if strings.HasSuffix(cell, "\t") {
-				text.WriteByte('\t')
-			}
-		}
-	default:
-		word.WriteCollapsed(text, ref.text())
-	}
-}
-
-// withIndent returns a unit's text along with the whitespace before it on its line: the indent of code, or a row's empty cells.
-func withIndent(ref unitRef) string {
-	const maxIndent = 40
-	span, text := ref.source.UnitSpan(ref.unit), ref.source.Text
-	before := text[max(0, span.Start-maxIndent):span.Start]
-	return text[span.Start-(len(before)-len(strings.TrimRight(before, " \t"))) : span.End]
-}
-
-// write writes the kept part, with an ellipsis at each end that was cut.
-func (c *cut) write(text *strings.Builder) {
-	if c.part.Start > 0 {
-		text.WriteString(budget.Ellipsis)
-	}
-	word.WriteCollapsed(text, c.part.Of(c.text()))
-	if c.part.End < len(c.text()) {
-		text.WriteString(budget.Ellipsis)
-	}
-}
-
-// headingsOf returns the headings above a unit, outermost first. A long heading is cut, since headings do not count towards the budget.
+// headingsOf returns the headings above a unit, outermost first.
 func headingsOf(ref unitRef) (headings []string) {
-	const maxBytes = 200
-	doc := ref.source
-	for id := ref.block().Heading; id != outline.None; id = doc.Blocks[id].Heading {
-		var text strings.Builder
-		heading := doc.TextOf(id)
-		heading = word.TrimLeft(heading[markdown.HeadingLevel(heading):]) // Plain text keeps its marks.
-		word.WriteCollapsed(&text, word.TrimRight(word.Clip(heading, maxBytes)))
-		if len(heading) > maxBytes {
-			text.WriteString(budget.Ellipsis)
-		}
-		headings = append(headings, text.String())
+	for id := ref.block().Heading; id != outline.None; id = ref.source.Blocks[id].Heading {
+		headings = append(headings, ref.source.headingText(id))
 	}
 	slices.Reverse(headings)
 	return slices.Compact(headings) // A page often repeats its title as its first heading.
+}
+
+// headingText cuts a long heading, since headings do not count towards the budget.
+func (s *source) headingText(id outline.BlockID) string {
+	const maxBytes = 200
+	var text strings.Builder
+	heading := s.TextOf(id)
+	heading = word.TrimLeft(heading[markdown.HeadingLevel(heading):]) // Plain text keeps its marks.
+	word.WriteCollapsed(&text, word.TrimRight(word.Clip(heading, maxBytes)))
+	if len(heading) > maxBytes {
+		text.WriteString(budget.Ellipsis)
+	}
+	return text.String()
 }

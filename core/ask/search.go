@@ -34,8 +34,11 @@ type Search struct {
 	kept      []*source
 	keptBytes int
 	postponed []postponed
-	added     int    // how many documents have been added
-	warning   string // names the parts of the first few documents that could be read only in part
+	// relevance is that of the document that is most about the question, and runnerUp is that of the next.
+	relevance, runnerUp float32
+	evidence            evidence // for the answer, once there is one
+	added               int      // how many documents have been added
+	warning             string   // names the parts of the first few documents that could be read only in part
 }
 
 // A source is a document that has been read, and the query's terms in it.
@@ -50,6 +53,7 @@ type source struct {
 // An origin is what a search remembers of a document, apart from its text.
 type origin struct {
 	name      string
+	isUnnamed bool
 	order     int // how many documents were added before it
 	converted bool
 	format    read.Format
@@ -64,6 +68,7 @@ func (o *origin) compare(other *origin) int {
 // A postponed document is one that the search has let go of.
 type postponed struct {
 	origin
+	profile match.Profile
 	sketch  match.Sketch
 	ceiling float32
 }
@@ -81,7 +86,8 @@ func NewSearch(query string, opts Options) (*Search, error) {
 
 // Scan reads a document and finds the question's words in it. Scanning is nearly all of a search's work, so Scan is safe for concurrent use.
 func (s *Search) Scan(document Document) (Scanned, error) {
-	scanned, err := s.scan(document.Text, origin{name: strings.Clone(document.Name), converted: document.Converted, format: document.Format, reload: document.Reload})
+	from := origin{name: strings.Clone(document.Name), isUnnamed: document.Unnamed, converted: document.Converted, format: document.Format, reload: document.Reload}
+	scanned, err := s.scan(document.Text, from)
 	if err != nil {
 		return Scanned{}, err
 	}
@@ -97,7 +103,11 @@ func (s *Search) scan(text string, from origin) (*source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &source{Document: s.query.Scan(document), origin: from}, nil
+	name := from.name
+	if from.isUnnamed {
+		name = ""
+	}
+	return &source{Document: s.query.Scan(document, name), origin: from}, nil
 }
 
 // Add adds a document to the search.
@@ -115,7 +125,7 @@ func (s *Search) Add(scanned Scanned) {
 	switch {
 	case !added.Counts.HasAny():
 	case added.reload != nil && s.keptBytes+added.size() > cachedBytes && len(s.kept) > 0:
-		s.postponed = append(s.postponed, postponed{origin: added.origin, sketch: added.sketch})
+		s.postponed = append(s.postponed, postponed{origin: added.origin, profile: added.Profile, sketch: added.sketch})
 	default:
 		s.kept, s.keptBytes = append(s.kept, added), s.keptBytes+added.size()
 	}
@@ -133,8 +143,9 @@ func (s *source) size() int { return 1000 + s.SourceBytes() }
 // Result returns the answer from the documents that have been added, and ends the search.
 func (s *Search) Result() Result {
 	weights := s.query.Weigh(&s.counts)
+	s.rankDocuments(weights)
 	for _, kept := range s.kept {
-		kept.top = kept.Score(weights)
+		s.score(kept, weights)
 	}
 	s.readPostponed(weights)
 	result := s.answer(weights)
@@ -142,10 +153,36 @@ func (s *Search) Result() Result {
 	return result
 }
 
+// rankDocuments finds the relevance of the best two documents.
+func (s *Search) rankDocuments(weights *match.Weights) {
+	rank := func(profile *match.Profile) {
+		relevance := weights.Relevance(profile)
+		s.relevance, s.runnerUp = max(s.relevance, relevance), max(s.runnerUp, min(s.relevance, relevance))
+	}
+	for _, kept := range s.kept {
+		rank(&kept.Profile)
+	}
+	for i := range s.postponed {
+		rank(&s.postponed[i].profile)
+	}
+}
+
+// factorOf returns what the scores of a document's units are multiplied by. The most relevant document has 1.
+func (s *Search) factorOf(profile *match.Profile, weights *match.Weights) float32 {
+	if s.relevance == 0 {
+		return 0
+	}
+	return weights.Relevance(profile) / s.relevance
+}
+
+func (s *Search) score(document *source, weights *match.Weights) {
+	document.top = document.Score(weights, s.factorOf(&document.Profile, weights))
+}
+
 // readPostponed reads documents again, the most promising first, until none that is left could give one of the best units.
 func (s *Search) readPostponed(weights *match.Weights) {
 	for i, p := range s.postponed {
-		s.postponed[i].ceiling = weights.Ceiling(p.sketch)
+		s.postponed[i].ceiling = weights.Ceiling(&p.profile, p.sketch) * s.factorOf(&p.profile, weights)
 	}
 	slices.SortFunc(s.postponed, func(a, b postponed) int { return cmp.Compare(b.ceiling, a.ceiling) })
 	for batch := range slices.Chunk(s.postponed, 4*runtime.GOMAXPROCS(0)) {
@@ -175,7 +212,7 @@ func (s *Search) rescan(from origin, weights *match.Weights) (*source, error) {
 	}
 	scanned, err := s.scan(text, from)
 	if err == nil {
-		scanned.top = scanned.Score(weights)
+		s.score(scanned, weights)
 	}
 	return scanned, err
 }

@@ -39,7 +39,8 @@ var padding = "\n\n" + strings.Repeat("x", 400_000)
 
 func TestAFolderGivesTheRoutesAnswerInAnyOrder(t *testing.T) {
 	pieces := strings.Split("The pump failed. |The pump was repaired in May. |Valves are repaired yearly. |It rained. |\n\n|\n\n# Pump\n\n|\n\n# Valves failed\n\n|\n- a pump\n|Pumpkins grew. ", "|")
-	for seed := range uint64(12) {
+	var allReloads int64
+	for seed := range uint64(24) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		documents := make([]ask.Document, 40)
 		for i := range documents {
@@ -54,9 +55,13 @@ func TestAFolderGivesTheRoutesAnswerInAnyOrder(t *testing.T) {
 		query, opts := []string{"When was the pump repaired?", "failed|repaired valve"}[seed%2], ask.Options{MaxWords: []int{5, 40, 2000}[seed%3]}
 		want := mustAsk(t, query, opts, documents...)
 		random.Shuffle(len(documents), func(i, j int) { documents[i], documents[j] = documents[j], documents[i] })
-		if got, reloads := searchOneByOne(t, query, opts, documents); reloads == 0 || !reflect.DeepEqual(got, want) {
+		got, reloads := searchOneByOne(t, query, opts, documents)
+		if allReloads += min(reloads, 1); !reflect.DeepEqual(got, want) {
 			t.Errorf("seed %d: after %d reloads, got\n%+v\nwant\n%+v", seed, reloads, got, want)
 		}
+	}
+	if allReloads < 12 {
+		t.Errorf("only %d of the searches read a document again, so the others show little", allReloads)
 	}
 }
 

@@ -35,9 +35,9 @@ type search struct {
 // If the text has none of the query's words, focus changes nothing and returns false.
 func (d *document) focus(question string, limit budget.Size) (found bool) {
 	query, s := match.NewQuery(question), &d.search
-	s.Document = query.Scan(&d.Document)
+	s.Document = query.Scan(&d.Document, "")
 	weights := query.Weigh(&s.Counts)
-	s.Score(weights)
+	s.Score(weights, 1)
 	s.scorePassages(weights)
 	best, found := s.normalise()
 	if !found {

@@ -10,21 +10,32 @@ import (
 	"hash/crc32"
 	"log"
 	"os"
+	"slices"
+	"strings"
 )
 
 var verbose = flag.Bool("v", false, "print each document's cross-validated summary, and the points that it lacks")
 
+var onlyFound = flag.Bool("found", false, "fit only the weights of ask's found")
+
+func isLines(path string) bool { return strings.HasSuffix(path, ".jsonl") }
+
 func main() {
 	log.SetFlags(0)
 	flag.Usage = func() {
-		fmt.Fprintln(os.Stderr, "usage: fit [-v] PATH...\nA path is a folder with labels.jsonl and docs/, or a .jsonl file of texts and their summaries.")
+		fmt.Fprintln(os.Stderr, "usage: fit [-v] [-found] PATH...\nA path is a folder with labels.jsonl and docs/, or a .jsonl file of texts and their summaries.")
 		flag.PrintDefaults()
 	}
 	if flag.Parse(); flag.NArg() == 0 {
 		flag.Usage()
 		os.Exit(2)
 	}
-	if err := fitSummaries(flag.Args()); err != nil {
+	if !*onlyFound {
+		if err := fitSummaries(flag.Args()); err != nil {
+			log.Fatal("fit: ", err)
+		}
+	}
+	if err := fitFound(slices.DeleteFunc(flag.Args(), isLines)); err != nil {
 		log.Fatal("fit: ", err)
 	}
 }

@@ -167,7 +167,7 @@ func fitSummaries(paths []string) error {
 	var examples []*example
 	for _, path := range paths {
 		read := labelledExamples
-		if strings.HasSuffix(path, ".jsonl") {
+		if isLines(path) {
 			read = summarisedExamples
 		}
 		more, err := read(path)

@@ -13,7 +13,6 @@ import (
 	"github.com/unikernel-fabric/summarizer/agent/server"
 	"github.com/unikernel-fabric/summarizer/core/ask"
 	"github.com/unikernel-fabric/summarizer/internal/files/docsearch"
-	"github.com/unikernel-fabric/summarizer/internal/files/roots"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 
@@ -24,50 +23,39 @@ const (
 )
 
 // describeAskFiles returns the ask operation, with paths in place of its documents.
-func describeAskFiles(op manifest.Operation, allowed roots.Roots) manifest.Operation {
+func describeAskFiles(op manifest.Operation) manifest.Operation {
 	op.Name = "ask_files"
-	op.Description = "Searches files and folders for the passages that answer a question, without your having to read them. An answer has at most 16,000 characters of text."
-	texts := func(name, description string) manifest.Field {
-		return manifest.Field{Name: name, Type: "array", Items: &manifest.Field{Type: "string"}, Description: description}
-	}
+	op.Description = "Finds the passages of files and folders that answer a question. paths defaults to every root; include and exclude are globs."
 	documents := slices.IndexFunc(op.Inputs, func(f manifest.Field) bool { return f.Name == "documents" })
-	op.Inputs = slices.Replace(slices.Clone(op.Inputs), documents, documents+1,
-		texts("paths", "Files or folders inside these, which are the default: "+strings.Join(allowed.Dirs(), ", ")),
-		texts("include", "Globs of the files to search in a folder."), texts("exclude", "Globs of those to leave out."))
-	op.Outputs = append(slices.Clone(op.Outputs),
-		manifest.Field{Name: "skipped", Type: "array", Required: new(false)}, manifest.Field{Name: "skipped_count", Type: "integer", Required: new(false)})
+	op.Inputs = slices.Replace(slices.Clone(op.Inputs), documents, documents+1, jobInputs()...)
+	op.Outputs = slices.Concat(op.Outputs, skippedOutputs)
 	return op
 }
 
-func runAskFiles(ctx context.Context, allowed roots.Roots, r *server.Request) (server.Answer, error) {
-	job := docsearch.Job{List: allowed.Files, Read: func(path string) ([]byte, string, error) {
-		data, err := readInside(allowed, path)
-		return data, path, err
-	}}
-	texts := func(name string, into *[]string) server.Field {
-		return server.Slice(name, into, func(text *string) server.Field { return server.String("", text) }).MaxItems(ask.MaxDocuments)
-	}
-	query, asked, err := agent.ReadAsk(r, texts("paths", &job.Paths), texts("include", &job.Filter.Include), texts("exclude", &job.Filter.Exclude))
-	if err := cmp.Or(err, job.Filter.Check()); err != nil {
+func (f *files) askFiles(ctx context.Context, r *server.Request) (server.Answer, error) {
+	job, fields := f.job()
+	query, asked, err := agent.ReadAsk(r, fields...)
+	if err := cmp.Or(err, f.settle(job)); err != nil {
 		return server.Answer{}, err
-	}
-	if len(job.Paths) == 0 {
-		job.Paths = allowed.Dirs()
 	}
 	search, err := ask.NewSearch(query, boundForTool(asked))
 	if err != nil {
 		return server.Answer{}, err
 	}
-	tally := docsearch.Run(ctx, search, job)
-	if tally.Searched == 0 {
-		var reasons []string
-		for _, skip := range tally.Skipped {
-			reasons = append(reasons, fmt.Sprintf("not searched: %.300s: %s", skip.Path, skip.Reason))
-		}
-		return server.Answer{}, errors.New(strings.Join(append(reasons, "there is no document to search"), "; "))
+	tally := docsearch.Run(ctx, search, *job)
+	if tally.Searched == 0 || ctx.Err() != nil {
+		return server.Answer{}, cmp.Or(ctx.Err(), noDocument(tally))
 	}
 	answer := agent.AskAnswer(withLimitsNamed(search.Result(), asked, tally))
 	return answer.WithMembers(tally.WriteSkipped), ctx.Err()
+}
+
+func noDocument(tally docsearch.Tally) error {
+	var reasons []string
+	for _, skip := range tally.Skipped {
+		reasons = append(reasons, fmt.Sprintf("not searched: %.300s: %s", skip.Path, skip.Reason))
+	}
+	return errors.New(strings.Join(append(reasons, "there is no document to search"), "; "))
 }
 
 // withLimitsNamed adds to the warning that files failed, and that the tool's own bounds may have cut the answer.

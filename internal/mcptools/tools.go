@@ -9,7 +9,6 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/unikernel-fabric/summarizer/agent"
-	"github.com/unikernel-fabric/summarizer/agent/server"
 	"github.com/unikernel-fabric/summarizer/internal/files/roots"
 	"github.com/unikernel-fabric/summarizer/internal/verify"
 	"github.com/unikernel-fabric/summarizer/manifest"
@@ -19,7 +18,7 @@ import (
 type call func(ctx context.Context, request []byte, listen verify.Listener) (response []byte, err error)
 
 // Local returns the tools of the summariser in this process, whose manifest is m.
-// If there are roots, it also has the two tools that read the files inside them.
+// If there are roots, it also has the tools that read the files inside them.
 func Local(m *manifest.Manifest, allowed roots.Roots) *mcp.Server {
 	tools, operations := newServer(m), m.AllOperations()
 	for _, op := range operations {
@@ -29,8 +28,11 @@ func Local(m *manifest.Manifest, allowed roots.Roots) *mcp.Server {
 	}
 	if len(allowed) > 0 {
 		askOperation := operations[slices.IndexFunc(operations, func(op manifest.Operation) bool { return op.Name == "ask" })]
-		addTool(tools, m, describeSummarizeFile(operations[0], allowed), insideRoots(allowed, runSummarizeFile))
-		addTool(tools, m, describeAskFiles(askOperation, allowed), insideRoots(allowed, runAskFiles))
+		f := &files{Roots: allowed}
+		addTool(tools, m, f.describeSummarizeFile(operations[0]), asCall(f.summarizeFile))
+		addTool(tools, m, describeAskFiles(askOperation), asCall(f.askFiles))
+		addTool(tools, m, describeListFiles(), asCall(f.listFiles))
+		addTool(tools, m, describeReadFile(), asCall(f.readFile))
 	}
 	return tools
 }
@@ -50,11 +52,20 @@ func newServer(m *manifest.Manifest) *mcp.Server {
 	return mcp.NewServer(&mcp.Implementation{Name: m.Name, Version: m.Version}, nil)
 }
 
-// insideRoots gives a tool that reads files the same decoding and the same warnings as a route.
-func insideRoots(allowed roots.Roots, run func(context.Context, roots.Roots, *server.Request) (server.Answer, error)) call {
-	return func(ctx context.Context, request []byte, _ verify.Listener) ([]byte, error) {
-		op := server.Operation{Run: func(_ context.Context, r *server.Request) (server.Answer, error) { return run(ctx, allowed, r) }}
-		return (&server.Agent{Operations: []server.Operation{op}}).Call(op.Name, request)
+// until returns as soon as ctx is done. The work stops at its next look at ctx, which some libraries put off.
+func until(ctx context.Context, work func() ([]byte, error)) ([]byte, error) {
+	var response []byte
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		response, err = work()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return response, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
 	}
 }
 
@@ -73,7 +84,7 @@ func addTool(tools *mcp.Server, m *manifest.Manifest, op manifest.Operation, ans
 			arguments = json.RawMessage("{}")
 		}
 		var result mcp.CallToolResult
-		response, err := answer(ctx, arguments, progressOf(ctx, op, request))
+		response, err := until(ctx, func() ([]byte, error) { return answer(ctx, arguments, progressOf(ctx, op, request)) })
 		if err != nil {
 			result.SetError(err)
 			return &result, nil
@@ -103,10 +114,10 @@ func adviseOnSummariser(tool *mcp.Tool, input *manifest.Schema) {
 		maxWords.Default = nil // A client that filled in the default would override the other budgets.
 	}
 	if input.Properties["query"] != nil && !slices.Contains(input.Required, "query") {
-		tool.Description += " Give a query when you have a question about the text, and leave it out for an overview."
+		tool.Description += " Give a query for a question, and none for an overview."
 	} else if input.Properties["query"] != nil {
-		tool.Description += ` Synonyms are not found, so give alternatives in the query, as in price|cost. "Quoted words" must stand together.` +
-			" If found is false, change the words in missing and ask again. A passage says nothing about the words in its lacks."
+		tool.Description += ` Synonyms are not found, so give them: price|cost. "Quoted words" must stand together.` +
+			" If found is false, reword what is missing. A passage says nothing of its lacks."
 	}
 }
 
@@ -114,7 +125,7 @@ func adviseOnSummariser(tool *mcp.Tool, input *manifest.Schema) {
 // say what they are, as do those of the options, and an error says what a wrong value should have been.
 func shorten(input, output *manifest.Schema) {
 	for name, property := range input.Properties {
-		if !slices.Contains([]string{"text", "document", "path", "paths", "include", "exclude", "db_md", "summary", "ratio", "source", "aliases"}, name) {
+		if !slices.Contains([]string{"document", "path", "db_md", "summary", "source", "aliases"}, name) {
 			dropDescriptions(property)
 		}
 	}
@@ -127,7 +138,9 @@ func dropDescriptions(s *manifest.Schema) {
 	if s == nil {
 		return
 	}
-	s.Description = ""
+	if s.Description = ""; s.Type == "boolean" {
+		s.Default = nil // Each is false.
+	}
 	dropDescriptions(s.Items)
 	for _, property := range s.Properties {
 		dropDescriptions(property)

@@ -3,12 +3,14 @@ package mcptools
 import (
 	"context"
 	"io"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/unikernel-fabric/summarizer/agent"
+	"github.com/unikernel-fabric/summarizer/internal/verify"
 	"github.com/unikernel-fabric/summarizer/manifest"
 )
 
@@ -32,17 +34,62 @@ func TestEveryLineIsAnswered(t *testing.T) {
 	}
 }
 
-func FuzzLines(f *testing.F) {
-	f.Add(greeting + "[]\n{")
-	f.Fuzz(func(t *testing.T, input string) {
-		ctx, cancel := context.WithCancel(t.Context())
-		cancel() // No reply is waited for.
-		connection, _ := Lines(strings.NewReader(input), io.Discard).Connect(ctx)
-		for range strings.Count(input, "\n") + 2 {
-			if _, err := connection.Read(ctx); err == io.EOF {
-				return
-			}
+// serve gives some lines to a server whose one tool never returns, and returns what comes after the greeting's reply.
+func serve(t *testing.T, input string) string {
+	tools := mcp.NewServer(&mcp.Implementation{Name: "t"}, nil)
+	addTool(tools, &manifest.Manifest{}, manifest.Operation{Name: "wait"}, func(context.Context, []byte, verify.Listener) ([]byte, error) {
+		<-t.Context().Done()
+		return nil, nil
+	})
+	var out strings.Builder
+	if err := tools.Run(t.Context(), Lines(strings.NewReader(greeting+input), &out)); err != nil {
+		t.Error(err)
+	}
+	return regexp.MustCompile(`.*"protocolVersion".*\n`).ReplaceAllString(out.String(), "")
+}
+
+const (
+	wait   = `{"jsonrpc":"2.0","id":"w","method":"tools/call","params":{"name":"wait"}}`
+	cancel = `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":"w"}}`
+	ping   = `{"jsonrpc":"2.0","id":7,"method":"ping"}`
+	pong   = `{"jsonrpc":"2.0","id":7,"result":{}}`
+)
+
+func TestBatchesAndCancels(t *testing.T) {
+	for input, want := range map[string]string{
+		"[" + ping + "]":                         "[" + pong + "]\n",
+		"[" + cancel + "," + ping + "]":          "[" + pong + "]\n",
+		"[" + cancel + "]":                       "",
+		wait + "\n" + cancel + "\n" + ping:       pong + "\n",
+		"[" + wait + "," + ping + "]\n" + cancel: "[" + pong + "]\n",
+	} {
+		if got := serve(t, input); got != want {
+			t.Errorf("%s\ngives %q, want %q", input, got, want)
 		}
-		t.Error("there are more messages than lines")
+	}
+}
+
+// The tool does not return until the test is over, so this would hang if the session waited for it.
+func TestTheEndOfInputEndsACall(t *testing.T) {
+	if got := serve(t, wait+"\n"+ping); got != pong+"\n" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func FuzzLines(f *testing.F) {
+	f.Add(greeting + "[]\n{\n[" + ping + "," + ping + ",1]\n" + cancel)
+	f.Fuzz(func(t *testing.T, input string) {
+		filter := Lines(nil, io.Discard).(*filter)
+		for line := range strings.Lines(input) {
+			filter.admit([]byte(strings.TrimSpace(line)))
+		}
+		admitted := &mcp.IOTransport{Reader: io.NopCloser(&filter.admitted), Writer: filter}
+		connection, err := admitted.Connect(t.Context())
+		for err == nil {
+			_, err = connection.Read(t.Context())
+		}
+		if err != io.EOF {
+			t.Errorf("the library would end the session: %v", err)
+		}
 	})
 }

@@ -39,6 +39,7 @@ const (
 	Meeting                       // words by which a title says that the text is minutes
 	Quantity                      // words by which a question asks for a number or a date: "many", "when"
 	Asking                        // words that frame a question, and are not expected in its answer: "happens", "explain"
+	Commanding                    // words that frame a question only as its first word: "Show", "List"
 	Opening                       // headings of a first section, which are no title: "Introduction"
 	Untitled                      // words that stand where a title would, and name no subject: "Draft", "Slide"
 	Boilerplate                   // words and pairs that only a document's routine has: "adjourned", "rights reserved"

@@ -50,7 +50,7 @@ func cutLine(line string) (key, values string) {
 // roleKeys are the keys of the word lists, in the order of their roles' bits.
 var roleKeys = [...]string{"stop", "leaning", "genre", "chatter", "title", "abbreviation", "closing", "numbering",
 	"reporting", "caption", "appendix", "credit", "promotion", "pointing", "defining", "article", "deciding",
-	"decided", "abstract", "conclusion", "annex", "meeting", "quantity", "asking", "opening", "untitled", "boilerplate", "calendar",
+	"decided", "abstract", "conclusion", "annex", "meeting", "quantity", "asking", "commanding", "opening", "untitled", "boilerplate", "calendar",
 	"duty", "denial", "cause", "finding", "change", "trouble", "aim", "announcing", "advice", "payment", "ending", "period",
 	"amount", "stress", "ourselves", "hedge", "example", "routine", "legalese", "courtesy", "referring", "discussing", "rights", "party"}
 

@@ -46,7 +46,8 @@ func (d *Document) Sketch() (sketch Sketch) {
 }
 
 // Ceiling returns a score that no unit of the sketched document is above. It follows [Document.Score], and takes the best case for all that a sketch leaves out.
-func (w *Weights) Ceiling(sketch Sketch) (ceiling float32) {
+func (w *Weights) Ceiling(p *Profile, sketch Sketch) (ceiling float32) {
+	w = new(w.within(p, borrowedUnits))
 	const roundingMargin = 1.001
 	var held termSet
 	for _, s := range sketch {
@@ -66,7 +67,7 @@ func (w *Weights) Ceiling(sketch Sketch) (ceiling float32) {
 		ceiling = max(ceiling, score)
 	}
 	factor := float32(1 + openingBonus)
-	if w.asksQuantity {
+	if w.counts.quantity != 0 {
 		factor += quantityBonus
 	}
 	return ceiling * factor * (1 + float32(sectionBonus*w.of(held))) * roundingMargin / w.most()

@@ -21,9 +21,9 @@ func TestNoUnitIsAboveItsCeiling(t *testing.T) {
 			t.Fatal(err)
 		}
 		query := NewQuery([]string{"pump", "How many pump valves failed?", `"the pump" valve|failed`}[seed%3])
-		d := query.Scan(document)
+		d := query.Scan(document, "")
 		sketch, weights := d.Sketch(), query.Weigh(&d.Counts)
-		if top, ceiling := d.Score(weights), weights.Ceiling(sketch); top > ceiling {
+		if top, ceiling := d.Score(weights, 1), weights.Ceiling(&d.Profile, sketch); top > ceiling {
 			t.Fatalf("seed %d: the best unit has %v, over the ceiling of %v, in %q", seed, top, ceiling, &text)
 		}
 	}

@@ -43,7 +43,8 @@ type Query struct {
 	phrases []phrase
 	terms   []*term // in the query's order
 	// followers has, for each term, the terms that come right after it in the query.
-	followers [maxTerms]termSet
+	followers       [maxTerms]termSet
+	literals, names termSet // the terms that are isLiteral, and isName
 
 	mutex    sync.Mutex
 	matchers []*matcher // the matchers that no document is using
@@ -56,7 +57,7 @@ type term struct {
 	isExtra bool   // It shares that place with a longer term.
 	// isLiteral is set for a number, an identifier and a phrase, and isName for a word with a capital in mid-sentence.
 	isLiteral, isName bool
-	hasCapital        bool // The word has a capital, if only because it starts a sentence.
+	isFirst           bool // It starts a sentence, where a capital shows nothing.
 }
 
 // A queryWord is a word of a query, or a part of a name such as maxRetryLimit.
@@ -73,11 +74,12 @@ func NewQuery(text string) *Query {
 		hasLowerCase = hasLowerCase || s.Class.Is(word.Lower)
 	}
 	for s := word.NewScanner(text); s.Scan(); {
-		whole, before := tokenAt(&s, text), word.TrimRight(text[:s.Start])
+		whole := tokenAt(&s, text)
+		isFirst := previousEnd == 0 || split.Terminated(strings.TrimRight(text[:s.Start], " \t\r\n¿¡"))
 		isAlternative := previousEnd > 0 && text[previousEnd:s.Start] == "|"
 		previousEnd = s.Start + len(whole.text)
 		hasCapital := hasLowerCase && s.Class.Is(word.Upper) && whole.text != "I"
-		asked := term{text: whole.text, hasCapital: hasCapital, isName: hasCapital && before != "" && !split.Terminated(before), isLiteral: isLiteral(text, &s)}
+		asked := term{text: whole.text, isFirst: isFirst, isName: hasCapital && !isFirst, isLiteral: isLiteral(text, &s)}
 		for part := range whole.parts() {
 			i, known := index[part.key]
 			if !known {
@@ -117,6 +119,12 @@ func (q *Query) assignBits() {
 	slices.SortStableFunc(byLength, func(a, b *term) int { return len(b.text) - len(a.text) })
 	for rank, t := range byLength {
 		t.bit, t.isExtra = rank%maxTerms, rank >= maxTerms
+		if t.isLiteral {
+			q.literals |= 1 << t.bit
+		}
+		if t.isName {
+			q.names |= 1 << t.bit
+		}
 	}
 	for i := 1; i < len(q.order); i++ {
 		if first, second := q.words[q.order[i-1]], q.words[q.order[i]]; first.term != second.term || first.key == second.key {
@@ -127,7 +135,12 @@ func (q *Query) assignBits() {
 
 // isStop reports whether a word is a stop word in a language, or only frames the question. A single lower-case letter is mostly the end of a word such as "it's".
 func (w *queryWord) isStop(rules *lang.Language) bool {
-	return !w.isName && (rules.Role(w.key).Is(lang.Stop|lang.Asking) || len(w.token.text) == 1 && w.class.Is(word.Lower))
+	framing := lang.Stop | lang.Asking
+	if w.isFirst {
+		framing |= lang.Commanding
+	}
+	isLetter := len(w.token.text) == 1 && w.class.Is(word.Lower)
+	return !w.isName && (rules.Role(w.key).Is(framing) || isLetter)
 }
 
 // named returns the query's own words for some terms, in the query's order.

@@ -1,7 +1,6 @@
 package match
 
 import (
-	"slices"
 	"sort"
 
 	"github.com/unikernel-fabric/summarizer/core/internal/lang"
@@ -28,15 +27,18 @@ func (u *Unit) TermCount() int { return u.terms.count() }
 // A Document is an outline and the query's terms in it.
 type Document struct {
 	*read.Document
-	Units  []Unit
-	Counts Counts
+	Units   []Unit
+	Counts  Counts
+	Profile Profile
 
 	blockTerms []termSet // the terms in each block, without look-alikes
+	groups     []int32   // for each unit, how many units back the label of its group is; nil if no table has groups
 }
 
 // Counts are the statistics that BM25 weighs terms by. The counts of several documents add up.
 type Counts struct {
-	units, bytes int
+	documents, units, bytes int
+	inDocuments             [maxTerms]int // for each term, the number of documents that hold it
 	// For each term, the number of units that hold it:
 	holding       [maxTerms]int // in any of its forms
 	holdingAlike  [maxTerms]int // only as a look-alike
@@ -47,16 +49,18 @@ type Counts struct {
 	inLowerCase      termSet // the terms that some document has in lower case
 	capitalised      termSet // the terms that some document has with a capital in mid-sentence
 	capitalisesNouns bool    // Some document is in German, where a capital does not show a name.
-	asksQuantity     bool    // In some document's language, the query asks for a number or a date.
+	quantity         termSet // the terms by which the query asks for a number or a date, in some document's language
+	implied          termSet // the terms that hold for all of some document, since its subject has them
 }
 
 // Add adds the counts of another document.
 func (c *Counts) Add(other *Counts) {
-	c.units, c.bytes = c.units+other.units, c.bytes+other.bytes
-	c.stop, c.asksQuantity = c.stop|other.stop, c.asksQuantity || other.asksQuantity
+	c.documents, c.units, c.bytes = c.documents+other.documents, c.units+other.units, c.bytes+other.bytes
+	c.stop, c.quantity, c.implied = c.stop|other.stop, c.quantity|other.quantity, c.implied|other.implied
 	c.inLowerCase, c.capitalised = c.inLowerCase|other.inLowerCase, c.capitalised|other.capitalised
 	c.capitalisesNouns = c.capitalisesNouns || other.capitalisesNouns
 	for term := range maxTerms {
+		c.inDocuments[term] += other.inDocuments[term]
 		c.holdingAlike[term] += other.holdingAlike[term]
 		c.holding[term] += other.holding[term]
 		c.holdingPair[term] += other.holdingPair[term]
@@ -69,8 +73,8 @@ func (c *Counts) HasAny() bool {
 	return c.holding != [maxTerms]int{} || c.holdingAlike != [maxTerms]int{}
 }
 
-// Scan finds the query's terms in a document.
-func (q *Query) Scan(doc *read.Document) Document {
+// Scan finds the query's terms in a document, and in the name of its file, which may be empty.
+func (q *Query) Scan(doc *read.Document, name string) Document {
 	m := q.takeMatcher(doc.Language)
 	defer q.giveBack(m)
 	// To bound memory, a text with more sentences than any real text has gets several sentences in each unit.
@@ -88,6 +92,9 @@ func (q *Query) Scan(doc *read.Document) Document {
 		d.blockTerms[unit.Block] |= unit.terms &^ unit.alike
 	}
 	d.count(m)
+	d.groupRows(m)
+	d.Profile = d.profile(m, name)
+	d.Counts.implied = d.Profile.subject &^ q.literals // A number in a file's name may be only its version.
 	return d
 }
 
@@ -120,7 +127,7 @@ func (m *matcher) scan(unit *Unit, sentence string, counts *Counts) {
 // count fills in the document's Counts from its units.
 func (d *Document) count(m *matcher) {
 	c := &d.Counts
-	c.units, c.bytes = len(d.Units), len(d.Text)
+	c.documents, c.units, c.bytes = 1, len(d.Units), len(d.Text)
 	for i := range d.Units {
 		for term := range d.Units[i].terms.all() {
 			if d.Units[i].alike.has(term) {
@@ -133,11 +140,18 @@ func (d *Document) count(m *matcher) {
 			c.holdingPair[term]++
 		}
 	}
+	for term, units := range c.holding {
+		c.inDocuments[term] = min(units, 1)
+	}
 	for term := range m.stop.all() {
 		c.holdingAsStop[term] = c.holding[term]
 	}
 	c.stop, c.capitalisesNouns = m.stop, m.rules.Tag == "de" && c.HasAny()
-	c.asksQuantity = slices.ContainsFunc(m.query.words, func(w queryWord) bool { return m.rules.Role(w.key).Is(lang.Quantity) })
+	for _, w := range m.query.words {
+		if m.rules.Role(w.key).Is(lang.Quantity) {
+			c.quantity |= 1 << w.bit
+		}
+	}
 }
 
 // UnitSpan returns where the ith unit is in the document's text.
@@ -153,3 +167,6 @@ func (d *Document) UnitSpan(i int) outline.Span {
 func (d *Document) UnitAt(offset int) int {
 	return sort.Search(len(d.Units), func(i int) bool { return int(d.Units[i].Start) > offset }) - 1
 }
+
+// meanBytes returns the average length of a unit.
+func (c *Counts) meanBytes() float32 { return float32(c.bytes+1) / float32(c.units+1) }

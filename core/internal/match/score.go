@@ -1,8 +1,6 @@
 package match
 
 import (
-	"strings"
-
 	"github.com/unikernel-fabric/summarizer/core/internal/outline"
 	"github.com/unikernel-fabric/summarizer/core/internal/split"
 )
@@ -86,9 +84,10 @@ func (d *Document) neighbours(i int) (previous, next int) {
 	return ifNeighbour(i - 1), ifNeighbour(i + 1)
 }
 
-// Score gives each unit its score, and returns the highest.
-func (d *Document) Score(w *Weights) (top float32) {
-	most := w.most()
+// Score gives each unit its score, times a factor for the whole document, and returns the highest.
+func (d *Document) Score(all *Weights, factor float32) (top float32) {
+	w := new(all.within(&d.Profile, borrowedUnits))
+	factor /= w.most()
 	for i := range d.Units { // A look-alike gives way to the word's own forms.
 		unit := &d.Units[i]
 		outranked := unit.alike & w.present
@@ -106,7 +105,7 @@ func (d *Document) Score(w *Weights) (top float32) {
 		}
 		unit.Score = 0
 		if (unit.terms|c.heading|c.header|c.leadIn)&w.keywords != 0 {
-			unit.Score = d.bm25(i, &c, w) * d.factorOf(i, position, w) * sectionFactor / most
+			unit.Score = d.bm25(i, &c, w) * d.factorOf(i, position, w) * sectionFactor * factor
 			top = max(top, unit.Score)
 		}
 		if block := &d.Blocks[id]; block.Role == outline.Heading {
@@ -140,7 +139,7 @@ func (d *Document) section(start int, w *Weights) (end int, factor float32) {
 func (d *Document) bm25(i int, c *context, w *Weights) float32 {
 	var f frequencies
 	unit, span := &d.Units[i], d.UnitSpan(i)
-	once := min(maxOccurrence, 1/(1-b+b*float32(span.End-span.Start)/w.meanBytes))
+	once := min(maxOccurrence, 1/(1-b+b*float32(span.End-span.Start)/w.counts.meanBytes()))
 	f.add(unit.exact, once)
 	f.add(unit.terms&^unit.exact, float32(otherForm*once))
 	f.add(unit.repeated, float32(repetition*once))
@@ -183,7 +182,7 @@ func (f *frequencies) weighed(w *Weights) (score float32) {
 func (d *Document) factorOf(i, position int, w *Weights) float32 {
 	block, text := &d.Blocks[d.Units[i].Block], d.UnitSpan(i).Of(d.Text)
 	factor := 1 + openingBonus/float32(1+position)
-	if w.asksQuantity && strings.ContainsAny(text, "0123456789") {
+	if w.counts.quantity != 0 && hasDigit(text) {
 		factor += quantityBonus
 	}
 	switch block.Standing {

@@ -14,22 +14,21 @@ const (
 
 // Weights say how much each term of a query counts in some documents. The weights of all the terms add up to 1.
 type Weights struct {
+	query      *Query
+	counts     *Counts
 	term, pair [maxTerms]float32
 	pairs      float32 // the sum of pair
 	keywords   termSet // the terms that are not stop words
 	anchors    termSet // the keywords that an answer must have
 	// present are the terms of which some document has a form. Only for the others does a look-alike count.
-	present      termSet
-	isAllStop    bool    // The query has only stop words, so they all count as keywords.
-	meanBytes    float32 // the average length of a unit
-	asksQuantity bool
+	present   termSet
+	isAllStop bool // The query has only stop words, so they all count as keywords.
 }
 
-// Weigh returns the weights of the query's terms in documents with the given counts. A rarer term weighs more, by BM25's inverse document frequency.
+// Weigh returns the weights of the query's terms in all the documents that have been counted.
 func (q *Query) Weigh(c *Counts) *Weights {
-	w := &Weights{meanBytes: float32(c.bytes+1) / float32(c.units+1), asksQuantity: c.asksQuantity}
-	all := termSet(1<<min(len(q.terms), maxTerms) - 1)
-	for term := range all.all() {
+	w := &Weights{query: q, counts: c}
+	for term := range q.allTerms().all() {
 		if c.holding[term] > 0 {
 			w.present |= 1 << term
 		}
@@ -39,38 +38,63 @@ func (q *Query) Weigh(c *Counts) *Weights {
 		}
 	}
 	if w.isAllStop = w.keywords == 0; w.isAllStop {
-		w.keywords = all // In a query such as "the who", the stop words are all there is to go by.
+		w.keywords = q.allTerms() // In a query such as "the who", the stop words are all there is to go by.
 	}
-	w.anchors = q.anchors(c, w.keywords)
+	w.anchors = q.anchors(c, w.keywords, w.present)
+	*w = w.within(&Profile{terms: make([]termCounts, maxTerms)}, float32(c.units))
+	return w
+}
+
+func (q *Query) allTerms() termSet { return 1<<min(len(q.terms), maxTerms) - 1 }
+
+// rarity is BM25's inverse document frequency.
+func rarity(holding, all float32) float32 {
+	return float32(flat.Log2(float64(all+1) / float64(holding+0.5)))
+}
+
+// within returns the weights inside one document, where a term weighs more the rarer it is there.
+// The counts of up to borrowed units of the other documents are added to its own.
+func (w *Weights) within(p *Profile, borrowed float32) Weights {
 	// A few units are added, so that a word in two sentences of a five-sentence text does not count as common.
 	const assumedUnits = 20
-	rarity := func(holding int) float64 {
-		return flat.Log2(1 + (float64(c.units+assumedUnits-holding)+0.5)/(float64(holding)+0.5))
+	local, c, others := *w, w.counts, float32(max(w.counts.units-p.units, 0))
+	borrowed = min(borrowed, others)
+	rarityOf := func(own float32, everywhere int) float32 {
+		return rarity(own+float32(max(float32(everywhere)-own, 0)*borrowed)/max(others, 1), float32(p.units+assumedUnits)+borrowed)
 	}
-	var terms, pairs [maxTerms]float64
-	var sum float64
-	for term := range all.all() {
-		if terms[term] = rarity(cmp.Or(c.holding[term], c.holdingAlike[term])); !w.keywords.has(term) {
-			terms[term] *= stopWeight
-		}
-		sum += float64(terms[term])
-		for second := range q.followers[term].all() {
-			weight := float64(pairWeight)
-			if !w.keywords.has(term) && !w.keywords.has(second) {
-				weight *= stopWeight
-			} else if !w.keywords.has(term) || !w.keywords.has(second) {
-				weight /= 2
+	var spent termSet // the terms that have served to tell this document from others
+	if others > 0 {
+		spent = p.subject
+	}
+	var sum float32
+	local.pair, local.pairs = [maxTerms]float32{}, 0
+	for term := range w.query.allTerms().all() {
+		bit := termSet(1) << term
+		local.term[term] = rarityOf(w.holding(p, term), cmp.Or(c.holding[term], c.holdingAlike[term])) * ifAny(bit&^w.keywords, stopWeight) * ifAny(bit&spent, subjectWeight)
+		sum += float32(local.term[term])
+		for second := range w.query.followers[term].all() {
+			if both := bit | 1<<second; c.holdingPair[second] > 0 {
+				weight := pairWeight * ifAny(both&^w.keywords, 0.5) * ifAny(both&spent, subjectWeight)
+				if both&w.keywords == 0 {
+					weight = pairWeight * stopWeight
+				}
+				local.pair[second] = max(local.pair[second], weight*rarityOf(float32(p.terms[second].holdingPair), c.holdingPair[second]))
 			}
-			if c.holdingPair[second] > 0 {
-				pairs[second] = max(pairs[second], weight*rarity(c.holdingPair[second]))
-			}
 		}
 	}
-	for term := range all.all() {
-		w.term[term], w.pair[term] = float32(terms[term]/sum), float32(pairs[term]/sum)
-		w.pairs += w.pair[term]
+	for term := range w.query.allTerms().all() {
+		local.term[term], local.pair[term] = local.term[term]/sum, local.pair[term]/sum
+		local.pairs += local.pair[term]
 	}
-	return w
+	return local
+}
+
+// ifAny returns a factor that applies only if a set has some term.
+func ifAny(terms termSet, factor float32) float32 {
+	if terms == 0 {
+		return 1
+	}
+	return factor
 }
 
 // most returns the highest possible score. Dividing by it puts all documents and questions on one scale.

@@ -94,6 +94,8 @@ type Outline struct {
 	Starts flat.Set
 	// InlineCode has the offset of each byte of the code that stands in a sentence. It is nil if there is none.
 	InlineCode flat.Set
+	// Quoted has the offsets at which a mail's quoted history starts and ends, by turns.
+	Quoted []uint32
 	// Source maps offsets in Text to offsets in the input.
 	Source SourceMap
 
@@ -133,6 +135,11 @@ func (o *Outline) SpanOf(id BlockID) Span {
 // IsInlineCode reports whether the byte at an offset is code that stands in a sentence.
 func (o *Outline) IsInlineCode(offset int) bool {
 	return offset/64 < len(o.InlineCode) && o.InlineCode.Has(offset)
+}
+
+// IsQuoted reports whether the byte at an offset is in a mail's quoted history.
+func (o *Outline) IsQuoted(offset int) bool {
+	return sort.Search(len(o.Quoted), func(i int) bool { return int(o.Quoted[i]) > offset })%2 == 1
 }
 
 // EndsBlock reports whether a sentence is the last of its block.

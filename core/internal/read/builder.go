@@ -27,6 +27,7 @@ type builder struct {
 	maxMarks int
 	pieces   outline.SourceMap
 	code     flat.Set // see [outline.Outline.InlineCode]
+	quoted   []uint32 // see [outline.Outline.Quoted]
 
 	current mark // the mark of the block that text is added to
 	isNew   bool // The current block has no text yet, and so is not in marks.
@@ -143,6 +144,14 @@ func (b *builder) markCode(from int) {
 	}
 }
 
+// quoteFrom records whether the text from an offset on is quoted history, and reports whether that is a change.
+func (b *builder) quoteFrom(offset int, isQuoted bool) (isChange bool) {
+	if isChange = isQuoted != (len(b.quoted)%2 == 1); isChange && !b.isFull() {
+		b.quoted = append(withRoom(b.quoted, 1), uint32(offset))
+	}
+	return isChange
+}
+
 // withRoom doubles a slice that is nearly full, which leaves far less garbage than append does.
 func withRoom[T any](s []T, room int) []T {
 	if cap(s)-len(s) >= room {
@@ -181,7 +190,7 @@ func isEntityLetter(r rune) bool { return r == '#' || isASCIILetter(r) || isDigi
 func (b *builder) written() string { return view(b.text) }
 
 // draft returns what has been built.
-func (b *builder) draft() draft { return draft{b.written(), b.marks, b.pieces, b.code} }
+func (b *builder) draft() draft { return draft{b.written(), b.marks, b.pieces, b.code, b.quoted} }
 
 // view returns bytes as a string without a copy, since the guest has little memory. The bytes must not change while the string is in use.
 func view(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }

@@ -18,6 +18,7 @@ type draft struct {
 	marks  []mark // nil if the whole text is plain lines
 	source outline.SourceMap
 	code   flat.Set
+	quoted []uint32
 }
 
 // A mark records where a block of a draft starts, and the kind of the block.

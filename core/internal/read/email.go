@@ -43,6 +43,9 @@ const (
 	minOwnWords = 10
 )
 
+// quotedHistory is the standing that a mailLabeller gives to an earlier message. In the outline that is an aside, and is listed as quoted.
+const quotedHistory = outline.Aside + 1
+
 // A mailLabeller tells the sender's own words from quoted history, signatures and disclaimers, in the text of one part of a mail.
 type mailLabeller struct {
 	text string
@@ -76,12 +79,15 @@ func (m *mailLabeller) label(from int, set func(start int, standing outline.Stan
 // standingOf returns the standing of the line l, and the offset up to which that standing holds.
 func (m *mailLabeller) standingOf(l line) (standing outline.Standing, end int) {
 	if isHistoryRule(l.text) {
-		return outline.Aside, m.historyEnd(l, l.next)
+		return m.history(l, l.next)
 	}
 	if end, found := historyIntro(m.text, l); found && l.text[0] != '>' {
-		return outline.Aside, m.historyEnd(l, end)
+		return m.history(l, end)
 	}
-	if m.isQuotation(l) || m.inSignature || len(l.text) > len("inviato da") && deviceLines.starts(l.text) || markdown.IsRule(l.text) {
+	if m.isQuotation(l) {
+		return quotedHistory, l.next
+	}
+	if m.inSignature || len(l.text) > len("inviato da") && deviceLines.starts(l.text) || markdown.IsRule(l.text) {
 		return outline.Aside, l.next
 	}
 	if m.words == 0 && len(l.text) <= maxBannerBytes && bannerWords.countIn(l.text) > 0 {
@@ -111,9 +117,9 @@ func (m *mailLabeller) isQuotation(l line) bool {
 	return strings.HasPrefix(l.text, ">") || !m.inForwarded && m.isQuoted != nil && m.isQuoted(l.start)
 }
 
-// historyEnd is given the line that introduces an earlier message, and returns where the aside that starts there ends.
+// history is given the line that introduces an earlier message, and returns where the aside that starts there ends.
 // For a forwarded message that is after its headers.
-func (m *mailLabeller) historyEnd(intro line, introEnd int) int {
+func (m *mailLabeller) history(intro line, introEnd int) (standing outline.Standing, end int) {
 	next := nextNonBlank(m.text, introEnd)
 	if m.forwards || forwardRules.has(strings.Trim(intro.text, "-: ")) {
 		*m = mailLabeller{text: m.text, isQuoted: m.isQuoted, inForwarded: true, forwardMark: strings.HasPrefix(next.text, ">")}
@@ -123,13 +129,13 @@ func (m *mailLabeller) historyEnd(intro line, introEnd int) int {
 			}
 			introEnd = l.next
 		}
-		return introEnd
+		return outline.Aside, introEnd
 	}
 	// Answers may stand between marked quotations. History that is not marked runs to the end.
 	if m.isQuotation(next) {
-		return introEnd
+		return outline.Aside, introEnd
 	}
-	return len(m.text)
+	return quotedHistory, len(m.text)
 }
 
 // isHistoryRule reports whether a line is like "-----Original Message-----".

@@ -248,15 +248,18 @@ func copyFlowed(out *builder, body span, h header) {
 func (r *mailReader) label(from int, marks []mark, isAttachment bool) {
 	out := r.out
 	labeller := mailLabeller{text: out.written(), forwards: r.forwards, inSignature: isAttachment}
+	defer out.quoteFrom(len(out.text), false)
 	if marks[0].isLines() {
 		labeller.label(from, func(start int, standing outline.Standing) {
 			if labeller.forwardMark && out.text[start] == '>' {
 				out.text[start] = ' '
 			}
+			isChange := out.quoteFrom(start, standing == quotedHistory)
+			standing = min(standing, outline.Aside)
 			switch last := &out.marks[len(out.marks)-1]; {
 			case start <= int(last.start):
 				last.Standing = standing
-			case standing != last.Standing && !out.isFull():
+			case (isChange || standing != last.Standing) && !out.isFull():
 				out.marks = append(withRoom(out.marks, 1), mark{uint32(start), linesKind(standing)})
 			}
 		})
@@ -277,7 +280,8 @@ func (r *mailReader) label(from int, marks []mark, isAttachment bool) {
 	}
 	labeller.label(from, func(start int, next outline.Standing) {
 		setUpTo(start)
-		standing = next
+		out.quoteFrom(start, next == quotedHistory)
+		standing = min(next, outline.Aside)
 	})
 	setUpTo(len(out.text))
 }

@@ -134,7 +134,7 @@ func (d *Document) Reset(text string, opts Options) error {
 	}
 	starts.Reset(len(draft.text))
 	blocks = draft.blocks(d.Language, d.MaxParts, blocks, starts)
-	d.Outline = outline.Place(outline.Outline{Text: draft.text, Blocks: blocks, Starts: starts, Source: draft.source, InlineCode: draft.code})
+	d.Outline = outline.Place(outline.Outline{Text: draft.text, Blocks: blocks, Starts: starts, Source: draft.source, InlineCode: draft.code, Quoted: draft.quoted})
 	d.Title = findTitle(&d.Outline, d.Language)
 	d.Subtitle = findSubtitle(&d.Outline, d.Language)
 	labelBlocks(&d.Outline, d.Language)

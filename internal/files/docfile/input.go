@@ -68,8 +68,13 @@ func ReadUTF8(path string, stdin io.Reader) (text, name string, err error) {
 }
 
 // Summarize summarises the contents of a file, in any format that [Convert] reads. An error starts with the file's name.
-func Summarize(ctx context.Context, name string, data []byte, options summarize.Options) (result summarize.Result, err error) {
-	doc, err := Convert(ctx, name, data, options.Format)
+func Summarize(ctx context.Context, name string, data []byte, options summarize.Options) (summarize.Result, error) {
+	return (*Cache)(nil).Summarize(ctx, name, data, options)
+}
+
+// Summarize is [Summarize] through the cache.
+func (c *Cache) Summarize(ctx context.Context, name string, data []byte, options summarize.Options) (result summarize.Result, err error) {
+	doc, err := c.Convert(ctx, name, data, options.Format)
 	if err == nil {
 		options.Format = doc.Format
 		result, err = summarize.Summarize(doc.Text, options)

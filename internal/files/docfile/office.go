@@ -16,7 +16,7 @@ import (
 
 // readArchive returns the HTML of a document that is a zip archive: EPUB, OpenDocument text, Word, PowerPoint or Excel.
 func readArchive(ctx context.Context, data []byte) (string, error) {
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	archive, err := zip.NewReader(stoppable{ctx, bytes.NewReader(data)}, int64(len(data)))
 	if err != nil {
 		return "", fmt.Errorf("it is a damaged zip archive or office document: %w", err)
 	}
@@ -27,6 +27,19 @@ func readArchive(ctx context.Context, data []byte) (string, error) {
 		return pandoc.ODT(ctx, archive)
 	}
 	return ooxml.Read(ctx, data, archive)
+}
+
+// A stoppable fails once its context is done, which stops whatever is unpacking it.
+type stoppable struct {
+	ctx  context.Context
+	data io.ReaderAt
+}
+
+func (s stoppable) ReadAt(p []byte, offset int64) (int, error) {
+	if err := s.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return s.data.ReadAt(p, offset)
 }
 
 // mediaType returns the type that an EPUB or an OpenDocument file states for itself, or "".

@@ -1,7 +1,8 @@
-// Package docsearch asks one question of many files, on every core. The ask command and the ask_files tool share it.
+// Package docsearch asks one question of many files on every core, lists them, and reads one. The commands and the MCP tools share it.
 package docsearch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,6 +28,8 @@ type Job struct {
 	Read func(path string) (data []byte, name string, err error)
 	// Format is the format of every file. If it is empty, the format is detected from each file's name and contents.
 	Format summarize.Format
+	// Cache may be nil.
+	Cache *docfile.Cache
 	// Done is called after each file, in order. err is nil, or names the file and says why it could not be searched. Done may be nil.
 	Done func(err error)
 }
@@ -49,51 +52,58 @@ type Skip struct {
 
 var errNoDocument = errors.New("no document, so it is searched only if you name it")
 
-// An entry is a file to search, or one that is passed over because of err.
-type entry struct {
-	path    string
-	scanned ask.Scanned
-	err     error
+// Run adds the job's files to a search. It stops early if ctx is done.
+func Run(ctx context.Context, search *ask.Search, job Job) Tally {
+	return each(ctx, &job, job.files(), func(path string) (ask.Scanned, error) { return job.scan(ctx, search, path) }, search.Add)
 }
 
-// Run adds the job's files to a search. It stops early if ctx is done.
-func Run(ctx context.Context, search *ask.Search, job Job) (tally Tally) {
-	scan := func(path string, err error) entry {
-		if err != nil {
-			return entry{path: path, err: err}
-		}
-		scanned, err := job.scan(ctx, search, path)
-		return entry{path, scanned, err}
+// each calls work for each file on every core, and gives keep the results in order.
+func each[T any](ctx context.Context, job *Job, files iter.Seq2[string, error], work func(path string) (T, error), keep func(T)) (tally Tally) {
+	type entry struct {
+		path   string
+		result T
+		err    error
 	}
-	for e := range folder.InParallel(job.files(), scan) {
-		search.Add(e.scanned)
-		isPassedOver := e.err == errNoDocument || errors.Is(e.err, folder.ErrLink)
-		switch {
-		case e.err == nil:
-			tally.Searched++
-		case isPassedOver:
-			tally.PassedOver++
-		default:
-			tally.Failed++
+	for e := range folder.InParallel(files, func(path string, err error) (e entry) {
+		if e.path, e.err = path, cmp.Or(err, ctx.Err()); e.err == nil {
+			e.result, e.err = work(path)
 		}
-		if e.err != nil && len(tally.Skipped) < maxSkipped {
-			tally.Skipped = append(tally.Skipped, Skip{e.path, reasonOf(e), !isPassedOver})
-		}
-		if job.Done != nil && !isPassedOver {
-			job.Done(e.err)
-		}
+		return e
+	}) {
 		if ctx.Err() != nil {
 			break
+		}
+		if e.err == nil {
+			keep(e.result)
+		}
+		if isPassedOver := tally.count(e.path, e.err); job.Done != nil && !isPassedOver {
+			job.Done(e.err)
 		}
 	}
 	return tally
 }
 
-func reasonOf(e entry) string {
-	if errors.Is(e.err, folder.ErrLink) {
+func (t *Tally) count(path string, err error) (isPassedOver bool) {
+	isPassedOver = err == errNoDocument || errors.Is(err, folder.ErrLink)
+	switch {
+	case err == nil:
+		t.Searched++
+	case isPassedOver:
+		t.PassedOver++
+	default:
+		t.Failed++
+	}
+	if err != nil && len(t.Skipped) < maxSkipped {
+		t.Skipped = append(t.Skipped, Skip{path, reasonOf(path, err), !isPassedOver})
+	}
+	return isPassedOver
+}
+
+func reasonOf(path string, err error) string {
+	if errors.Is(err, folder.ErrLink) {
 		return folder.ErrLink.Error()
 	}
-	return fmt.Sprintf("%.300s", strings.TrimPrefix(e.err.Error(), e.path+": "))
+	return fmt.Sprintf("%.300s", strings.TrimPrefix(err.Error(), path+": "))
 }
 
 // WriteSkipped writes the members of a response that name what was not searched, if there is any such file.
@@ -172,9 +182,9 @@ func (job *Job) convert(ctx context.Context, path string) (ask.Document, error) 
 	if err != nil {
 		return ask.Document{}, err
 	}
-	doc, err := docfile.Convert(ctx, name, data, job.Format)
+	doc, err := job.Cache.Convert(ctx, name, data, job.Format)
 	if err != nil {
 		return ask.Document{}, fmt.Errorf("%s: %w", name, err)
 	}
-	return ask.Document{Name: name, Text: doc.Text, Format: doc.Format, Converted: doc.Converted, Unread: doc.Unread}, nil
+	return ask.Document{Name: name, Unnamed: path == "-", Text: doc.Text, Format: doc.Format, Converted: doc.Converted, Unread: doc.Unread}, nil
 }

@@ -109,6 +109,9 @@ func (s *worksheet) write(ctx context.Context, out *sheet.Writer) error {
 	var above []string
 	spansUntil := map[int]int{}
 	for row := 1; rows.Next(); row++ {
+		if context.Cause(ctx) == context.Canceled {
+			return ctx.Err()
+		}
 		cells, err := rows.Columns()
 		if err != nil {
 			return damaged(err)
