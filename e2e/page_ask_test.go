@@ -173,8 +173,12 @@ func TestPageShowsRowsOnAPhone(t *testing.T) {
 	const cells = `Array.from(document.querySelectorAll("tr"), row => Array.from(row.cells, cell => cell.textContent)).join("/")`
 	b.paste("Route | Day\n--- | ---\nNorth | weekdays\n| | Sundays |\n")
 	b.ask("Sundays in Leeds")
-	b.want(cells, "Route,Day/,Sundays")
+	b.want(cells, "Route,Day/North,weekdays/,Sundays")
 	b.want(`document.querySelector(".lacks").textContent`, "Says nothing of “Leeds”.")
+
+	b.paste("|Item|2025|\n|-|-|\n|North:||\n|Landings|40|\n|West:||\n|Visits|102|\n|Landings|42|\n")
+	b.ask("West landings")
+	b.want(cells+` + document.querySelectorAll("table").length`, "Item,2025/…/West:/…/Landings,421")
 
 	b.paste("| Country | Carrier | Insurance | Packaging | Delivery | Surcharge |\n|-|-|-|-|-|-|\n| Germany | Rhinefreight | included | cardboard | doorstep | 6 euros |\n| Italy | Alpinecargo | optional | recyclable | kerbside | 8 euros |\n")
 	b.ask("What is the surcharge for Italy?")
