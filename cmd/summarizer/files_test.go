@@ -21,6 +21,11 @@ func TestFilesGiveNoWrongFact(t *testing.T) {
 	checkFileCases(t, "testdata/cases/readers.jsonl")
 }
 
+// TestFilesGiveWhatTheirReaderSees has a file for each way in which a reader could show what is hidden, or misread what is shown.
+func TestFilesGiveWhatTheirReaderSees(t *testing.T) {
+	checkFileCases(t, "testdata/cases/facts.jsonl")
+}
+
 // TestPassagesMisleadNobody has a file for each way in which a passage could put a fact under the wrong label or name.
 func TestPassagesMisleadNobody(t *testing.T) {
 	checkFileCases(t, "testdata/cases/answers.jsonl")

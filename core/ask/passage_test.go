@@ -92,3 +92,12 @@ func TestAPageIsRead(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAttachmentThatCannotBeReadIsNamed(t *testing.T) {
+	const mail = "From: ada@example.org\nContent-Type: multipart/mixed; boundary=b\n\n--b\n\nThe ferry is free.\n--b\n" +
+		"Content-Type: text/plain; charset=koi8-r\nContent-Transfer-Encoding: base64\nContent-Disposition: attachment; filename=log.txt\n\n7cnS\n--b--\n"
+	got := mustAsk(t, "ferry", ask.Options{}, ask.Document{Text: mail, Format: summarize.Email})
+	if !got.Found || !strings.Contains(got.Warning, `the attachment "log.txt" of message 1 was not read`) {
+		t.Errorf("got %+v", got)
+	}
+}

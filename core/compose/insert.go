@@ -36,6 +36,9 @@ func Insert(file, summary string) (string, error) {
 	if before.block.Mark == "" && hasStrayMark(file) {
 		return "", errors.New("it seems to have front matter that is not read as such: start the file with --- or +++ alone on a line, and close the block")
 	}
+	if before.block.Mark == "" && startsWithJSON(file) {
+		return "", errors.New("its front matter is JSON, which cannot be edited: make it YAML or TOML, or add the summary yourself")
+	}
 	edited := withEntry(file, before, quote(summary))
 	after, err := ParseRecord(edited)
 	if errors.Is(err, ErrTooLarge) {
@@ -46,6 +49,13 @@ func Insert(file, summary string) (string, error) {
 		return "", errNoPlace
 	}
 	return edited, nil
+}
+
+// startsWithJSON reports whether a file opens an object, as Hugo's JSON front matter does. A template's "{{" is no such thing.
+func startsWithJSON(file string) bool {
+	inside, found := strings.CutPrefix(strings.TrimSpace(strings.TrimPrefix(file, byteOrderMark)), "{")
+	inside = strings.TrimSpace(inside)
+	return found && (strings.HasPrefix(inside, `"`) || strings.HasPrefix(inside, "}"))
 }
 
 // hasStrayMark reports whether a line near the top of a file looks like the start of front matter.

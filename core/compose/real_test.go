@@ -38,10 +38,11 @@ func TestRecordsAsPeopleWriteThem(t *testing.T) {
 		"[Status]: done":                  "[Status]: done",
 		"![a](b) shows the yard.":         "![a](b) shows the yard.",
 
-		" \r\n\n---\ntype: t\na: 1\n...\nBody.":                       "1",
-		"\n---\nA heading\n---\nBody.":                                "Body.",
-		"+++\ntype = 't'\na = [2026-01-02, 'x']\n[b]\na = 2\n+++\nB":  "2026-01-02, x",
-		"---\ntype: t\na: 10\u00a0kg\nb: |\n  \u00a0c:\u00a0d\n---\n": "10 kg",
+		" \r\n\n---\ntype: t\na: 1\n...\nBody.":                      "1",
+		"\n---\nA heading\n---\nBody.":                               "Body.",
+		"+++\ntype = 't'\na = [2026-01-02, 'x']\n[b]\na = 2\n+++\nB": "2026-01-02, x",
+		"---\ntype: t\na: un\nb: >\n  Note\u00a0: vu\nc: \"Titre\n  suite\u00a0: vu\"\nd:\n  - \"Note\u00a0: vu\"\n  - Voir\u00a0:\u00a0ici\n---\n": "un",
+		"---\ntype: t\na: 10\u00a0kg\nb: |\n  \u00a0c:\u00a0d\n---\n":                                                                               "10 kg",
 	} {
 		if got, err := compose.Compose(compose.Request{Document: document, DBMD: store("{a}")}); got.Summary != want || err != nil {
 			t.Errorf("%q gives %q (error %v), want %q", document, got.Summary, err, want)
@@ -79,6 +80,14 @@ func TestInsertChangesNothingElse(t *testing.T) {
 		want = strings.Replace(want, " S", ` "a: \"b\" \\ #c \u001B é"`, 1)
 		if got, err := compose.Insert(file, "a: \"b\"\n\\ #c \x1b é"); got != want || (err != nil) != (want == "") {
 			t.Errorf("%q becomes %q (error %v), want %q", file, got, err, want)
+		}
+	}
+}
+
+func TestNoBlockGoesAboveJSONFrontMatter(t *testing.T) {
+	for file, isRefused := range map[string]bool{"{\n  \"title\": \"A\"\n}\nBody.": true, "\ufeff{\"a\":1}\r\nBody.": true, "{{< note >}}\nBody.": false} {
+		if _, err := compose.Insert(file, "Body."); isRefused != (err != nil) || isRefused && !strings.Contains(err.Error(), "is JSON") {
+			t.Errorf("%q gives the error %v", file, err)
 		}
 	}
 }

@@ -15,7 +15,7 @@ func checkSpaces(block string, firstLine int) error {
 	if !strings.ContainsAny(block, noBreakSpaces) {
 		return nil
 	}
-	number, textIndent := firstLine, -1 // A line that is indented beyond textIndent is in a | or > block.
+	number, textIndent := firstLine, -1 // A line that is indented beyond textIndent goes on with a value.
 	for line := range strings.Lines(block) {
 		indent := len(line) - len(strings.TrimLeft(line, " "))
 		if isText := textIndent >= 0 && (indent > textIndent || strings.TrimSpace(line) == ""); !isText {
@@ -24,13 +24,21 @@ func checkSpaces(block string, firstLine int) error {
 				return parseErrorf(number, ErrMalformed, "a no-break space (%U) stands where a plain space is needed", []rune(syntax[i:])[0])
 			}
 			textIndent = -1
-			if value = strings.TrimSpace(value); strings.HasPrefix(value, "|") || strings.HasPrefix(value, ">") {
-				textIndent = indent
+			if value = strings.TrimSpace(value); value != "" && !strings.ContainsAny(value[:1], "#&!") {
+				textIndent = valueIndent(line, syntax)
 			}
 		}
 		number++
 	}
 	return nil
+}
+
+// valueIndent returns the indentation beyond which a line goes on with the value of this one. That is the key's, or else the dash's.
+func valueIndent(line, syntax string) int {
+	if strings.HasSuffix(syntax, ":") {
+		return len(line) - len(strings.TrimLeft(line, " -"))
+	}
+	return max(strings.LastIndexByte(syntax, '-'), len(syntax)-len("  "))
 }
 
 // cutSyntax splits a line into YAML's syntax and the value. The syntax is the indentation, any list dashes,
@@ -40,7 +48,10 @@ func cutSyntax(line string) (syntax, value string) {
 	afterKey := strings.TrimLeftFunc(value, func(r rune) bool {
 		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_-.", r)
 	})
-	if afterColon, found := strings.CutPrefix(strings.TrimLeftFunc(afterKey, unicode.IsSpace), ":"); found {
+	afterColon, found := strings.CutPrefix(strings.TrimLeftFunc(afterKey, unicode.IsSpace), ":")
+	// French has a no-break space before a colon. In an item such as "- Note : vu", that is text rather than a mistyped key.
+	isItem := strings.HasPrefix(strings.TrimSpace(line), "-")
+	if isFrench := strings.TrimLeft(afterKey, noBreakSpaces) != afterKey; found && (!isItem || !isFrench) {
 		value = strings.TrimLeft(afterColon, noBreakSpaces)
 	}
 	return line[:len(line)-len(value)], value

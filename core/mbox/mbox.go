@@ -48,6 +48,7 @@ type Tally struct {
 	messages, failed int
 	first            error
 	named            []string
+	skipped          int // attachments
 }
 
 // Add counts the next message. err is nil, or says why the message could not be read.
@@ -63,13 +64,20 @@ func (t *Tally) Add(err error) {
 	}
 }
 
-// Outcome returns a warning that names the messages that could not be read. If none could be, it returns the first one's error.
+// Skip names an attachment of the message being read, which is left out because of err. The message is read without it.
+func (t *Tally) Skip(name string, err error) {
+	if t.skipped++; t.skipped <= maxNamed {
+		t.named = append(t.named, fmt.Sprintf("the attachment %.100q of message %d was not read: %v", name, t.messages+1, err))
+	}
+}
+
+// Outcome returns a warning that names the messages and attachments that could not be read. If no message could be, it returns the first one's error.
 func (t *Tally) Outcome() (unread string, err error) {
 	if t.failed == t.messages {
 		return "", t.first
 	}
-	if unread = strings.Join(t.named, "; "); t.failed > maxNamed {
-		unread += fmt.Sprintf("; nor were %d more", t.failed-maxNamed)
+	if unread = strings.Join(t.named, "; "); t.failed+t.skipped > len(t.named) {
+		unread += fmt.Sprintf("; nor were %d more", t.failed+t.skipped-len(t.named))
 	}
 	return unread, nil
 }

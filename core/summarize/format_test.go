@@ -209,7 +209,7 @@ func TestATextThatFitsKeepsItsMeaning(t *testing.T) {
 		"a footnote":                {summarize.Markdown, opening + "[^1]\n\n[^1]: It rests at night.", opening + " It rests at night."},
 		"headings over nothing":     {summarize.Markdown, "# Pump\n\n## Sizes\n\n|a|\n|-|\n|b|\n\n## Use\n\n" + opening + "\n\n## Notes", "Pump: Use: " + opening},
 		"labels that repeat":        {summarize.Markdown, opening + "\n\n- Fees. None.\n- Fees. None.", opening + " Fees. None. Fees. None."},
-		"a wrong guess of Markdown": {summarize.Auto, "a | b\n--|--\n1 | 2\n\nUse <input> ~~or~~ <!-- not --> fees[1](net) <s>now</s>.\n\n[1]: soon", "a b 1 2 Use <input> ~~or~~ <!-- not --> fees[1](net) <s>now</s>. [1]: soon"},
+		"a wrong guess of Markdown": {summarize.Auto, "a | b\n--|--\n1 | 2\n\nUse <input> ~~or~~ <!-- not --> fees[1](net) <s>now</s>.\n\n[1]: soon", "a b 1 2 Use <input> fees[1](net) . [1]: soon"},
 		"tasks":                     {summarize.Markdown, opening + "\n\n- [x] Drain it.\n- [ ] Clean it.", opening + " [x] Drain it. [ ] Clean it."},
 		"a type beside real HTML":   {summarize.Markdown, opening + " It has a Vec<T> of <Big>10<sup>6</sup></Big> bytes.", opening + " It has a Vec<T> of 10⁶ bytes."},
 		"an index in a cue":         {summarize.Subtitles, "1\n00:00:01,000 --> 00:00:03,000\n" + opening + " [music]\nNow read array[0]", opening + " Now read array[0]"},

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"mime"
 	"sort"
 	"strings"
 
@@ -25,8 +26,8 @@ const (
 // readMail reads a message, which may have headers and MIME parts, or an mbox of messages.
 // It names the messages of an mbox that it cannot read, and fails only if it can read none.
 func readMail(out *builder) (unread string, err error) {
-	r := mailReader{out: out, source: out.source}
 	var tally mbox.Tally
+	r := mailReader{out: out, source: out.source, tally: &tally}
 	for start, end := range mbox.Messages(r.source) {
 		r.isMailbox = r.isMailbox || end < len(r.source)
 		tally.Add(r.readMessage(span{Start: start, End: end}, 0))
@@ -37,6 +38,7 @@ func readMail(out *builder) (unread string, err error) {
 type mailReader struct {
 	out        *builder
 	source     string
+	tally      *mbox.Tally
 	isMailbox  bool
 	isAttached bool // The source was decoded from a part of another message. Each such level costs a copy.
 	forwards   bool // The subject of the current message starts like "Fwd:".
@@ -68,6 +70,11 @@ const plainType, messageType = "text/plain", "message/rfc822"
 
 func (p *part) isAttachment() bool {
 	return phrases("attachment").starts(p.header.get("Content-Disposition"))
+}
+
+func (p *part) fileName() string {
+	_, parameters, _ := mime.ParseMediaType(p.header.get("Content-Disposition"))
+	return cmp.Or(parameters["filename"], p.header.parameter("name"))
 }
 
 func (r *mailReader) readMessage(whole span, depth int) error {
@@ -125,7 +132,9 @@ func (r *mailReader) readPart(p part, depth int) error {
 	}
 	hasParts := false
 	for child := range r.partsOf(p) {
-		if err := r.readPart(child, depth+1); err != nil {
+		if err := r.readPart(child, depth+1); err != nil && child.isAttachment() {
+			r.tally.Skip(r.decodeHeader(child.fileName()), err)
+		} else if err != nil {
 			return err
 		}
 		hasParts = true
@@ -146,7 +155,7 @@ func (r *mailReader) readEncodedMessage(p part, depth int) error {
 		return err
 	}
 	defer r.out.readFrom(text, p.body)()
-	attached := mailReader{out: r.out, source: text, isMailbox: r.isMailbox, isAttached: true}
+	attached := mailReader{out: r.out, source: text, tally: r.tally, isMailbox: r.isMailbox, isAttached: true}
 	return attached.readMessage(span{End: len(text)}, depth+1)
 }
 
@@ -203,9 +212,6 @@ func (r *mailReader) readText(p part) error {
 	out, body := r.out, p.body
 	if p.isEncoded() {
 		text, err := r.decode(p)
-		if err != nil && p.isAttachment() {
-			return nil // The message can be read without it.
-		}
 		if err != nil {
 			return err
 		}

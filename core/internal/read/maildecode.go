@@ -81,6 +81,8 @@ func (r *mailReader) fromCharset(text []byte, charset string) ([]byte, error) {
 		converted, _, err := transform.Append(charmap.Windows1252.NewDecoder(), r.converted[:0], text)
 		r.converted = converted
 		return converted, err
+	case phrases("utf-8|utf8").has(charset) && !utf8.Valid(text):
+		return bytes.ToValidUTF8(text, []byte("\ufffd")), nil
 	case charset == "" || phrases("utf-8|utf8|us-ascii|unknown-8bit").has(charset):
 		if !utf8.Valid(text) {
 			return nil, errors.New("the message's text is not valid UTF-8, and it declares no other charset")

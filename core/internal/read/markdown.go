@@ -16,7 +16,7 @@ const (
 )
 
 // readMarkdown reads CommonMark, with GitHub's tables and struck-out text, and the commonest additions of site generators.
-// If the format is only a guess, tags, comments, struck-out text and the like stay as they are written.
+// If the format is only a guess, tags and the like stay as they are written.
 func readMarkdown(out *builder, isGuess bool) {
 	r := markdownReader{out: out, html: newPageReader(out), inline: newInlineReader(out), lastCommentEnd: -1}
 	if strings.Contains(out.source, "-->") { // Searching forwards is many times faster.

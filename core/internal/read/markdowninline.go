@@ -106,7 +106,7 @@ func (r *inlineReader) set(start, end int, a action) int {
 // readMark reads what starts at an offset, and returns the offset at which reading resumes.
 func (r *inlineReader) readMark(at int) (next int) {
 	rest := r.text[at:]
-	if r.isGuess && (strings.IndexByte(`<{~\`, rest[0]) >= 0 || rest[0] == ']' && !startsWithAddress(rest[1:]) || phrases("[^|[[").starts(rest)) {
+	if r.isGuess && mayBeText(rest) {
 		return at + 1
 	}
 	switch rest[0] {
@@ -126,6 +126,18 @@ func (r *inlineReader) readMark(at int) (next int) {
 		return r.readComment(at, "{/*", "*/}", &r.noMDXCommentEnd)
 	}
 	return r.readDelimiter(at)
+}
+
+// mayBeText reports whether a mark is as likely to be the text's own, if the text is not Markdown after all.
+// A comment and struck-out text are not, since what their author hid must not come back.
+func mayBeText(rest string) bool {
+	switch rest[0] {
+	case '<', '{', '~':
+		return !phrases("<!--|{/*|~~|<del>|</del>|<s>|</s>|<strike>|</strike>").starts(rest)
+	case ']':
+		return !startsWithAddress(rest[1:])
+	}
+	return phrases(`\|[^|[[`).starts(rest)
 }
 
 // startsWithAddress tells the "(https://example.com)" of a link from the "(net)" of "fees[1](net)".

@@ -185,10 +185,10 @@ func (r *markdownReader) readRow(l line) {
 func (r *markdownReader) htmlCloser(l line, inParagraph bool) (closer string, isHTML bool) {
 	text := l.text
 	switch {
-	case r.inline.isGuess:
-		return "", false
 	case strings.HasPrefix(text, "<!--"):
 		return "-->", r.lastCommentEnd > l.start // A comment that is never closed would hide all that follows.
+	case r.inline.isGuess:
+		return "", false
 	case phrases("<!doctype|<?xml").starts(text):
 		return ">", true
 	case text == "" || !startsTag(text):

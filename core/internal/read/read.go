@@ -77,7 +77,7 @@ type Document struct {
 	Language *lang.Language
 	// Warning is empty, or says that the rules of another language than the text's were used.
 	Warning string
-	// KeepsMarkup is set if Markdown was only guessed. Nothing that could be a word is then removed, in case the guess is wrong.
+	// KeepsMarkup is set if Markdown was only guessed. Its tags then stay, in case the guess is wrong.
 	KeepsMarkup bool
 	// Unread is empty, or names the messages of a mailbox that could not be read.
 	Unread string

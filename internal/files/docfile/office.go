@@ -74,9 +74,20 @@ func fromHTML(page string, asked summarize.Format) (Document, error) {
 	default:
 		text = plainText(page, "\n\n")
 	}
-	if len(text) > MaxBytes {
+	if len(text) > MaxBytes && bytesOutsideTags(text) > MaxBytes {
 		return Document{}, convert.ErrTooLarge
 	}
 	text = withoutTerminalCodes(text) // A notebook keeps the colours of what its code printed.
 	return Document{Text: text, Format: format, Converted: true}, nil
+}
+
+func bytesOutsideTags(page string) (bytes int) {
+	for piece := range strings.SplitSeq(page, "<") {
+		_, text, isTag := strings.Cut(piece, ">")
+		if !isTag {
+			text = piece
+		}
+		bytes += len(text)
+	}
+	return bytes
 }

@@ -3,9 +3,15 @@ package docfile
 import (
 	"archive/zip"
 	"bytes"
+	"context"
+	"errors"
 	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"runtime"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 	"unicode/utf8"
@@ -25,7 +31,14 @@ var csvCases = []struct{ name, data, want string }{
 	{"tabs and lone CRs", "Boat\tFee\r\t12\r", "=Boat=Fee/||12/"},
 	{"Excel's line for the separator", "sep=;\nBoat;Fee\nPetrel;12", "=Boat=Fee/|Petrel|12/"},
 	{"a title and empty rows", "Fees,\n\nBoat,Fee\n,\nPetrel,12\n\nTern,13", "Fees;=Boat=Fee/|Petrel|12/|Tern|13/"},
-	{"notes above the header", "Made by,Ada\n\nBoat,Berth,Fee\nPetrel,C7,12", "=Made by=Ada/=Boat=Berth=Fee/|Petrel|C7|12/"},
+	{"notes above the header", "Made by,Ada\n\nBoat,Berth,Fee\nPetrel,C7,12", "Made by, Ada;=Boat=Berth=Fee/|Petrel|C7|12/"},
+	{"a note as wide as the table", "Prepared by,Harbour office\nBoat,Fee\nPetrel,12", "Prepared by, Harbour office;=Boat=Fee/|Petrel|12/"},
+	{"a dated note", "Date,2026-03-01\nBoat,Fee\nPetrel,12", "Date, 2026-03-01;=Boat=Fee/|Petrel|12/"},
+	{"a first row with no figure", "Boat,Fee\nPetrel,free\nTern,12", "=Boat=Fee/|Petrel|free/|Tern|12/"},
+	{"a header of two rows", ",Exports,,Imports,\nPort,Ships,Tons,Ships,Tons\nSenn,1,2,3,4", "==Exports==Imports=/=Port=Ships=Tons=Ships=Tons/|Senn|1|2|3|4/"},
+	{"a group's label", "Boat,Fee\nPetrel,12\n\nWest,\nTern,13", "=Boat=Fee/|Petrel|12/|West|/|Tern|13/"},
+	{"a narrower second table", "Boat,Age,Fee\nPetrel,3,12\n\nCranes\nCrane,Age\nOld,40", "=Boat=Age=Fee/|Petrel|3|12/Cranes;=Crane=Age/|Old|40/"},
+	{"a quoted word", "Part,Note,Fee\nWinch,\"Gull\" model,3\nRope,blue,4", "=Part=Note=Fee/|Winch|&#34;Gull&#34; model|3/|Rope|blue|4/"},
 	{"a second table", "Boat,Fee\nPetrel,12\n\nCrane,Age\nOld,40", "=Boat=Fee/|Petrel|12/=Crane=Age/|Old|40/"},
 	{"no header", "Petrel,12\nTern,13", "|Petrel|12/|Tern|13/"},
 	{"quotes, markup and a line break", "Part,Note\n2\" pipe,new\nRod,\"<b>\n\nbent\"", "=Part=Note/|2&#34; pipe|new/|Rod|&lt;b&gt; bent/"},
@@ -96,6 +109,47 @@ func TestWorkbook(t *testing.T) {
 	}
 }
 
+func TestASheetGivesWhatItsReaderSees(t *testing.T) {
+	row := func(attributes string, values ...string) (cells string) {
+		for _, value := range values {
+			cells += in(`c t="inlineStr"`, in("is", value))
+		}
+		return in("row "+attributes, cells)
+	}
+	rows := in("sheetData", row("", "<t>Boat</t>", "<t>Fee</t>"), row(`hidden="true"`, "<t>Tern</t>", "<t>4</t>"),
+		row("", "<t>Gull_x000D_</t><rPh><t>x</t></rPh>", "<r><rPr><strike/></rPr><t>5</t></r><r><t>6</t></r>"))
+	for content, want := range map[string]string{
+		rows:                               "#Fees;=Boat=Fee/|Gull|6/",
+		rows + `<autoFilter ref="A1:B3"/>`: "#Fees;=Boat=Fee/|Gull|6/",
+		rows + `<autoFilter ref="A1:B3"><filterColumn/></autoFilter>`:                                     "#Fees;=Boat=Fee/|Tern|4/|Gull|6/",
+		`<sheetData><row r="1"><c r="A1"><v>7</v></c><c r="B1"><f>A1*2</f><v>0</v></c></row></sheetData>`: "#Fees;|7|14/",
+		rows + `<drawing r:id="gone"/>`:                                                                   `sheet "Fees": it is a damaged Word document, presentation or workbook: its part "with the id gone" is missing`,
+	} {
+		got, _, err := textOf(t.Context(), "a.xlsx", workbook(content), "")
+		if got = compact.Replace(got); err != nil {
+			got = err.Error()
+		}
+		if got != want {
+			t.Errorf("%s\ngives %q, want %q", content, got, want)
+		}
+	}
+}
+
+func TestTheLimitIsOnTextAndNotOnMarkup(t *testing.T) {
+	const row = "1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16\n"
+	if text, _, err := textOf(t.Context(), "a.csv", bytes.Repeat([]byte(row), 27<<20/len(row)), ""); err != nil || len(text) <= MaxBytes {
+		t.Errorf("got %d bytes, and the error %v", len(text), err)
+	}
+}
+
+func TestACancelStopsAWorkbook(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, _, err := textOf(ctx, "a.xlsx", workbook(feesSheet), ""); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
 // deck returns a presentation of some slides. The first has notes.
 func deck(slides ...string) []byte {
 	files, links, ids := []string{"_rels/.rels", related("officeDocument", "main.xml")}, []string{}, ""
@@ -124,6 +178,24 @@ func TestSlides(t *testing.T) {
 	}
 }
 
+func TestASlideIsReadAsItIsLaidOut(t *testing.T) {
+	box := func(x, y int, paragraphs ...string) string {
+		return in("sp", in("spPr", in("xfrm", fmt.Sprintf(`<off x="%d" y="%d"/><ext cx="40" cy="10"/>`, x, y))), in("txBody", paragraphs...))
+	}
+	numbered := func(scheme, text string) string { return p(in("pPr", `<buAutoNum type="`+scheme+`"/>`), r(text)) }
+	for content, want := range map[string]string{
+		box(50, 11, p(r("D"))) + box(0, 0, p(r("A"))) + box(50, 0, p(r("C"))) + box(0, 11, p(r("B"))):                         "A;B;C;D;",
+		box(41, 30, p(r("D"))) + box(0, 0, p(r("A"))) + box(0, 30, p(r("C"))) + box(41, 0, p(r("B"))):                         "A;B;C;D;",
+		box(0, 0, numbered("arabicPeriod", "A"), numbered("arabicPeriod", "B"), p(r("C")), numbered("romanLcParenBoth", "D")): "1. A;2. B;C;(i) D;",
+		in("grpSp", `<nvGrpSpPr><cNvPr hidden="true"/></nvGrpSpPr>`, box(0, 0, p(r("x")))) + box(0, 0, p(r("A"))):             "A;",
+	} {
+		got, _, err := textOf(t.Context(), "a.pptx", deck(in("sld", shape("title", p(r("T"))), content), in(`sld show="false"`, content)), "")
+		if want = "<h1>T</h1>" + want + "Note;\f\f"; compact.Replace(got) != want {
+			t.Errorf("got %q (error %v), want %q", compact.Replace(got), err, want)
+		}
+	}
+}
+
 func FuzzSlideAndSheet(f *testing.F) {
 	f.Add(firstSlide)
 	f.Add(feesSheet)
@@ -140,13 +212,7 @@ func FuzzSlideAndSheet(f *testing.F) {
 func BenchmarkWorkbookGrowth(b *testing.B) {
 	var books [2][]byte
 	for i, rows := range [...]int{10_000, 100_000} {
-		book := excelize.NewFile()
-		for row := 1; row <= rows; row++ {
-			book.SetSheetRow("Sheet1", fmt.Sprint("A", row), &[]string{fmt.Sprintf("Boat %06d", row), "North quay", "Paid"})
-			book.SetCellFloat("Sheet1", fmt.Sprint("D", row), float64(row%900)+0.5, 1, 64)
-		}
-		data, _ := book.WriteToBuffer()
-		books[i] = data.Bytes()
+		books[i] = boats(rows)
 	}
 	var seconds, allocated [2]float64
 	for b.Loop() {
@@ -155,10 +221,7 @@ func BenchmarkWorkbookGrowth(b *testing.B) {
 			runtime.GC()
 			runtime.ReadMemStats(&before)
 			start := time.Now()
-			text, format, _ := textOf(b.Context(), "a.xlsx", data, "")
-			if answer, err := ask.Ask("009999", []ask.Document{{Text: text, Format: format}}, ask.Options{}); !answer.Found {
-				b.Fatalf("the row was not found (error %v)", err)
-			}
+			findBoat(b, data)
 			seconds[i] += time.Since(start).Seconds()
 			runtime.ReadMemStats(&after)
 			allocated[i] += float64(after.TotalAlloc - before.TotalAlloc)
@@ -166,4 +229,49 @@ func BenchmarkWorkbookGrowth(b *testing.B) {
 	}
 	b.ReportMetric(seconds[1]/seconds[0], "x-time")
 	b.ReportMetric(allocated[1]/allocated[0], "x-memory")
+}
+
+// boats returns a workbook with rows of six cells.
+func boats(rows int) []byte {
+	book := excelize.NewFile()
+	for row := 1; row <= rows; row++ {
+		book.SetSheetRow("Sheet1", fmt.Sprint("A", row), &[]string{fmt.Sprintf("Boat %06d", row), "North quay", "Paid"})
+		book.SetSheetRow("Sheet1", fmt.Sprint("D", row), &[]float64{float64(row%900) + 0.5, float64(row % 31), 1200})
+	}
+	book.SetSheetDimension("Sheet1", fmt.Sprint("A1:F", rows))
+	data, _ := book.WriteToBuffer()
+	return data.Bytes()
+}
+
+func findBoat(b *testing.B, data []byte) {
+	text, format, _ := textOf(b.Context(), "a.xlsx", data, "")
+	if answer, err := ask.Ask("009999", []ask.Document{{Text: text, Format: format}}, ask.Options{}); !answer.Found {
+		b.Fatalf("the row was not found (error %v)", err)
+	}
+}
+
+// BenchmarkWorkbookBesideOpenpyxl reports the CPU time of a question to 50,000 rows, over the time that Debian's python3-openpyxl takes to read them.
+func BenchmarkWorkbookBesideOpenpyxl(b *testing.B) {
+	const script = "import sys, openpyxl\nfor row in openpyxl.load_workbook(sys.argv[1], read_only=True).active.values: pass"
+	data, path := boats(50_000), filepath.Join(b.TempDir(), "a.xlsx")
+	if err := os.WriteFile(path, data, 0o644); err != nil {
+		b.Fatal(err)
+	}
+	spent := func() time.Duration {
+		var usage syscall.Rusage
+		syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
+		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	}
+	var ours, theirs time.Duration
+	for b.Loop() {
+		before := spent()
+		findBoat(b, data)
+		ours += spent() - before
+		python := exec.Command("/usr/bin/python3", "-c", script, path)
+		if err := python.Run(); err != nil {
+			b.Skip("python3-openpyxl is needed: ", err)
+		}
+		theirs += python.ProcessState.UserTime() + python.ProcessState.SystemTime()
+	}
+	b.ReportMetric(float64(ours)/float64(theirs), "x-openpyxl")
 }

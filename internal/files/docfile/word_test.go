@@ -98,6 +98,7 @@ var wordCases = []struct{ name, body, want string }{
 		"<h1>Winter works</h1>" + in("p", prose) + "<h6>Money</h6>" + in("p", prose)},
 	{"a title in a table", in("tbl", in("tr", in("tc", p(with(`<sz val="48"/>`, "Winter works"))))) + plainProse,
 		"<title>Winter works</title><table><tr><td colspan=1><p>Winter works</p></td></tr></table>" + in("p", prose)},
+	{"a control that is not filled in", p(r("A"), in("sdt", "<sdtPr><showingPlcHdr/></sdtPr>", in("sdtContent", r("Click here"))), r("B")), "<p>AB</p>"},
 	{"a level of the paragraph's own", p(`<pPr><outlineLvl val="0"/></pPr>`, r("A")), "<h2>A</h2>"},
 	{"a style before a tracked change", p(`<pPr><pPrChange><pPr><pStyle val="Part"/></pPr></pPrChange></pPr>`, r("A")), "<p>A</p>"},
 	{"a circle of styles", styled("Circle", r("A")), "<p>A</p>"},
@@ -209,7 +210,7 @@ func TestWordIsRefused(t *testing.T) {
 	for want, data := range map[string][]byte{
 		"nested over the limit of 256 levels": nested,
 		"over the limit of 4 MiB":             word("<p"+strings.Repeat(` a=""`, 1<<20)+"/>", ""),
-		"over the limit of 64 MiB":            word(strings.Repeat(" ", MaxBytes), ""),
+		"over the limit of 64 MiB":            word(strings.Repeat(p(r(strings.Repeat("a", MaxBytes/20))), 21), ""),
 		"Word has not yet converted":          word("<altChunk/>", ""),
 		"a field is never closed":             word(p(field("begin"), r("A")), ""),
 		"a damaged Word document":             word("", "<styles>"),

@@ -14,10 +14,12 @@ type entry struct {
 	Timestamp       string
 	CWD, GitBranch  string
 
-	IsSidechain      bool // The entry is from a subagent's conversation, not the user's.
-	IsMeta           bool // Claude Code wrote the entry in the user's name.
-	IsCompactSummary bool
-	Origin           origin
+	IsSidechain       bool // The entry is from a subagent's conversation, not the user's.
+	IsMeta            bool // Claude Code wrote the entry in the user's name.
+	IsCompactSummary  bool
+	IsAPIErrorMessage bool            // The reply is the service's refusal, as at a usage limit.
+	ParentUUID        json.RawMessage // null for the first entry of a conversation, and absent from some entries
+	Origin            origin
 
 	Message struct {
 		ID, Model string

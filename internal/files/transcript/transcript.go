@@ -104,7 +104,8 @@ type conversation struct {
 	// A slash command counts as a request only if the assistant answers it. Most, such as /exit, are handled by Claude Code itself.
 	command, commandAt string
 
-	history []uint32
+	branches branches
+	history  []uint32
 	// These say whether any entry has a type that Claude Code writes, and whether any holds a message in another form.
 	hasOwnEntry, hasForeignEntry bool
 }
@@ -166,8 +167,13 @@ func (c *conversation) addToHistory(e *entry) {
 
 func (c *conversation) addUser(e *entry) {
 	text := e.Message.Content.text()
+	isCompaction := e.IsCompactSummary || strings.HasPrefix(text, compactionStart)
+	if !isCompaction && !e.Message.Content.has("tool_result") {
+		c.branches.add(e.ParentUUID, c.session.TurnCount)
+	}
 	switch words := ownWords(text); {
-	case e.IsCompactSummary || strings.HasPrefix(text, compactionStart):
+	case isCompaction:
+		c.branches.compactedAfter = c.session.TurnCount
 		c.session.Compaction, c.session.CompactionAt = text, e.Timestamp
 	case e.IsMeta || e.Message.Content.has("tool_result") || !e.Origin.isUser():
 	case words != "":
@@ -183,6 +189,7 @@ func (c *conversation) addUser(e *entry) {
 
 func (c *conversation) addRequest(words, at string) {
 	s := &c.session
+	c.dropRewound()
 	// Pasted text is part of the request, but the words that the user typed make a better title.
 	typed := pasted.ReplaceAllString(words, "")
 	words = strings.TrimSpace(pastedTag.ReplaceAllString(words, ""))
@@ -194,6 +201,10 @@ func (c *conversation) addRequest(words, at string) {
 
 func (c *conversation) addAssistant(e *entry) {
 	s, message := &c.session, &e.Message
+	if e.IsAPIErrorMessage {
+		c.unfinished = "the last turn ended in an error"
+		return
+	}
 	if strings.HasPrefix(message.Model, "<") {
 		// A model such as <synthetic> marks a message that Claude Code wrote itself.
 		if strings.Contains(strings.ToLower(message.Content.text()), "error") {

@@ -219,3 +219,29 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestARewoundBranchIsLeftOut(t *testing.T) {
+	first := user("Drop the table.", `"parentUuid":null,`) + assistant("a1", "It is dropped.", "")
+	second := user("Add an index.", `"parentUuid":"a1",`) + assistant("a2", "It is added.", "")
+	for _, tc := range []struct {
+		last, title string
+		turns       int
+	}{
+		{user("Back it up.", `"parentUuid":"a2",`), "Drop the table.", 3},
+		{user("Back it up.", `"parentUuid":"a1",`), "Drop the table.", 2},
+		{user("Back it up.", `"parentUuid":null,`), "Back it up.", 1},
+		{user(compactionStart, `"parentUuid":null,`) + user("Back it up.", `"parentUuid":"c",`), "Drop the table.", 3},
+	} {
+		got, err := Read(strings.NewReader(first + second + tc.last))
+		if s := got.Session; err != nil || s.Title != tc.title || s.TurnCount != tc.turns || (s.LastAssistantText != "") != (tc.turns == 3) {
+			t.Errorf("after %s got %+v (error %v)", tc.last, s, err)
+		}
+	}
+}
+
+func TestAStopAtAUsageLimitIsOpen(t *testing.T) {
+	got, err := Read(strings.NewReader(user("Go on.", "") + assistant("a1", "All done.", "") + assistant("a2", "Limit reached", `"isApiErrorMessage":true,`)))
+	if err != nil || got.Verdict.State != digest.Open || got.Session.LastAssistantText != "All done." {
+		t.Errorf("got %+v (error %v)", got, err)
+	}
+}

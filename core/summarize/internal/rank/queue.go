@@ -22,13 +22,6 @@ func (q queue) init() {
 	}
 }
 
-func (q *queue) push(e entry) {
-	*q = append(*q, e)
-	for i, heap := len(*q)-1, *q; i > 0 && heap[i] > heap[(i-1)/2]; i = (i - 1) / 2 {
-		heap[i], heap[(i-1)/2] = heap[(i-1)/2], heap[i]
-	}
-}
-
 // pop removes the first entry.
 func (q *queue) pop() {
 	last := len(*q) - 1

@@ -14,6 +14,9 @@ import (
 // MaxBytes keeps a wrong file from filling memory. It is some ten million words.
 const MaxBytes = 64 << 20
 
+// MaxMarkupBytes bounds the HTML that holds such a text. A table of one-letter cells takes some five times its text.
+const MaxMarkupBytes = 6 * MaxBytes
+
 // ErrTooLarge is the error for a file that unpacks to more than [MaxBytes].
 var ErrTooLarge = fmt.Errorf("its text is over the limit of %d MiB", MaxBytes>>20)
 

@@ -15,6 +15,7 @@ import (
 	"github.com/jhillyerd/enmime/v2"
 	"github.com/jhillyerd/enmime/v2/mediatype"
 	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding/charmap"
 
 	"github.com/unikernel-fabric/summarizer/core/mbox"
 )
@@ -70,8 +71,7 @@ func Decode(data []byte) (text, unread string, err error) {
 	if !bytes.Contains(data, []byte("\n")) {
 		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 	}
-	var out strings.Builder
-	var tally mbox.Tally
+	var out writer
 	for start, end := range mbox.Messages(string(data)) {
 		if out.Len() == 0 {
 			out.Write(data[:start])
@@ -82,13 +82,19 @@ func Decode(data []byte) (text, unread string, err error) {
 			out.WriteString(toUTF8(separator) + "\n")
 			message = escaped.ReplaceAll(rest, []byte("$1"))
 		}
-		tally.Add(writeMessage(&out, message, 0))
+		out.tally.Add(out.message(message, 0))
 	}
-	unread, err = tally.Outcome()
+	unread, err = out.tally.Outcome()
 	return out.String(), unread, err
 }
 
-func writeMessage(out *strings.Builder, message []byte, depth int) error {
+// A writer writes the messages of a mailbox, and counts what it cannot read.
+type writer struct {
+	strings.Builder
+	tally mbox.Tally
+}
+
+func (out *writer) message(message []byte, depth int) error {
 	// A message with nothing to decode keeps its lines. It may have been pasted, with no headers or no blank line after them.
 	if head := headersOf(message); !fields.Match(head) || utf8.Valid(message) && !encoded.Match(head) {
 		out.WriteString(toUTF8(message))
@@ -111,11 +117,11 @@ func writeMessage(out *strings.Builder, message []byte, depth int) error {
 			fmt.Fprintf(out, "%s: %s\n", name, strings.Join(strings.Fields(toUTF8([]byte(enmime.DecodeRFC2047(value)))), " "))
 		}
 	}
-	return writePart(out, root, depth)
+	return out.part(root, depth)
 }
 
-// writePart writes a part's header and content. After an error it goes on with the other parts.
-func writePart(out *strings.Builder, part *enmime.Part, depth int) (err error) {
+// part writes a part's header and content. After an error it goes on with the other parts.
+func (out *writer) part(part *enmime.Part, depth int) (err error) {
 	mediaType := cmp.Or(part.ContentType, "text/plain")
 	if part.ContentType == "" && part.Parent != nil && part.Parent.ContentType == "multipart/digest" {
 		mediaType = "message/rfc822"
@@ -133,12 +139,16 @@ func writePart(out *strings.Builder, part *enmime.Part, depth int) (err error) {
 		fmt.Fprintf(out, "; boundary=%s\n\n", boundary)
 		for child := part.FirstChild; child != nil; child = child.NextSibling {
 			fmt.Fprintf(out, "--%s\n", boundary)
-			err = cmp.Or(err, writePart(out, child, depth+1))
+			if failure := out.part(child, depth+1); failure != nil && child.Disposition == "attachment" {
+				out.tally.Skip(child.FileName, failure)
+			} else {
+				err = cmp.Or(err, failure)
+			}
 		}
 		fmt.Fprintf(out, "--%s--\n", boundary)
 	case mediaType == "message/rfc822":
 		out.WriteString("\n\n")
-		err = writeMessage(out, part.Content, depth+1)
+		err = out.message(part.Content, depth+1)
 		out.WriteString("\n")
 	case strings.HasPrefix(mediaType, "text/") || strings.HasPrefix(mediaType, "multipart/"):
 		text, err := textOf(part)
@@ -161,25 +171,35 @@ func flowing(part *enmime.Part) string {
 // textOf returns the text of a part. The library has converted it if it knows the charset that the part declares.
 func textOf(part *enmime.Part) (string, error) {
 	switch declared := strings.ToLower(part.Charset); {
-	case len(part.Content) == 0 && len(part.Errors) > 0 && part.Errors[0].Severe && part.Disposition != "attachment":
+	case len(part.Content) == 0 && len(part.Errors) > 0 && part.Errors[0].Severe:
 		return "", errors.New("its text is not valid " + strings.ToLower(part.Header.Get("Content-Transfer-Encoding")))
 	case utf8.Valid(part.Content):
 		return string(part.Content), nil
+	case strings.HasPrefix(declared, "utf"):
+		return strings.ToValidUTF8(string(part.Content), "\ufffd"), nil
 	case part.ContentType == "text/html":
 		encoding, _, _ := charset.DetermineEncoding(part.Content, "")
 		text, err := encoding.NewDecoder().Bytes(part.Content)
 		return toUTF8(text), err
-	case declared == "" || strings.Contains(declared, "unknown") || strings.HasPrefix(declared, "utf"):
+	case declared == "" || strings.Contains(declared, "unknown"):
 		return toUTF8(part.Content), nil
 	}
 	return "", fmt.Errorf("its charset %.20q is not known", part.Charset)
 }
 
-// toUTF8 takes bytes that declare no charset for UTF-8 if they are valid, and otherwise for Windows-1252, as mail programs do.
+// toUTF8 reads bytes that declare no charset. Whatever is valid UTF-8 stays, and each other byte is Windows-1252, so a bad byte costs only itself.
 func toUTF8(text []byte) string {
-	if !utf8.Valid(text) {
-		western, _ := charset.Lookup("windows-1252")
-		text, _ = western.NewDecoder().Bytes(text)
+	if utf8.Valid(text) {
+		return string(text)
 	}
-	return string(text)
+	var out strings.Builder
+	for len(text) > 0 {
+		r, size := utf8.DecodeRune(text)
+		if size == 1 {
+			r = charmap.Windows1252.DecodeByte(text[0])
+		}
+		out.WriteRune(r)
+		text = text[size:]
+	}
+	return out.String()
 }

@@ -12,6 +12,7 @@ import (
 // A reader turns the parts that hold text into HTML.
 type reader struct {
 	*part
+	drawings  drawings
 	styles    styles
 	numbering numbering
 	cited     map[note]bool
@@ -196,7 +197,7 @@ func (r *reader) run(p *paragraph) {
 		if child.name == "fldChar" {
 			r.fieldMark(child, p, look.isRead())
 		}
-		if !look.isRead() || r.inInstruction() {
+		if !look.isRead() || r.inInstruction() || r.isPrompt {
 			continue
 		}
 		switch child.name {
@@ -238,12 +239,19 @@ func (r *reader) noteLook(p *paragraph, l look) {
 	}
 }
 
-// textBoxes finds the text boxes in a drawing.
+// textBoxes finds the text boxes, charts and SmartArt in a drawing.
 func (r *reader) textBoxes(p *paragraph) {
 	for child := range r.shown() {
-		if child.name == "txbxContent" {
+		switch child.name {
+		case "txbxContent":
 			r.blocks(&p.boxes)
-		} else {
+		case "chart", "relIds":
+			p.boxes.WriteString(r.drawings.read(r.part, child))
+		case "docPr":
+			if child.is("hidden") {
+				return
+			}
+		default:
 			r.textBoxes(p)
 		}
 	}

@@ -1,18 +1,17 @@
 package ooxml
 
 import (
-	"archive/zip"
 	"bufio"
 	"encoding/xml"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/convert"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const (
@@ -27,33 +26,20 @@ type part struct {
 	root   element // the outermost element
 	source io.LimitedReader
 	tokens *xml.Decoder
-	depth  int
+	open   []xml.Name // the elements that have started and not ended
 	err    error
+	// isPrompt is set inside a content control that has not been filled in, whose text only asks for that.
+	isPrompt bool
 }
 
-// readPart calls read inside the outermost element of the part with that name. A part that is absent is not read.
-func readPart(archive *zip.Reader, name string, read func(*part)) error {
-	return readPartUpTo(archive, name, convert.MaxBytes, read)
-}
-
-func readPartUpTo(archive *zip.Reader, name string, maxBytes uint64, read func(*part)) error {
-	file, err := archive.Open(name)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrInvalid) {
-		return nil
-	}
-	if err != nil {
-		return damaged(err)
-	}
-	defer file.Close()
-	// The stated size can be trusted, since archive/zip refuses to unpack more than that.
-	if info, err := file.Stat(); err != nil || uint64(info.Size()) > maxBytes {
-		return convert.ErrTooLarge
-	}
-	p := &part{source: io.LimitedReader{R: file}}
+// readPart calls visit inside the outermost element of a part, which is in UTF-8 or, after a byte order mark, in UTF-16.
+func readPart(content io.Reader, visit func(*part)) error {
+	p := &part{source: io.LimitedReader{R: transform.NewReader(content, unicode.BOMOverride(transform.Nop))}}
 	p.tokens = xml.NewDecoder(bufio.NewReader(&p.source))
+	p.tokens.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	for root := range p.children() {
 		p.root = root
-		read(p)
+		visit(p)
 	}
 	return p.err
 }
@@ -71,35 +57,47 @@ func (p *part) fail(err error) {
 // inside yields every token up to the end of the open element.
 func (p *part) inside() iter.Seq[xml.Token] {
 	return func(yield func(xml.Token) bool) {
-		for level := p.depth; p.err == nil; {
+		for level := len(p.open); p.err == nil; {
 			p.source.N = maxTokenBytes
-			token, err := p.tokens.Token()
-			switch token.(type) {
-			case xml.StartElement:
-				p.depth++
-			case xml.EndElement:
-				p.depth--
-			}
+			token, err := p.next()
 			switch {
 			case p.source.N == 0:
 				p.fail(fmt.Errorf("it has a tag or a run of text over the limit of %d MiB", maxTokenBytes>>20))
-			case p.depth > maxDepth:
+			case len(p.open) > maxDepth:
 				p.fail(fmt.Errorf("its XML is nested over the limit of %d levels", maxDepth))
 			case err != nil && err != io.EOF:
 				p.fail(damaged(err))
-			case err == io.EOF || p.depth < level || !yield(token):
+			case err == io.EOF || len(p.open) < level || !yield(token):
 				return
 			}
 		}
 	}
 }
 
+// next returns the next token. The decoder's raw tokens take a quarter less time, and only leave the nesting to be checked.
+func (p *part) next() (xml.Token, error) {
+	token, err := p.tokens.RawToken()
+	switch tag := token.(type) {
+	case xml.StartElement:
+		p.open = append(p.open, tag.Name)
+	case xml.EndElement:
+		if len(p.open) == 0 || p.open[len(p.open)-1] != tag.Name {
+			return nil, fmt.Errorf("the tag </%.40s> closes no element", tag.Name.Local)
+		}
+		p.open = p.open[:len(p.open)-1]
+	}
+	if err == io.EOF && len(p.open) > 0 {
+		err = io.ErrUnexpectedEOF
+	}
+	return token, err
+}
+
 // children yields each child of the open element, and passes over whatever the caller leaves unread in a child.
 func (p *part) children() iter.Seq[element] {
 	return func(yield func(element) bool) {
-		level := p.depth
+		level := len(p.open)
 		for token := range p.inside() {
-			if start, ok := token.(xml.StartElement); ok && p.depth == level+1 && !yield(element{start.Name.Local, start.Attr}) {
+			if start, ok := token.(xml.StartElement); ok && len(p.open) == level+1 && !yield(element{start.Name.Local, start.Attr}) {
 				return
 			}
 		}
@@ -110,9 +108,14 @@ func (p *part) children() iter.Seq[element] {
 // content in several forms, such as a text box for new and for old programs. Only the children of its first form are yielded.
 func (p *part) shown() iter.Seq[element] {
 	return func(yield func(element) bool) {
+		defer func(wasPrompt bool) { p.isPrompt = wasPrompt }(p.isPrompt)
 		for child := range p.children() {
 			switch child.name {
 			case "del", "moveFrom":
+			case "sdtPr":
+				for property := range p.children() {
+					p.isPrompt = p.isPrompt || property.name == "showingPlcHdr" && property.setting() == on
+				}
 			case "AlternateContent":
 				first := true
 				for range p.children() {
@@ -130,6 +133,17 @@ func (p *part) shown() iter.Seq[element] {
 				if !yield(child) {
 					return
 				}
+			}
+		}
+	}
+}
+
+// descendants yields every element inside the open one, in order. What the caller reads of one is not yielded again.
+func (p *part) descendants() iter.Seq[element] {
+	return func(yield func(element) bool) {
+		for token := range p.inside() {
+			if start, ok := token.(xml.StartElement); ok && !yield(element{start.Name.Local, start.Attr}) {
+				return
 			}
 		}
 	}
@@ -172,6 +186,12 @@ func (e element) linkID() string {
 }
 
 func (e element) value() string { return e.attr("val") }
+
+// is reports whether a boolean attribute is true, and isNot whether it is stated to be false.
+func (e element) is(name string) bool {
+	return slices.Contains([]string{"1", "true", "on"}, e.attr(name))
+}
+func (e element) isNot(name string) bool { return e.attr(name) != "" && !e.is(name) }
 
 // number returns an attribute as a number from 0 to most. A missing or bad number is 0.
 func (e element) number(name string, most int) int {

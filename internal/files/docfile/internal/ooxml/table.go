@@ -75,7 +75,7 @@ func (r *reader) stylesFirstRow() bool {
 			offered = r.styles.resolve(property.value()).setsFirstRow
 		case "tblLook":
 			bits, _ := strconv.ParseUint(property.value(), 16, 16)
-			wanted = bits&firstRowBit != 0 || slices.Contains([]string{"1", "true", "on"}, property.attr("firstRow"))
+			wanted = bits&firstRowBit != 0 || property.is("firstRow")
 		}
 	}
 	return offered && wanted

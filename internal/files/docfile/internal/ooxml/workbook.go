@@ -1,149 +1,166 @@
 package ooxml
 
 import (
-	"archive/zip"
-	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"math"
+	"regexp"
+	"strconv"
 	"strings"
-	"time"
-
-	"github.com/xuri/excelize/v2"
 
 	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/convert"
+	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/numfmt"
 	"github.com/unikernel-fabric/summarizer/internal/files/docfile/internal/sheet"
 )
 
-// maxCalculation bounds the time for formulas whose results are not in the file. A few formulas can ask for any amount of work.
-const maxCalculation = 30 * time.Second
+// A workbook has what the sheets of one file share.
+type workbook struct {
+	archive    *archive
+	texts      []richText // the shared strings
+	styles     []cellStyle
+	from1904   bool
+	isUnsaved  bool // The file asks for every formula to be worked out when it is opened.
+	calculator calculator
+	bytes      int // of the cells so far, with a separator for each
+}
 
-var errUncalculated = errors.New("its formulas have no saved results, and take too long to work out: open it in Excel and save it again")
+type cellStyle struct {
+	format   *numfmt.Format
+	isStruck bool
+}
 
 // readWorkbook returns the sheets that are not hidden as HTML, each under its name.
-func readWorkbook(ctx context.Context, data []byte, archive *zip.Reader, main string, related links) (page string, err error) {
-	defer func() {
-		if recover() != nil { // The library trusts some of a file's indexes, and one bad file must not end a run.
-			page, err = "", damaged(errors.New("its cells refer to what is not there"))
-		}
-	}()
-	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{
-		UnzipXMLSizeLimit: maxUnpackedBytes, // Otherwise a large sheet would be copied to a temporary file.
-		ShortDatePattern:  "yyyy-mm-dd",     // Excel shows such a date in its reader's own order, and 01-02-26 could be any of three.
-	})
+func readWorkbook(ctx context.Context, data []byte, a *archive, main string, related links) (string, error) {
+	book := workbook{archive: a, calculator: calculator{data: data}}
+	var shown []element
+	err := cmp.Or(
+		a.read(related.byKind["sharedStrings"], book.readTexts),
+		a.read(cmp.Or(related.byKind["styles"], a.ifThere("xl/styles.xml")), book.readStyles),
+		a.read(main, func(p *part) { shown = book.readSettings(p) }))
 	if err != nil {
-		return "", damaged(err)
+		return "", err
 	}
-	defer book.Close()
-	ctx, stop := context.WithTimeoutCause(ctx, maxCalculation, errUncalculated)
-	defer stop()
 	var out sheet.Writer
-	seen := map[string]bool{}
-	err = readPart(archive, main, func(p *part) {
-		for range p.children() {
-			for entry := range p.children() {
-				name := related.byID[entry.linkID()]
-				if entry.name != "sheet" || strings.Contains(strings.ToLower(entry.attr("state")), "hidden") || seen[name] {
-					continue
-				}
-				seen[name] = true
-				s := worksheet{book: book, name: entry.attr("name"), lastRows: map[place]int{}, uncalculated: map[int][]int{}}
-				if err := cmp.Or(readPartUpTo(archive, name, maxUnpackedBytes, s.survey), s.write(ctx, &out)); err != nil {
-					p.fail(fmt.Errorf("sheet %.40q: %w", s.name, err))
-				}
+	for _, entry := range shown {
+		s := worksheet{book: &book, name: entry.attr("name"), hiddenRows: map[int]bool{}}
+		if err := s.convert(ctx, related.target(entry.linkID()), &out); err != nil {
+			return "", fmt.Errorf("sheet %.40q: %w", s.name, err)
+		}
+	}
+	return out.HTML(), nil
+}
+
+// readSettings returns the entries of the sheets that are not hidden.
+func (b *workbook) readSettings(p *part) (shown []element) {
+	for e := range p.descendants() {
+		switch e.name {
+		case "workbookPr":
+			b.from1904 = b.from1904 || e.is("date1904")
+		case "calcPr":
+			b.isUnsaved = e.is("fullCalcOnLoad")
+		case "sheet":
+			if !strings.Contains(strings.ToLower(e.attr("state")), "hidden") {
+				shown = append(shown, e)
 			}
 		}
+	}
+	return shown
+}
+
+func (b *workbook) readTexts(p *part) {
+	for child := range p.children() {
+		if child.name == "si" {
+			b.texts = append(b.texts, readRichText(p))
+		}
+	}
+}
+
+// A richText is a cell's text without what is struck out.
+type richText struct {
+	own      string // the runs that have a look of their own, and are not struck out
+	combined string // those and the runs that look as their cell does
+}
+
+// readRichText leaves out the guides to pronunciation, which have elements of their own.
+func readRichText(p *part) richText {
+	var own, combined strings.Builder
+	for child := range p.children() {
+		switch child.name {
+		case "t":
+			combined.WriteString(unescaped(p.text()))
+		case "r":
+			text, hasLook := readRichRun(p)
+			if combined.WriteString(text); hasLook {
+				own.WriteString(text)
+			}
+		}
+	}
+	return richText{own.String(), combined.String()}
+}
+
+func readRichRun(p *part) (text string, hasLook bool) {
+	var l look
+	for piece := range p.children() {
+		if piece.name == "rPr" {
+			l, hasLook = readLook(p), true
+		} else if piece.name == "t" && l.isRead() {
+			text = unescaped(p.text())
+		}
+	}
+	if l.alignment == "superscript" {
+		text = convert.Raised(text)
+	}
+	return text, hasLook
+}
+
+var escapedCharacter = regexp.MustCompile(`_x[0-9A-Fa-f]{4}_`)
+
+// unescaped undoes the way in which Excel writes a character that XML cannot hold.
+func unescaped(text string) string {
+	if !strings.Contains(text, "_x") {
+		return text
+	}
+	return escapedCharacter.ReplaceAllStringFunc(text, func(escape string) string {
+		code, _ := strconv.ParseUint(escape[2:6], 16, 16)
+		return string(rune(code))
 	})
-	return out.HTML(), err
 }
 
-// A place is a cell's column and row, from 1.
-type place struct{ column, row int }
-
-func placeOf(name string) (p place) {
-	p.column, p.row, _ = excelize.CellNameToCoordinates(name)
-	return p
-}
-
-type worksheet struct {
-	book         *excelize.File
-	name         string
-	hasCells     bool          // A sheet may be only a chart.
-	lastRows     map[place]int // for each cell that spans rows
-	uncalculated map[int][]int // for each row, the columns of the formulas that have no saved result
-}
-
-// survey finds what the library tells only by loading the whole sheet, at many times its size.
-// It also finds damage, at which the library would end the sheet in silence.
-func (s *worksheet) survey(p *part) {
-	s.hasCells = p.root.name == "worksheet"
-	for range p.children() {
-		for child := range p.children() {
-			if first, last, _ := strings.Cut(child.attr("ref"), ":"); child.name == "mergeCell" {
-				s.lastRows[placeOf(first)] = placeOf(last).row
-			}
-			for cell := range p.children() {
-				hasFormula, hasResult := false, cell.attr("t") == "str"
-				for content := range p.children() {
-					hasFormula, hasResult = hasFormula || content.name == "f", hasResult || content.name == "v" && p.text() != ""
+func (b *workbook) readStyles(p *part) {
+	formats := map[int]*numfmt.Format{}
+	var fonts []look
+	for list := range p.children() {
+		for entry := range p.children() {
+			switch id := entry.number("numFmtId", math.MaxInt32); list.name {
+			case "numFmts":
+				formats[id] = numfmt.Parse(entry.attr("formatCode"))
+			case "fonts":
+				fonts = append(fonts, readLook(p))
+			case "cellXfs":
+				if formats[id] == nil {
+					formats[id] = numfmt.Parse(numfmt.BuiltIn(id))
 				}
-				if at := placeOf(cell.attr("r")); hasFormula && !hasResult && at.column > 0 {
-					s.uncalculated[at.row] = append(s.uncalculated[at.row], at.column)
-				}
+				font := entry.number("fontId", math.MaxInt32)
+				b.styles = append(b.styles, cellStyle{formats[id], font < len(fonts) && !fonts[font].isRead()})
 			}
 		}
 	}
 }
 
-func (s *worksheet) write(ctx context.Context, out *sheet.Writer) error {
-	if !s.hasCells {
-		return nil
+var generalStyle = cellStyle{format: numfmt.Parse("")}
+
+func (b *workbook) styleOf(cell element) cellStyle {
+	if index := cell.number("s", math.MaxInt32); index < len(b.styles) {
+		return b.styles[index]
 	}
-	rows, err := s.book.Rows(s.name)
-	if err != nil {
-		return damaged(err)
+	return generalStyle
+}
+
+// count adds some bytes of cells, and returns an error if there are then too many.
+func (b *workbook) count(bytes int) error {
+	if b.bytes += bytes; b.bytes > convert.MaxBytes {
+		return convert.ErrTooLarge
 	}
-	defer rows.Close()
-	out.StartSheet(s.name)
-	var above []string
-	spansUntil := map[int]int{}
-	for row := 1; rows.Next(); row++ {
-		if context.Cause(ctx) == context.Canceled {
-			return ctx.Err()
-		}
-		cells, err := rows.Columns()
-		if err != nil {
-			return damaged(err)
-		}
-		set := func(column int, text string) {
-			cells = append(cells, make([]string, max(column-len(cells), 0))...)
-			cells[column-1] = text
-		}
-		for _, column := range s.uncalculated[row] {
-			if ctx.Err() != nil {
-				return context.Cause(ctx)
-			}
-			name, _ := excelize.CoordinatesToCellName(column, row)
-			result, err := s.book.CalcCellValue(s.name, name)
-			if err != nil {
-				result = "#N/A"
-			}
-			set(column, result)
-		}
-		for i, text := range above {
-			if spansUntil[i] >= row {
-				set(i+1, text)
-			}
-		}
-		for i := range cells {
-			if last, spans := s.lastRows[place{i + 1, row}]; spans {
-				spansUntil[i] = last
-			}
-		}
-		if above = cells; out.Add(cells) != nil {
-			return convert.ErrTooLarge
-		}
-	}
-	return rows.Error()
+	return nil
 }

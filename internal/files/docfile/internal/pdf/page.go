@@ -22,7 +22,8 @@ type block struct {
 	lines     []*line
 	isWrapped bool // The block is a paragraph of some length.
 	// isProse says that the block is a paragraph in a column of text, so that what stands beside it is not its row.
-	isProse bool
+	isProse    bool
+	isLeftward bool // Most of its letters are Arabic or Hebrew.
 }
 
 func (p *page) add(w word) {
@@ -44,7 +45,9 @@ func (p *page) add(w word) {
 func (p *page) prepare() {
 	p.blocks = slices.DeleteFunc(p.blocks, func(b *block) bool { return len(b.lines) == 0 })
 	p.turnLevel()
+	p.findDirections()
 	p.findProse()
+	p.joinCentredCells()
 	p.joinMarks()
 	findTables(p.levels(func(l *line) bool { return !l.block.isProse }))
 }
@@ -73,6 +76,18 @@ func (p *page) turnLevel() {
 				turn(&l.words[i].box)
 			}
 		}
+	}
+}
+
+func (p *page) findDirections() {
+	for _, b := range p.blocks {
+		lead := 0
+		for _, l := range b.lines {
+			for _, w := range l.words {
+				lead += leftwardLead(w.text)
+			}
+		}
+		b.isLeftward = lead > 0
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"golang.org/x/net/html"
 
@@ -127,16 +126,18 @@ func (l *line) add(w word) {
 	l.box, l.words = l.union(w.box), append(l.words, w)
 }
 
-// text joins the words. pdftotext also ends a word where the font changes, and then there is no gap.
+func (l *line) text() string { return inReadingOrder(l.drawn(), l.block != nil && l.block.isLeftward) }
+
+// drawn joins the words from left to right. pdftotext also ends a word where the font changes, and then there is no gap.
 // A number that is raised there is written so, since 10⁶ is not 106.
-func (l *line) text() string {
+func (l *line) drawn() string {
 	var text strings.Builder
 	for i, w := range l.words {
 		before := l.words[max(i-1, 0)]
 		touches := i > 0 && math.Abs(w.left-before.right) < before.height()/10
 		switch isShifted := w.height() < 0.9*before.height() && !l.isUpright(); {
 		case touches && isShifted && w.bottom < before.bottom-before.height()/4:
-			w.text = raised(w.text)
+			w.text = convert.Raised(w.text)
 		case touches && isShifted && isDigits(before.text):
 			w.text = "_" + w.text
 		case i > 0 && !touches:
@@ -150,15 +151,6 @@ func (l *line) text() string {
 // isUpright reports whether the line runs up or down the page.
 func (l *line) isUpright() bool {
 	return l.height() > 2*l.width() && (len(l.words) > 1 || len(l.words[0].text) > len("(1)"))
-}
-
-var raisedDigits = strings.NewReplacer("0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹", "-", "⁻", "−", "⁻")
-
-func raised(text string) string {
-	if strings.ContainsFunc(text, unicode.IsLetter) && !strings.Contains(" st nd rd th TM ", " "+text+" ") {
-		return "^" + text
-	}
-	return raisedDigits.Replace(text)
 }
 
 func isDigits(text string) bool { return strings.Trim(text, "0123456789") == "" }
