@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"sync/atomic"
 	"time"
 
 	"github.com/unikernel-fabric/summarizer/agent/token"
@@ -23,7 +24,7 @@ type Options struct {
 	Accel    Accel     // "" is Auto
 	Snapshot bool      // restore a warmed guest, which is made first if need be; an image that cannot be woken boots cold
 	Progress io.Writer // may be nil
-	Console  io.Writer // gets what the guest prints; may be nil
+	Console  io.Writer // gets what the guest prints; if it is nil, Progress gets the failures of its functions
 }
 
 // A VM is a running guest.
@@ -33,8 +34,16 @@ type VM struct {
 	BootTime time.Duration // from starting QEMU to the first correct answer
 	Restored bool          // The guest came from a snapshot.
 
-	guest *guest
-	proxy *proxy.Proxy
+	launcher *launcher
+	guest    serving
+	proxy    *proxy.Proxy
+}
+
+// serving holds the guest that the proxy passes requests to.
+type serving struct{ atomic.Pointer[guest] }
+
+func (s *serving) Use(ctx context.Context, wake bool) (*proxy.Upstream, func(), error) {
+	return s.Load().upstream.Use(ctx, wake)
 }
 
 // Start returns a VM that has given the right answer to the manifest's first example. If the manifest has no example,
@@ -61,8 +70,10 @@ func start(ctx context.Context, o Options, h hypervisor) (*VM, error) {
 		front.Close()
 		return nil, err
 	}
-	front.Serve(g.upstream)
-	return &VM{URL: front.URL(), Accel: l.Accel, BootTime: g.bootTime, Restored: g.restored, guest: g, proxy: front}, nil
+	vm := &VM{URL: front.URL(), Accel: l.Accel, BootTime: g.bootTime, Restored: g.restored, launcher: l, proxy: front}
+	vm.guest.Store(g)
+	front.Serve(&vm.guest)
+	return vm, nil
 }
 
 // listen opens the proxy's port, with the token hashes of the image. It tells Progress who can use the agent there.
@@ -90,10 +101,15 @@ func (l *launcher) listen() (*proxy.Proxy, error) {
 	return front, nil
 }
 
-// Serve keeps the guest up until ctx is done, and then shuts it down. If the guest dies or
+// Serve keeps the guest up until ctx is done, and then shuts it down. It first replaces a guest whose clock is wrong. If the guest dies or
 // hangs first, the error has the end of its console. Either way QEMU has ended on return.
 func (vm *VM) Serve(ctx context.Context) error {
-	if err := vm.guest.watch(ctx); err != nil {
+	err := vm.replaceIfClockIsWrong(ctx)
+	if err == nil || ctx.Err() != nil {
+		err = vm.guest.Load().watch(ctx)
+	}
+	if err != nil {
+		defer vm.guest.Load().kill()
 		vm.proxy.Drain() // The clients that are waiting get 503.
 		return err
 	}
@@ -104,14 +120,14 @@ func (vm *VM) Serve(ctx context.Context) error {
 // A guest that ignores it is killed.
 func (vm *VM) Shutdown() error {
 	vm.proxy.Drain()
-	return vm.guest.powerDown()
+	return vm.guest.Load().powerDown()
 }
 
 // Kill ends the VM at once. It does nothing to a VM that has already ended.
 func (vm *VM) Kill() {
-	vm.guest.kill()
+	vm.guest.Load().kill()
 	vm.proxy.Close()
 }
 
 // BytesRead returns how much the guest has read from its disk since this VM started.
-func (vm *VM) BytesRead() (int64, error) { return vm.guest.process.BytesRead() }
+func (vm *VM) BytesRead() (int64, error) { return vm.guest.Load().process.BytesRead() }

@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/unikernel-fabric/summarizer/agent/protocol"
@@ -139,7 +140,7 @@ func (l *launcher) startWithin(ctx context.Context, timeout time.Duration) (*gue
 	if l.Snapshot {
 		return l.restore(ctx, timeout)
 	}
-	g, err := l.launch(ctx, timeout, cold, l.source())
+	g, err := l.launch(ctx, timeout, cold, l.source(), false)
 	if isBootFailure(ctx, err) {
 		err = fmt.Errorf("%w\nif the image %s is damaged or was built for another manifest, build it again with `summarizer image`", err, l.Image)
 	}
@@ -148,7 +149,7 @@ func (l *launcher) startWithin(ctx context.Context, timeout time.Duration) (*gue
 
 // isBootFailure reports whether err says that the guest did not run, rather than that it answered wrongly or the start was cancelled.
 func isBootFailure(ctx context.Context, err error) bool {
-	return err != nil && ctx.Err() == nil && !errors.Is(err, errWrongAnswer)
+	return err != nil && ctx.Err() == nil && !errors.Is(err, errWrongAnswer) && !errors.Is(err, errWrongClock)
 }
 
 // A launchMode says how a guest uses the snapshot.
@@ -168,15 +169,15 @@ type source struct {
 
 func (l *launcher) source() source { return source{image: l.Image, snapshotDir: l.snapshotDir()} }
 
-// launch starts QEMU and waits for the guest's answer.
-func (l *launcher) launch(ctx context.Context, timeout time.Duration, mode launchMode, from source) (*guest, error) {
+// launchOnce starts QEMU and waits for the guest's answer.
+func (l *launcher) launchOnce(ctx context.Context, timeout time.Duration, mode launchMode, from source) (*guest, error) {
 	port, err := qemu.FreePort(0)
 	if err != nil {
 		return nil, err
 	}
 	addr := "127.0.0.1:" + strconv.Itoa(port)
 	command := l.machine(mode, from.image, addr).Command(from.image)
-	command.Files, command.Console = from.inherited, l.Console
+	command.Files, command.Console = from.inherited, cmp.Or[io.Writer](l.Console, &faultLog{out: l.Progress})
 	if mode != cold {
 		command.Dir, command.Args = from.snapshotDir, append(command.Args, l.snapshotArgs(mode)...)
 	}
@@ -190,15 +191,9 @@ func (l *launcher) launch(ctx context.Context, timeout time.Duration, mode launc
 		}
 	}
 	agent := verify.Agent{URL: "http://" + addr, Manifest: l.Manifest}
-	probe := func(ctx context.Context) (bool, error) {
-		started, err := agent.Started(ctx)
-		if err != nil {
-			err = fmt.Errorf("%w: %w\nthe program in the image and the manifest disagree: correct whichever is wrong, and build the image again", errWrongAnswer, err)
-		}
-		return started, err
-	}
+	probe := firstAnswer(agent, process.HasPrinted)
 	if mode == fromSnapshot {
-		probe = wakeThen(agent.URL, probe)
+		probe = wakeThen(agent.URL, firstAnswer(agent, func() bool { return true }))
 	}
 	bootTime, err := process.AwaitAnswer(ctx, timeout, probe)
 	if err != nil {
@@ -208,6 +203,28 @@ func (l *launcher) launch(ctx context.Context, timeout time.Duration, mode launc
 		process: process, upstream: proxy.NewUpstream(addr), url: agent.URL, healthURL: agent.URL + l.Manifest.Runtime.Health,
 		bootTime: bootTime, restored: mode == fromSnapshot,
 	}, nil
+}
+
+// firstAnswer returns a probe that sends the manifest's example, and never two at once. QEMU keeps a request that came before the guest's
+// network was up, and delivers it seconds later. So until the guest has printed a line, the probe asks only whether it is ready.
+func firstAnswer(agent verify.Agent, isNetworkUp func() bool) qemu.Probe {
+	var isAsking atomic.Bool
+	return func(ctx context.Context) (bool, error) {
+		if !isNetworkUp() && !agent.IsReady(ctx) {
+			return false, nil
+		}
+		if isAsking.Swap(true) {
+			return false, nil
+		}
+		defer isAsking.Store(false)
+		started, err := agent.Started(ctx)
+		if err == nil {
+			return started, nil
+		}
+		// A clock that runs fast ends the example before its time.
+		return false, cmp.Or(checkClock(ctx, agent.URL+agent.Manifest.Runtime.Health),
+			fmt.Errorf("%w: %w\nthe program in the image and the manifest disagree: correct whichever is wrong, and build the image again", errWrongAnswer, err))
+	}
 }
 
 // machine returns the machine for one way of starting.

@@ -2,6 +2,7 @@ package boot
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"debug/elf"
 	"encoding/binary"
@@ -47,11 +48,12 @@ type host struct {
 	handler  http.HandlerFunc // the guest's program
 	isOld    bool             // The program does not know how to park.
 
-	mu       sync.Mutex
-	broken   []Accel  // Guests die under these accelerators.
-	starts   []string // each as "tcg cold", "kvm save" or "tcg restore"
-	guests   []*stubProcess
-	progress strings.Builder
+	mu        sync.Mutex
+	broken    []Accel  // Guests die under these accelerators.
+	starts    []string // each as "tcg cold", "kvm save" or "tcg restore"
+	guests    []*stubProcess
+	firstAddr string
+	progress  strings.Builder
 }
 
 func newHost(t *testing.T) *host {
@@ -120,6 +122,7 @@ func (h *host) startGuest(command qemu.Command) (process, error) {
 		p.server.Serve(listener)
 		close(p.exited)
 	}()
+	h.firstAddr = cmp.Or(h.firstAddr, match[2])
 	h.starts, h.guests = append(h.starts, match[1]+" "+mode), append(h.guests, p)
 	return p, nil
 }
@@ -177,6 +180,8 @@ type stubProcess struct {
 	exited   chan struct{}
 	isBroken bool
 }
+
+func (p *stubProcess) HasPrinted() bool { return true }
 
 func (p *stubProcess) AwaitAnswer(ctx context.Context, _ time.Duration, probe qemu.Probe) (time.Duration, error) {
 	if p.isBroken {

@@ -36,13 +36,9 @@ func (g *guest) park(ctx context.Context) error {
 // wakeThen returns a probe that wakes a restored guest, and only then asks it for an answer.
 func wakeThen(url string, probe qemu.Probe) qemu.Probe {
 	key := rand.Text()
-	var isAsking atomic.Bool
+	var isAwake atomic.Bool
 	return func(ctx context.Context) (bool, error) {
-		// Another probe has reached the guest and is being answered. A second one would only slow that answer.
-		if isAsking.Load() {
-			return false, nil
-		}
-		for {
+		for !isAwake.Load() {
 			sent := time.Now()
 			state, err := tell(ctx, url+protocol.WakePath, http.Header{
 				protocol.WakeKeyHeader:  {key},
@@ -54,13 +50,10 @@ func wakeThen(url string, probe qemu.Probe) qemu.Probe {
 			case state != protocol.Awake:
 				return false, errors.New("the restored guest refused to be woken")
 			case time.Since(sent) <= maxWakeTrip:
-				if isAsking.Swap(true) {
-					return false, nil
-				}
-				defer isAsking.Store(false)
-				return probe(ctx)
+				isAwake.Store(true)
 			}
 		}
+		return probe(ctx)
 	}
 }
 

@@ -152,12 +152,9 @@ type way struct {
 	start func() measure
 }
 
-// The cold start may take maxFloorRatio times as long as the floor, which is the least that a fasthttp program can take.
+// The floor is the least that a fasthttp program can take. Times drift too much to be held to it, so TestTranslatedBlocks holds the work instead.
 // The floor gets only the manifest's example, since a longer request would meet the wait on a new connection that the agent avoids.
-const (
-	cold, floor   = "300 words: cold", "floor: bare handler with the loader"
-	maxFloorRatio = 1.2
-)
+const cold, floor = "300 words: cold", "floor: bare handler with the loader"
 
 func waysToStart(b *testing.B, options boot.Options, accel boot.Accel) []way {
 	image := options.Image
@@ -208,9 +205,6 @@ func BenchmarkStart(b *testing.B) {
 	for i, w := range ways {
 		median := stats.Median(times[i])
 		ratio := float64(median) / float64(stats.Median(times[0]))
-		if w.name == cold && ratio > maxFloorRatio {
-			b.Errorf("the cold start takes %.2f times as long as the floor, want at most %.1f", ratio, maxFloorRatio)
-		}
 		fmt.Fprintf(table, "%s\t%d\t%d\t%.2f\t", w.name, median.Milliseconds(), stats.P95(times[i]).Milliseconds(), ratio)
 		if read := stats.Median(reads[i]); read > 0 {
 			fmt.Fprintf(table, "%d\t%.1f", stats.Median(blocks[i]), float64(read)/1e6)

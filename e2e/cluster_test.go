@@ -13,6 +13,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -161,9 +162,11 @@ func TestCluster(t *testing.T) {
 	build := func(folder, program string, flags ...string) {
 		run(t, workDir, append([]string{summarizer(t), "image", "--agent", program, "--out", filepath.Join(images, folder, "summarizer.img")}, flags...)...)
 	}
-	deploy := func(folder string, count int) {
-		c.submit("--image", filepath.Join(images, folder, "summarizer.img"), "--url", "http://"+nodeAddress+":8000/"+folder, "--count", fmt.Sprint(count))
+	jobFor := func(folder string, count int, flags ...string) string {
+		return run(t, workDir, append([]string{summarizer(t), "nomad", "--image", filepath.Join(images, folder, "summarizer.img"),
+			"--url", "http://" + nodeAddress + ":8000/" + folder, "--count", fmt.Sprint(count)}, flags...)...)
 	}
+	deploy := func(folder string, count int) { c.submitText(jobFor(folder, count)) }
 	build("first", guest(t), "--env", "TOKEN_SHA256="+testkit.TokenHash)
 	build("second", guest(t), "--env", "TOKEN_SHA256="+testkit.TokenHash)
 	build("broken", buildGuest(t, "./testdata/empty")) // With a token, image would try this program, and refuse it.
@@ -206,9 +209,25 @@ func TestCluster(t *testing.T) {
 			t.Errorf("the job was not reverted: %s", job)
 		}
 	})
+	// The copies of two jobs overlap in a rollout, and their tags then differ.
+	stateful := filepath.Join(t.TempDir(), "agent.yaml")
+	check(t, os.WriteFile(stateful, regexp.MustCompile(`(?m)^ *- stateless\n|stateless, |, stateless`).ReplaceAll(agent.Manifest(), nil), 0o644))
+	job := jobFor("second", 2)
+	for i, change := range []struct{ name, job string }{
+		{"an earlier release's job is run", strings.Replace(job, "summarizer-repeat.", "summarizer.", 1)},
+		{"it is upgraded", job},
+		{"the agent stops being stateless", jobFor("second", 2, "--manifest", stateful)},
+		{"it is stateless again", job},
+	} {
+		underLoad(t, gateway, change.name, func() {
+			c.submitText(change.job)
+			c.awaitDeployment(4 + i)
+			c.awaitCopies(2)
+		})
+	}
 	underLoad(t, gateway, "two copies become four", func() {
 		deploy("second", 4)
-		c.awaitDeployment(4)
+		c.awaitDeployment(8)
 		copies = c.awaitCopies(4)
 	})
 	wantSpread(copies)

@@ -2,7 +2,11 @@ package server
 
 import (
 	"errors"
+	"fmt"
+	"runtime"
 	"runtime/debug"
+	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -120,11 +124,21 @@ func (c *call) wait() (isOver bool, err error) {
 	return c.hasReturned, c.err
 }
 
-// logPanic is deferred to stop a panic. Only the value's type is logged, since the value itself could quote the client's text.
+// logPanic is deferred to stop a panic. Only the value's type is logged, since the value itself could quote the client's text. The runtime's own errors never do.
 func (s *server) logPanic() {
-	if v := recover(); v != nil {
-		s.logf("panic (%T) in a request:\n%s", v, debug.Stack())
+	v := recover()
+	if v == nil {
+		return
 	}
+	cause := ""
+	if err, isRuntime := v.(runtime.Error); isRuntime {
+		cause = " " + err.Error()
+	}
+	s.logFault(fmt.Sprintf("panic (%T) in a request:%s\n%s", v, cause, debug.Stack()))
+}
+
+func (s *server) logFault(text string) {
+	s.logf("%s%s\n", protocol.FaultMark, strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n"+protocol.FaultMark))
 }
 
 // forClient returns what the client is told of an error. An error with no status may hold anything, so it goes only to the log.
@@ -138,7 +152,7 @@ func (c *call) forClient(err error) error {
 	if cause := c.ctx.cause.Load(); cause != nil {
 		return cause
 	}
-	c.server.logf("an operation failed: %q\n", err.Error())
+	c.server.logFault("an operation failed: " + strconv.Quote(err.Error()))
 	return errInternal
 }
 

@@ -2,7 +2,9 @@ package server
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/valyala/fasthttp"
 
@@ -108,6 +110,7 @@ func fileHandler(file File) handler {
 }
 
 func (s *server) serveHealth(ctx *fasthttp.RequestCtx) error {
+	ctx.Response.Header.Set(protocol.ClockHeader, strconv.FormatInt(time.Now().UnixNano(), 10))
 	if s.isStuck() {
 		return protocol.Stuck
 	}

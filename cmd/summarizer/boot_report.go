@@ -63,6 +63,9 @@ func (r bootReport) String() string {
 }
 
 func (r bootReport) print(cmd *cobra.Command, asJSON bool) error {
+	if r.overBudget() && r.Accel == boot.TCG && r.Start == "cold" {
+		defer cmd.PrintErrln("under emulation, --snapshot starts faster")
+	}
 	if asJSON {
 		return printJSON(cmd, r)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -59,6 +60,11 @@ func imageCommand() *cobra.Command {
 		}
 		if options.Manifest, err = loadManifest(cmd, *manifestPath); err != nil {
 			return err
+		}
+		if isManifestAtHand(*manifestPath) {
+			if err := generated.CheckConfig(filepath.Dir(*manifestPath), options.Manifest); err != nil {
+				return err
+			}
 		}
 		options.Out = cmp.Or(options.Out, defaultImage(options.Manifest))
 		if err := buildImage(ctx, cmd, options); err != nil {

@@ -17,7 +17,7 @@ func initCommand() *cobra.Command {
 	}
 	source := cmd.Flags().String("source", "", "the `folder` of the clone to build against, if this command is no published version")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := scaffold.Write(cmd.Context(), args[0], *source); err != nil {
+		if err := scaffold.Write(cmd.Context(), args[0], *source, cmd.ErrOrStderr()); err != nil {
 			return err
 		}
 		cmd.PrintErrf("wrote %s. In that folder, try:\n  go test\n  go run .\n  summarizer image --agent . && summarizer boot\n", printable(args[0]))

@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"os"
+	"path"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -28,9 +30,15 @@ func kubernetesCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		objects, err := m.Kubernetes(*image, *count)
+		reference := strings.TrimPrefix(*image, "docker://") // skopeo wants this, and Kubernetes does not.
+		objects, err := m.Kubernetes(reference, *count)
 		if err != nil {
 			return usagef("--image: %w", err)
+		}
+		repository, _, _ := strings.Cut(path.Base(reference), "@")
+		repository, _, _ = strings.Cut(repository, ":")
+		if err := checkBuiltInName(*manifestPath, repository); err != nil {
+			return err
 		}
 		_, err = fmt.Fprint(cmd.OutOrStdout(), objects)
 		return err

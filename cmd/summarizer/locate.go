@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -37,10 +38,23 @@ func readWith(cmd *cobra.Command, path string, parse func(string, []byte) (*mani
 
 // loadManifest returns the manifest at path. If path is empty, it takes ./agent.yaml, else the built-in one.
 func loadManifest(cmd *cobra.Command, path string) (*manifest.Manifest, error) {
-	if _, err := os.Lstat(manifestFile); path == "" && errors.Is(err, fs.ErrNotExist) {
+	if !isManifestAtHand(path) {
 		return builtInManifest(), nil
 	}
 	return readWith(cmd, cmp.Or(path, manifestFile), manifest.Parse)
+}
+
+func isManifestAtHand(path string) bool {
+	_, err := os.Lstat(manifestFile)
+	return path != "" || !errors.Is(err, fs.ErrNotExist)
+}
+
+// checkBuiltInName refuses to deploy another agent's image with the built-in manifest, since it would take the summariser's place.
+func checkBuiltInName(manifestPath, imageName string) error {
+	if name := builtInManifest().Name; !isManifestAtHand(manifestPath) && imageName != name {
+		return fmt.Errorf("the image is named %.100q, and the only manifest at hand is that of %s: run this in the agent's folder, or give --manifest", imageName, name)
+	}
+	return nil
 }
 
 func builtInManifest() *manifest.Manifest {

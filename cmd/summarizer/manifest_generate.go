@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -24,6 +26,9 @@ func generateCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 {
 				return usagef("unexpected argument %q: name the spec with --spec", args[0])
+			}
+			if spec == "" {
+				spec, goFile = usualFiles(goFile)
 			}
 			m, err := readWith(cmd, spec, manifest.FromSpec)
 			if errors.Is(err, fs.ErrNotExist) && !cmd.Flags().Changed("spec") {
@@ -56,9 +61,21 @@ func generateCommand() *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().StringVar(&spec, "spec", "agent/spec.md", "the spec `file`: YAML front matter, tab-separated rows or a Markdown table")
+	cmd.Flags().StringVar(&spec, "spec", "", "the spec `file`: YAML front matter, tab-separated rows or a Markdown table (default: agent/spec.md, else spec.md)")
 	cmd.Flags().StringVar(&dir, "dir", ".", "the `folder` to write agent.yaml and config.json to")
 	cmd.Flags().StringVar(&goFile, "go", "", "also write the request and response types and the routes to this Go `file`")
 	cmd.Flags().BoolVar(&check, "check", false, "write nothing; print what differs, and fail, if a file is missing or stale")
 	return cmd
+}
+
+// usualFiles returns the spec to take if none is named, and the Go file. A folder that init has made has spec.md and agent.go.
+func usualFiles(namedGoFile string) (spec, goFile string) {
+	exists := func(path string) bool {
+		_, err := os.Stat(path)
+		return err == nil
+	}
+	if exists("agent/spec.md") || !exists("spec.md") {
+		return "agent/spec.md", namedGoFile
+	}
+	return "spec.md", cmp.Or(namedGoFile, generated.GoFileIn("."))
 }

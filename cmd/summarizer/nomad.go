@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -31,6 +32,11 @@ func nomadCommand() *cobra.Command {
 		image, m, err := where.locate(cmd)
 		if err != nil {
 			return err
+		}
+		if name := strings.TrimSuffix(filepath.Base(image), filepath.Ext(image)); !imagefile.HasManifest(image) {
+			if err := checkBuiltInName(where.manifest, name); err != nil {
+				return err
+			}
 		}
 		path, err := filepath.Abs(image)
 		if err != nil {

@@ -45,6 +45,19 @@ func Files(m *manifest.Manifest, dir, goPath string) ([]File, error) {
 	return append(files, File{goPath, code}), err
 }
 
+// GoFileIn returns the Go file of a folder that was generated from a spec, or "".
+func GoFileIn(dir string) string {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if path := filepath.Join(dir, entry.Name()); filepath.Ext(path) == ".go" {
+			if code, _ := read(path); bytes.HasPrefix(code, []byte(manifest.GoHeader)) {
+				return path
+			}
+		}
+	}
+	return ""
+}
+
 // packageName returns the package of the other Go files in the file's folder. If there are none,
 // it is main in the agent's own folder, and elsewhere the folder's name.
 func packageName(goPath, agentDir string) string {
@@ -101,15 +114,7 @@ func CheckFolder(dir string) error {
 	if err != nil {
 		return err
 	}
-	goPath := ""
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if path := filepath.Join(dir, entry.Name()); filepath.Ext(path) == ".go" {
-			if code, _ := read(path); bytes.HasPrefix(code, []byte(manifest.GoHeader)) {
-				goPath = path
-			}
-		}
-	}
+	goPath := GoFileIn(dir)
 	files, err := Files(m, dir, goPath)
 	if err != nil {
 		return err

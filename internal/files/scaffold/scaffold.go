@@ -7,6 +7,7 @@ import (
 	"embed"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -28,12 +29,12 @@ type project struct{ Name, Module, Version, Source string }
 
 // Write makes the folder dir, with an agent that is named after it. The agent is built against the clone
 // at source, or against this program's own version if source is empty. A failure leaves no folder.
-func Write(ctx context.Context, dir, source string) (err error) {
+func Write(ctx context.Context, dir, source string, progress io.Writer) (err error) {
 	p := project{Name: filepath.Base(dir), Module: module}
 	if p.Version, p.Source, err = findModule(source); err != nil {
 		return err
 	}
-	files := map[string][]byte{}
+	files := map[string][]byte{".gitignore": []byte("/dist/\n/" + p.Name + "\n")}
 	for _, t := range template.Must(template.ParseFS(templates, "*.tmpl")).Templates() {
 		var text bytes.Buffer
 		if err := t.Execute(&text, p); err != nil {
@@ -48,7 +49,7 @@ func Write(ctx context.Context, dir, source string) (err error) {
 	if err := os.Mkdir(dir, 0o755); err != nil {
 		return err
 	}
-	if err := fill(ctx, dir, files, m); err != nil {
+	if err := fill(ctx, dir, files, m, progress); err != nil {
 		return errors.Join(err, os.RemoveAll(dir))
 	}
 	return nil
@@ -71,7 +72,7 @@ func findModule(source string) (version, folder string, err error) {
 }
 
 // fill writes the files, those that are generated from the spec, and go.sum.
-func fill(ctx context.Context, dir string, files map[string][]byte, m *manifest.Manifest) error {
+func fill(ctx context.Context, dir string, files map[string][]byte, m *manifest.Manifest, progress io.Writer) error {
 	for name, text := range files {
 		if err := os.WriteFile(filepath.Join(dir, name), text, 0o644); err != nil {
 			return err
@@ -84,10 +85,12 @@ func fill(ctx context.Context, dir string, files map[string][]byte, m *manifest.
 	if err != nil {
 		return err
 	}
-	tidy := exec.CommandContext(ctx, "go", "mod", "tidy")
-	tidy.Dir = dir
-	if output, err := tidy.CombinedOutput(); err != nil {
-		return fmt.Errorf("go mod tidy: %w\n%s", err, bytes.TrimSpace(output))
+	// Unlike `go mod tidy`, this fetches only the modules that the agent and its tests link.
+	fmt.Fprintln(progress, "finding the modules that the agent needs, and downloading any that are missing")
+	list := exec.CommandContext(ctx, "go", "list", "-mod=mod", "-deps", "-test", ".")
+	list.Dir, list.Stderr = dir, progress
+	if err := list.Run(); err != nil {
+		return fmt.Errorf("go list: %w", err)
 	}
 	return nil
 }
