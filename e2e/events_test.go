@@ -10,7 +10,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
@@ -155,4 +157,23 @@ func TestEventsAndRetriesThroughTraefik(t *testing.T) {
 			t.Errorf("with %v, a failing request ran %d times, want %d", flags, got, want)
 		}
 	}
+}
+
+func TestLargeStreamsThatAreLeftCrowdNobodyOut(t *testing.T) {
+	t.Parallel()
+	vm := bootCommand(t, eventsImage(t, "600000"))
+	url, padding := vm.awaitURL(t), strings.Repeat(" ", 1_900_000)
+	var clients sync.WaitGroup
+	for range 4 {
+		clients.Go(func() {
+			request := must(http.NewRequest("POST", url+"/tick", strings.NewReader(`{"then":"wait"}`+padding)))(t)
+			request.Header.Set("Accept", "text/event-stream")
+			(&http.Client{Timeout: 300 * time.Millisecond}).Do(request)
+		})
+	}
+	clients.Wait()
+	testkit.Want(t, url, 200, testkit.Post("/tick", "{}"+padding))
+
+	testkit.Want(t, url, 500, testkit.Post("/tick", `{"then":"fail"}`))
+	vm.await(t, `agent: an operation failed: "as asked"`)
 }

@@ -10,6 +10,9 @@ const (
 	// MaxBodyBytes is the largest request body: some thirty times a 10,000-word document.
 	MaxBodyBytes = 2 << 20
 
+	// OrdinaryBodyBytes holds 10,000 words of any script, even with every letter escaped. A body over it is large.
+	OrdinaryBodyBytes = 512 << 10
+
 	// MaxAnswerBytes is the largest response. It has room for a body of the largest size twice over, with every byte escaped.
 	MaxAnswerBytes = 32 << 20
 

@@ -14,9 +14,8 @@ const (
 	// maxHeaderBytes leaves room for the tokens and cookies that a gateway passes on.
 	maxHeaderBytes = 16 << 10
 	// smallBytes is the largest body or answer that needs no share of the budget.
-	smallBytes = 16 << 10
-	// ordinaryBodyBytes holds 10,000 words of any script, even with every letter escaped.
-	ordinaryBodyBytes = 512 << 10
+	smallBytes        = 16 << 10
+	ordinaryBodyBytes = capacity.OrdinaryBodyBytes
 )
 
 // limits are the bounds that grow with memory, and the timeouts.

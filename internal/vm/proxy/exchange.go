@@ -73,15 +73,27 @@ func (e *exchange) admit(isCheck, wake bool) (up *Upstream, release func(), refu
 	}
 	ctx, cancel := context.WithTimeout(p.admission, p.queueTimeout)
 	defer cancel()
-	if refusal := e.awaitTurn(ctx, queue); refusal != nil {
-		return nil, nil, refusal
+	queues := []*semaphore.Weighted{queue}
+	if e.isLargeStream() {
+		queues = []*semaphore.Weighted{p.largeStreams, queue}
+	}
+	taken := 0
+	e.endTurn = sync.OnceFunc(func() {
+		for _, queue := range queues[:taken] {
+			queue.Release(1)
+		}
+	})
+	for ; taken < len(queues); taken++ {
+		if refusal := e.awaitTurn(ctx, queues[taken]); refusal != nil {
+			e.endTurn()
+			return nil, nil, refusal
+		}
 	}
 	up, done, err := p.guest.Use(ctx, wake)
 	if err != nil {
-		queue.Release(1)
+		e.endTurn()
 		return nil, nil, noGuest
 	}
-	e.endTurn = sync.OnceFunc(func() { queue.Release(1) })
 	return up, sync.OnceFunc(func() {
 		done()
 		e.endTurn()
@@ -128,7 +140,7 @@ func (e *exchange) forward(up *Upstream, release func()) (failure *protocol.Refu
 			if e.proxy.draining.Load() {
 				e.w.Header().Set("Connection", "close")
 			}
-			if response.Header.Get("Content-Type") == typeEvents && response.ContentLength < 0 {
+			if response.Header.Get("Content-Type") == typeEvents && response.ContentLength < 0 && !e.isLargeStream() {
 				e.endTurn() // A stream lasts as long as its client reads, and the guest itself drops one that holds up others.
 			}
 			whole, err := e.readAnswer(response)
@@ -149,6 +161,12 @@ func (e *exchange) forward(up *Upstream, release func()) (failure *protocol.Refu
 
 const typeEvents = "text/event-stream"
 
+func (e *exchange) wantsEvents() bool { return strings.Contains(e.r.Header.Get("Accept"), typeEvents) }
+
+func (e *exchange) isLargeStream() bool {
+	return e.wantsEvents() && len(e.body) > capacity.OrdinaryBodyBytes
+}
+
 // guestContext returns the context of a request to the guest. It ends just after the guest's own 504 is due, for a guest that gives none.
 func (e *exchange) guestContext() (context.Context, context.CancelFunc) {
 	p, timeout := e.proxy, e.proxy.manifest.Runtime.Timeout()
@@ -157,7 +175,7 @@ func (e *exchange) guestContext() (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(e.r.Context()), queued+timeout+protocol.TimeoutMargin)
 	// A client that closes its side may still want its JSON, and net/http cannot tell that from leaving. So only a stream is stopped.
 	stopWatching := context.AfterFunc(e.r.Context(), func() {
-		if strings.Contains(e.r.Header.Get("Accept"), typeEvents) {
+		if e.wantsEvents() {
 			time.AfterFunc(protocol.LeaveGrace, cancel)
 		}
 	})

@@ -57,6 +57,9 @@ type Proxy struct {
 
 	// work and checks are the two queues for the guest. Health checks never wait behind work.
 	work, checks *semaphore.Weighted
+	// largeStreams is a queue before work, for the requests for events that have a large body. The guest
+	// cannot see that a client has left while its body waits there, so such a request waits on the host.
+	largeStreams *semaphore.Weighted
 	buffers      *semaphore.Weighted // counts bytes
 	readers      capacity.Readers
 	queueTimeout time.Duration
@@ -88,6 +91,7 @@ func Listen(host string, port int, m *manifest.Manifest, tokens token.Hashes) (*
 	p := &Proxy{
 		manifest: m, tokens: tokens, listener: listener.(*net.TCPListener),
 		work:         semaphore.NewWeighted(int64(max(capacity.For(m.Resources.MemoryMiB).Proxied, m.Resources.VCPU+1))),
+		largeStreams: semaphore.NewWeighted(int64(capacity.For(m.Resources.MemoryMiB).LargeBytes / capacity.MaxBodyBytes)),
 		checks:       semaphore.NewWeighted(maxChecks),
 		buffers:      semaphore.NewWeighted(bufferBytes),
 		queueTimeout: protocol.QueueTimeout,
