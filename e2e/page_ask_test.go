@@ -161,7 +161,7 @@ func TestPageScrollsToTheBestPassage(t *testing.T) {
 	b.ask("zeppelin")
 	b.want(`Array.from(document.querySelectorAll("mark"), mark => mark.textContent).join("/")`, "Craft | Colour/Zeppelin | green")
 	b.wantInView("passages")
-	b.want(passageTexts, "Craft\tColour\nZeppelin\tgreen")
+	b.want(passageTexts, "Craft\tColour\n…\nZeppelin\tgreen")
 	b.want(`((end, editor) => end > editor.top && end <= editor.bottom)(
 		document.querySelector("mark.shown").getBoundingClientRect().bottom, byId("editor").getBoundingClientRect())`, "true")
 }
