@@ -209,15 +209,16 @@ func TestCluster(t *testing.T) {
 			t.Errorf("the job was not reverted: %s", job)
 		}
 	})
-	// The copies of two jobs overlap in a rollout, and their tags then differ.
+	// The copies of two jobs overlap in a rollout, and their tags then differ. Each job has another image, or its copies would be updated in place.
 	stateful := filepath.Join(t.TempDir(), "agent.yaml")
 	check(t, os.WriteFile(stateful, regexp.MustCompile(`(?m)^ *- stateless\n|stateless, |, stateless`).ReplaceAll(agent.Manifest(), nil), 0o644))
 	job := jobFor("second", 2)
 	for i, change := range []struct{ name, job string }{
-		{"an earlier release's job is run", strings.Replace(job, "summarizer-repeat.", "summarizer.", 1)},
+		{"an earlier release's job is run", strings.Replace(jobFor("first", 2), "summarizer-repeat.", "summarizer.", 1)},
 		{"it is upgraded", job},
-		{"the agent stops being stateless", jobFor("second", 2, "--manifest", stateful)},
-		{"it is stateless again", job},
+		{"the agent stops being stateless", jobFor("first", 2, "--manifest", stateful)},
+		{"such an agent is rolled out", jobFor("second", 2, "--manifest", stateful)},
+		{"it is stateless again", jobFor("first", 2)},
 	} {
 		underLoad(t, gateway, change.name, func() {
 			c.submitText(change.job)
@@ -227,7 +228,7 @@ func TestCluster(t *testing.T) {
 	}
 	underLoad(t, gateway, "two copies become four", func() {
 		deploy("second", 4)
-		c.awaitDeployment(8)
+		c.awaitDeployment(9)
 		copies = c.awaitCopies(4)
 	})
 	wantSpread(copies)
