@@ -108,7 +108,7 @@ func TestSummariserPassesVerify(t *testing.T) {
 	}
 }
 
-func TestFirstReleaseFilesStillBoot(t *testing.T) {
+func TestADiskAndKernelAloneBootWithAStoredManifest(t *testing.T) {
 	t.Parallel()
 	wantSummaries(t, bootCommand(t, copyImage(t, bytes.Clone), "--manifest", "../manifest/testdata/v1/agent.yaml").awaitURL(t))
 }

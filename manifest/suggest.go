@@ -25,7 +25,8 @@ func nearest(word string, choices []string) (best string) {
 	least := max(1, len(word)/3) + 1
 	for _, choice := range choices {
 		d := distance(word, choice)
-		if d > 1 && (synonyms[word] == choice || len(word) >= 3 && strings.HasPrefix(choice, word)) {
+		isStart := len(word) >= 3 && strings.HasPrefix(choice, word)
+		if d > 1 && (synonyms[word] == choice || isStart) {
 			d = 1
 		}
 		if d < least {

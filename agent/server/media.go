@@ -34,7 +34,8 @@ func cutParameter(value, parameter string) (mediaType, parameterValue string) {
 
 // isText reports whether the body is said to be the text itself, rather than JSON.
 func (m media) isText() bool {
-	return strings.HasPrefix(m.name, "text/") && !strings.HasSuffix(m.name, "json") || m.name == "message/rfc822" || m.name == "application/x-subrip"
+	isText := strings.HasPrefix(m.name, "text/") && !strings.HasSuffix(m.name, "json")
+	return isText || m.name == "message/rfc822" || m.name == "application/x-subrip"
 }
 
 // checkCharset refuses a body that is not UTF-8. Some clients name a one-byte charset by default,

@@ -102,10 +102,11 @@ func (c *composer) file(path string) error {
 		c.report(err)
 	}
 	record, name, err := composestore.Parse(path, c.cmd.InOrStdin(), compose.ParseRecord)
+	tendsStore := c.check || c.write
 	switch {
 	case err != nil:
 		c.report(err)
-	case (c.check || c.write) && path != "-" && !composestore.NeedsSummary(path):
+	case tendsStore && path != "-" && !composestore.NeedsSummary(path):
 	case c.check:
 		c.checked++
 		return c.printCheck(name, compose.Check(record))

@@ -75,5 +75,6 @@ func runningAgent(address string) (verify.Agent, error) {
 // isWebURL reports whether a path can be added to text to make an HTTP or HTTPS address.
 func isWebURL(text string) bool {
 	u, err := url.Parse(text)
-	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" && !strings.ContainsAny(text, "?#")
+	isWeb := err == nil && (u.Scheme == "http" || u.Scheme == "https")
+	return isWeb && u.Host != "" && !strings.ContainsAny(text, "?#")
 }

@@ -56,8 +56,11 @@ type textWriter struct{ raw io.Writer }
 func (w textWriter) Write(p []byte) (int, error) {
 	var text bytes.Buffer
 	for _, r := range string(bytes.ReplaceAll(p, []byte("\r\n"), []byte("\n"))) {
-		reordersOrBreaks := '\u2028' <= r && r <= '\u202e' || '\u2066' <= r && r <= '\u2069'
-		if reordersOrBreaks || unicode.IsControl(r) && r != '\n' && r != '\t' {
+		breaksOrOverrides := '\u2028' <= r && r <= '\u202e'
+		isolates := '\u2066' <= r && r <= '\u2069'
+		reordersOrBreaks := breaksOrOverrides || isolates
+		drivesTerminal := unicode.IsControl(r) && r != '\n' && r != '\t'
+		if reordersOrBreaks || drivesTerminal {
 			fmt.Fprintf(&text, `\u%04x`, r)
 		} else {
 			text.WriteRune(r)

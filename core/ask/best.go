@@ -83,7 +83,11 @@ func highest(sources []*source, n int, withLabels bool) []unitRef {
 	for _, s := range sources {
 		for i := 0; i < len(s.Units) && s.top >= floor; i++ {
 			ref := unitRef{s, i}
-			if ref.score() < floor || ref.score() == 0 || ref.block().Role == outline.Rule || !withLabels && isLabel(ref) {
+			isTooLow := ref.score() < floor || ref.score() == 0
+			if isTooLow || ref.block().Role == outline.Rule {
+				continue
+			}
+			if !withLabels && isLabel(ref) {
 				continue
 			}
 			if best = append(best, ref); len(best) == cap(best) {
@@ -113,7 +117,9 @@ func isLabel(ref unitRef) bool {
 func raiseFollowers(leader unitRef) {
 	const maxFollowers = 30
 	score, units := leader.score(), leader.source.Units
-	if role := leader.block().Role; role == outline.TableRows || role == outline.TableHeader || role != outline.Heading && leader.block().Standing == outline.Aside && isLabel(leader) {
+	role := leader.block().Role
+	isMenuLine := role != outline.Heading && leader.block().Standing == outline.Aside && isLabel(leader)
+	if role == outline.TableRows || role == outline.TableHeader || isMenuLine {
 		return
 	}
 	for i := leader.unit + 1; i < min(len(units), leader.unit+maxFollowers); i++ {

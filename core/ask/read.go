@@ -118,7 +118,8 @@ func spaceBetween(previous, next unitRef) string {
 		return quoteMarks(next)
 	}
 	isNext, role := !skips(previous, next), next.block().Role
-	staysClose := previous.id() == next.id() || next.block().LeadIn != outline.None || role == outline.Item && previous.block().Role == role
+	isNextItem := role == outline.Item && previous.block().Role == role
+	staysClose := previous.id() == next.id() || next.block().LeadIn != outline.None || isNextItem
 	switch {
 	case isNext && previous.block().IsLabel():
 		return " "

@@ -67,7 +67,9 @@ func hasStrayMark(file string) bool {
 		var line string
 		line, rest, _ = strings.Cut(strings.TrimSpace(rest), "\n")
 		// Below some text, --- is a rule unless keys fill the space between it and the next ---.
-		if strings.HasPrefix(line, markdown.TOMLMark) || strings.HasPrefix(line, markdown.YAMLMark) && markdown.StartsWithKey(rest) && (i == 0 || isClosedBlock(rest)) {
+		opensYAML := strings.HasPrefix(line, markdown.YAMLMark) && markdown.StartsWithKey(rest)
+		isNoRule := opensYAML && (i == 0 || isClosedBlock(rest))
+		if strings.HasPrefix(line, markdown.TOMLMark) || isNoRule {
 			return true
 		}
 	}

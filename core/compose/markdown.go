@@ -41,6 +41,7 @@ func paragraphOrComment(body string, lastCommentEnd int) (paragraph string, end 
 	for offset, raw := range unfencedLines(body) {
 		line := strings.TrimSpace(raw)
 		isComment := strings.HasPrefix(line, commentStart) && offset < lastCommentEnd
+		mayBeTitle := lines == 1 || !inContainer
 		switch {
 		case isComment && lines == 0:
 			return "", len(body) - len(skipComments(body[offset:]))
@@ -49,7 +50,7 @@ func paragraphOrComment(body string, lastCommentEnd int) (paragraph string, end 
 				return body[start:end], end
 			}
 			lines = 0
-		case lines > 0 && markdown.IsUnderline(line) && (lines == 1 || !inContainer):
+		case lines > 0 && markdown.IsUnderline(line) && mayBeTitle:
 			lines = 0 // what looked like a paragraph was a setext heading
 		case lines == 0 && (markdown.IsRule(line) || isDecoration(line)):
 		default:

@@ -31,7 +31,8 @@ func hasCustomTag(n *yaml.Node) bool {
 
 // typedText returns the canonical text of a scalar that is null or a boolean.
 func typedText(n *yaml.Node) (text string, ok bool) {
-	if (n.Quoted || len(n.Tag) > 1) && n.Tag != "!!null" && n.Tag != "!!bool" { // A quoted, block or tagged scalar is a string unless its tag names another type.
+	isMarked := n.Quoted || len(n.Tag) > 1
+	if isMarked && n.Tag != "!!null" && n.Tag != "!!bool" { // A quoted, block or tagged scalar is a string unless its tag names another type.
 		return "", false
 	}
 	switch n.Value {

@@ -95,7 +95,8 @@ func (s *aliasSet) match(text string, i int) (n int, with string) {
 func startsMidWord(before, rest string) bool {
 	switch rest[0] {
 	case '/', '\\':
-		return chars.EndsInWord(before) && !endsInPathFlag(before) || chars.Dot.Ends(before) || strings.HasSuffix(before, "~")
+		isInWord := chars.EndsInWord(before) && !endsInPathFlag(before)
+		return isInWord || chars.Dot.Ends(before) || strings.HasSuffix(before, "~")
 	case '-':
 		return chars.EndsInWord(before) || isFlag(before, rest)
 	}

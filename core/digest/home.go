@@ -56,7 +56,8 @@ func endsInPathFlag(before string) bool {
 		start, found = strings.CutSuffix(before[:len(before)-len(name)], "/")
 		found = found && chars.Upper.Starts(name) && len(name) <= 2
 	}
-	isKnown := len(name) == 1 || len(name) == 2 && chars.Upper.Starts(name) || slices.Contains(longPathFlags[:], name)
+	isShort := len(name) == 1 || len(name) == 2 && chars.Upper.Starts(name)
+	isKnown := isShort || slices.Contains(longPathFlags[:], name)
 	return found && isKnown && !chars.EndsInWord(start)
 }
 

@@ -37,7 +37,8 @@ func IsSeparator(text string) bool {
 	next, _, _ := strings.Cut(rest, "\n")
 	name, _, isHeader := strings.Cut(next, ":")
 	isTerse := !strings.Contains(strings.TrimSpace(sender), " ")
-	return isFrom && (isTerse || strings.Contains(sender, ":")) && isHeader && name != "" && !strings.ContainsAny(name, " \t")
+	isEnvelope := isFrom && (isTerse || strings.Contains(sender, ":"))
+	return isEnvelope && isHeader && name != "" && !strings.ContainsAny(name, " \t")
 }
 
 // maxNamed keeps a warning short.

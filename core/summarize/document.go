@@ -76,7 +76,8 @@ func (d *document) release() {
 
 // isCounted reports whether a block counts towards the text's words, and so is returned if the text fits.
 func (d *document) isCounted(b *outline.Block) bool {
-	return b.IsOwnProse() || d.countsAll && (b.Role != outline.Rule || d.Format != read.Pages) // The rule under a PDF's header was never printed.
+	wasPrinted := b.Role != outline.Rule || d.Format != read.Pages
+	return b.IsOwnProse() || d.countsAll && wasPrinted // The rule under a PDF's header was never printed.
 }
 
 // findDistinct keeps the distinct sentences and returns the budget. A budget given as a ratio depends on the words counted here.
@@ -162,7 +163,8 @@ func (d *document) keepDistinct(sentences int) {
 		if !isNew && !isAnswer && !block.IsLabel() && !d.introducesList(s) {
 			continue
 		}
-		isAnswer = block.IsLabel() || isNew && d.Format != read.Text && split.Asks(s.Of(d.Text))
+		isNewQuestion := isNew && d.Format != read.Text && split.Asks(s.Of(d.Text))
+		isAnswer = block.IsLabel() || isNewQuestion
 		d.kept.Add(s.Start)
 		d.distinct = d.distinct.Plus(size).Plus(d.labelSize(labels.next(d, s.Block)))
 		if isRanked := len(d.candidates) < ranked && d.hasRoomToRank(s); isRanked {
@@ -225,7 +227,8 @@ func (d *document) maxRanked() int { return minRanked + len(d.Text)/bytesPerRank
 // earns its own place, and so does not go unranked for coming late. Half of minRanked is kept for lead-ins.
 func (d *document) hasRoomToRank(s outline.Sentence) bool {
 	room := minRanked + s.End/bytesPerRanked - len(d.candidates)
-	return room > minRanked/2 || s.End-s.Start >= bytesPerRanked || room > 1 && d.introducesList(s)
+	isWorthIt := room > minRanked/2 || s.End-s.Start >= bytesPerRanked
+	return isWorthIt || room > 1 && d.introducesList(s)
 }
 
 // offer makes a candidate of a sentence. afterGap says that the sentence before it is none.

@@ -81,7 +81,8 @@ func (d *document) closingMark(s outline.Sentence) string {
 		return ellipsis
 	}
 	isSpoken := d.Format == read.Subtitles || d.Format == read.Transcript
-	if d.Format == read.Text || role == outline.Speaker || isSpoken && role != outline.Heading || !d.EndsBlock(s) {
+	isSpeech := isSpoken && role != outline.Heading
+	if d.Format == read.Text || role == outline.Speaker || isSpeech || !d.EndsBlock(s) {
 		return ""
 	}
 	if s.Start < d.titleEnd {

@@ -25,7 +25,8 @@ func (d *document) withoutBullet(s outline.Sentence) outline.Sentence {
 	// A dash and an "o" have other uses: "-5", "- 5" and "o rei".
 	isLookalike := strings.ContainsRune("-–—*+·o", first) && isSpaced && word.StartsWith(rest, word.Upper)
 	isItemMark := strings.ContainsRune("-–*+·", first) && isSpaced && d.Blocks[s.Block].Role == outline.Item && int(d.Blocks[s.Block].Start) == s.Start
-	if rest != "" && (isBulletSign(first) || isLookalike || isItemMark) {
+	isMark := isBulletSign(first) || isLookalike || isItemMark
+	if rest != "" && isMark {
 		s.Start = s.End - len(rest)
 	}
 	return s

@@ -64,7 +64,10 @@ func (b *builder) result() Result {
 func (b *builder) add(s outline.Sentence, isLast bool) {
 	d, score := b.doc, b.scores.Of(s.Start)
 	var before, after string
-	if !isLast && (d.isShortened || d.Blocks[s.Block].Role == outline.Heading || d.introducesLeftOut(s)) {
+	mayRunOn := func() bool {
+		return d.isShortened || d.Blocks[s.Block].Role == outline.Heading || d.introducesLeftOut(s)
+	}
+	if !isLast && mayRunOn() {
 		after = d.closingMark(s)
 	}
 	isCut := d.cut.made && d.cut.sentence == s.Start
@@ -121,7 +124,8 @@ func (b *builder) endSentence(from int, source outline.Span, score float32, star
 func (b *builder) startsLine(s outline.Sentence) bool {
 	d, last := b.doc, b.last
 	b.last = s
-	if b.summary.Len() == 0 || s.Start < d.titleEnd || !d.HasHeadings && d.titleEnd == 0 {
+	isFlat := !d.HasHeadings && d.titleEnd == 0
+	if b.summary.Len() == 0 || s.Start < d.titleEnd || isFlat {
 		return false
 	}
 	return last.Start < d.titleEnd || d.sectionAt(s.Block) != d.sectionAt(last.Block)

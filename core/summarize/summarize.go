@@ -102,7 +102,8 @@ func (d *document) extract(opts Options) (Result, error) {
 	if d.isShortened || !d.distinct.Within(limit) {
 		d.shorten(limit)
 	}
-	if d.query == nil && d.HasHeadings && (d.isShortened || !d.countsAll) { // With a query, a heading may be the best match.
+	leavesOut := d.isShortened || !d.countsAll
+	if d.query == nil && d.HasHeadings && leavesOut { // With a query, a heading may be the best match.
 		d.dropEmptyHeadings()
 	}
 	var scores rank.Scores

@@ -68,7 +68,9 @@ func withLimitsNamed(result ask.Result, asked ask.Options, tally docsearch.Tally
 	if tally.Failed > 0 {
 		notes = append(notes, fmt.Sprintf("files that could not be searched, which are in skipped: %d", tally.Failed))
 	}
-	if len(result.Passages) == maxToolPassages && asked.MaxPassages != maxToolPassages || chars > maxToolChars*9/10 && (asked.MaxChars == 0 || asked.MaxChars > maxToolChars) {
+	hasMostPassages := len(result.Passages) == maxToolPassages && asked.MaxPassages != maxToolPassages
+	hasMostChars := chars > maxToolChars*9/10 && (asked.MaxChars == 0 || asked.MaxChars > maxToolChars)
+	if hasMostPassages || hasMostChars {
 		notes = append(notes, "the passages were cut short at this tool's limit of 40, or of 16,000 characters")
 	}
 	result.Warning = strings.TrimPrefix(strings.Join(notes, "; "), "; ")

@@ -77,7 +77,8 @@ func (p *poll) nameVoters() languageSet { return p.confirmed | 1 }
 func (p *poll) ballot(sample string, s *word.Scanner) (ballot, bool) {
 	token := sample[s.Start:s.End]
 	r, _ := utf8.DecodeRuneInString(token)
-	if s.Class.Is(word.Digit) || !p.script.has(r) || !s.Class.Is(word.Han) && inCode(sample, s.Start, s.End) {
+	isOtherScript := s.Class.Is(word.Digit) || !p.script.has(r)
+	if isOtherScript || !s.Class.Is(word.Han) && inCode(sample, s.Start, s.End) {
 		return ballot{}, false
 	}
 	b := ballot{key: s.Key, word: languageSet(p.script.words.bitsOf(s.Key)), isLong: len(token) > 1, isPlain: true}

@@ -24,7 +24,8 @@ func Base(tag string) (base string, ok bool) {
 		}
 	}
 	base, _, hasMore := strings.Cut(tag, "-")
-	if strings.Trim(base, letters) != "" || len(base) == 1 && !(hasMore && strings.Contains("xXiI", base)) {
+	isPrivate := hasMore && strings.Contains("xXiI", base)
+	if strings.Trim(base, letters) != "" || len(base) == 1 && !isPrivate {
 		return "", false
 	}
 	return base, true

@@ -27,7 +27,10 @@ func Run(text string) string {
 // More backticks after them make the line inline code.
 func OpeningFence(line string) string {
 	run := Run(line)
-	if len(run) >= minMarks && (run[0] == '~' || run[0] == '`' && !strings.Contains(line[len(run):], "`")) {
+	if len(run) < minMarks {
+		return ""
+	}
+	if run[0] == '~' || run[0] == '`' && !strings.Contains(line[len(run):], "`") {
 		return run
 	}
 	return ""
@@ -39,7 +42,8 @@ func ClosesFence(line, fence string) bool { return strings.HasPrefix(line, fence
 // HeadingLevel returns the number of # that make a line a heading, or 0.
 func HeadingLevel(line string) int {
 	title := strings.TrimLeft(line, "#")
-	if level := len(line) - len(title); level <= maxHeadingLevel && (title == "" || title[0] == ' ' || title[0] == '\t') {
+	endsMarks := title == "" || title[0] == ' ' || title[0] == '\t'
+	if level := len(line) - len(title); level <= maxHeadingLevel && endsMarks {
 		return level
 	}
 	return 0
@@ -55,12 +59,13 @@ func WithoutClosingMarks(line string) string {
 
 // IsUnderline reports whether a line makes a heading of the paragraph above it.
 func IsUnderline(line string) bool {
-	return line != "" && (line[0] == '=' || line[0] == '-') && Run(line) == line
+	startsAsOne := line != "" && (line[0] == '=' || line[0] == '-')
+	return startsAsOne && Run(line) == line
 }
 
 // IsRule reports whether a line is a thematic break, such as "* * *".
 func IsRule(line string) bool {
-	if line == "" || line[0] != '-' && line[0] != '*' && line[0] != '_' {
+	if line == "" || strings.IndexByte("-*_", line[0]) < 0 {
 		return false
 	}
 	marks := 0
@@ -86,7 +91,8 @@ func ItemMarker(line string) string {
 		marks = "-*+"
 	}
 	size := digits + 1
-	if size > len(line) || strings.IndexByte(marks, line[digits]) < 0 || size < len(line) && line[size] != ' ' && line[size] != '\t' {
+	runsOn := size < len(line) && line[size] != ' ' && line[size] != '\t'
+	if size > len(line) || strings.IndexByte(marks, line[digits]) < 0 || runsOn {
 		return ""
 	}
 	return line[:size]
@@ -187,7 +193,9 @@ func enclosedLength(text string, closer byte) int {
 func IsModuleCode(line string) bool {
 	if rest, found := strings.CutPrefix(line, "export "); found {
 		keyword, _, _ := strings.Cut(rest, " ")
-		return keyword == "const" || keyword == "{" || (keyword == "default" || keyword == "function") && strings.ContainsAny(rest, "({;")
+		isAlsoEnglish := keyword == "default" || keyword == "function"
+		isOnlyCode := keyword == "const" || keyword == "{"
+		return isOnlyCode || isAlsoEnglish && strings.ContainsAny(rest, "({;")
 	}
 	rest, found := strings.CutPrefix(line, "import ")
 	if !found {
@@ -197,5 +205,6 @@ func IsModuleCode(line string) bool {
 		rest = module
 	}
 	rest = strings.TrimSuffix(rest, ";")
-	return strings.HasPrefix(rest, "{") || len(rest) > 1 && (rest[0] == '"' || rest[0] == '\'') && rest[len(rest)-1] == rest[0]
+	startsQuoted := len(rest) > 1 && (rest[0] == '"' || rest[0] == '\'')
+	return strings.HasPrefix(rest, "{") || startsQuoted && rest[len(rest)-1] == rest[0]
 }

@@ -63,5 +63,6 @@ func (d *Document) groupRows(m *matcher) {
 
 func isRowLabel(cell string) bool {
 	const maxBytes = 80
-	return outline.EndsInColon(cell) || len(cell) <= maxBytes && !word.StartsWith(cell, word.Lower) && !strings.HasSuffix(cell, ".")
+	isShortName := len(cell) <= maxBytes && !word.StartsWith(cell, word.Lower) && !strings.HasSuffix(cell, ".")
+	return outline.EndsInColon(cell) || isShortName
 }

@@ -136,8 +136,9 @@ func (m *matcher) match(s *word.Scanner, text string, previous word.Key, previou
 	if h.terms&m.names != 0 && !t.class.Is(word.Upper) {
 		h.terms, h.exact = h.terms&^m.names, h.exact&^m.names
 	}
+	isOneByteOn := previousEnd > 0 && s.Start == previousEnd+1
 	// "Wi-Fi" in the text also matches "wifi" in the query.
-	if previousEnd > 0 && s.Start == previousEnd+1 && (text[previousEnd] == '-' || text[previousEnd] == '_') {
+	if isOneByteOn && (text[previousEnd] == '-' || text[previousEnd] == '_') {
 		h.add(exactly(m.exactTerms(previous.AppendText(t.text))))
 	}
 	if m.query.phrases != nil {
@@ -185,7 +186,8 @@ func (m *matcher) compare(t token) (h hit) {
 	if m.stems != nil {
 		sameStem = m.stems[whole.englishStem()]
 	}
-	if len(alike) == 0 && sameStem == 0 || !t.hasForms() || m.rules.Role(t.key).Is(lang.Stop) {
+	hasNoKin := len(alike) == 0 && sameStem == 0
+	if hasNoKin || !t.hasForms() || m.rules.Role(t.key).Is(lang.Stop) {
 		return h
 	}
 	h.add(hit{terms: sameStem})

@@ -194,7 +194,8 @@ func (d *Document) factorOf(i, position int, w *Weights) float32 {
 		factor *= minorFactor
 	}
 	matchesOnlyByContext := block.Role == outline.TableRows && d.Units[i].terms&w.keywords == 0 // Every other row has the same header.
-	if matchesOnlyByContext || block.Role == outline.Heading || block.Role == outline.Speaker || block.Role.IsProse() && split.Asks(text) {
+	isQuestion := block.Role.IsProse() && split.Asks(text)
+	if matchesOnlyByContext || block.Role == outline.Heading || block.Role == outline.Speaker || isQuestion {
 		factor *= signpostFactor
 	}
 	return factor

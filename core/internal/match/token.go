@@ -18,7 +18,9 @@ type token struct {
 // tokenAt returns a scanner's token. The token includes the marks of "C++" and "C#", so that neither matches "C".
 func tokenAt(s *word.Scanner, text string) token {
 	t := token{text[s.Start:s.End], s.Key, s.Class}
-	if rest := text[s.End:]; s.Letters == 1 && rest != "" && (rest[0] == '#' || strings.HasPrefix(rest, "++")) && !s.Class.Is(word.Digit|word.Han) {
+	rest := text[s.End:]
+	hasSign := s.Letters == 1 && (strings.HasPrefix(rest, "#") || strings.HasPrefix(rest, "++"))
+	if hasSign && !s.Class.Is(word.Digit|word.Han) {
 		t.text = text[s.Start : s.End+len(markdown.Run(word.Clip(rest, len("++"))))]
 		t.key = word.KeyOf(t.text)
 	}
@@ -49,7 +51,11 @@ func firstPartLength(name string) int {
 	isLower := func(i int) bool { return i < len(name) && 'a' <= name[i] && name[i] <= 'z' }
 	// A part has two letters or more, so that iPhone and URLs stay whole.
 	for i := 2; i < len(name)-1; i++ {
-		if isUpper(i) && (isLower(i-1) || isUpper(i-1) && isLower(i+1) && isLower(i+2)) {
+		if !isUpper(i) {
+			continue
+		}
+		endsAcronym := isUpper(i-1) && isLower(i+1) && isLower(i+2)
+		if isLower(i-1) || endsAcronym {
 			return i
 		}
 	}

@@ -20,7 +20,8 @@ func (q *Query) anchors(c *Counts, keywords, present termSet) (anchors termSet) 
 			isName = t.isName && c.holding[t.bit] == 0
 		}
 		qualifies := !(present | c.quantity).has(t.bit) && q.followers[t.bit]&keywords&present&^q.names != 0
-		if (t.isLiteral || isName || qualifies) && !t.isExtra {
+		isAnchor := t.isLiteral || isName || qualifies
+		if isAnchor && !t.isExtra {
 			anchors |= 1 << t.bit
 		}
 	}

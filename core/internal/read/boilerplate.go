@@ -18,7 +18,8 @@ const (
 
 // isBoilerplate reports whether a block was copied along with an article: a picture's caption, or a call to subscribe.
 func isBoilerplate(text string, rules *lang.Language) bool {
-	return len(text) <= maxCaptionBytes && (endsInCredit(text, rules) || startsAsCaption(text, rules)) || len(text) <= maxPromotionBytes && isPromotion(text, rules)
+	isCaption := len(text) <= maxCaptionBytes && (endsInCredit(text, rules) || startsAsCaption(text, rules))
+	return isCaption || len(text) <= maxPromotionBytes && isPromotion(text, rules)
 }
 
 // startsAsCaption reports whether text starts like "Figure 2:" or "Photo:".
@@ -46,7 +47,8 @@ func endsInCredit(text string, rules *lang.Language) bool {
 	}
 	for t := word.NewScanner(tail); t.Scan(); {
 		after := strings.TrimPrefix(tail[t.End:], " ")
-		introduces := len(after) > len(":") && (after[0] == ':' || strings.HasPrefix(after, "by ") || strings.HasPrefix(after, "courtesy "))
+		namesSource := strings.HasPrefix(after, "by ") || strings.HasPrefix(after, "courtesy ")
+		introduces := len(after) > len(":") && (after[0] == ':' || namesSource)
 		if introduces && rules.Role(t.Key).Is(lang.Credit) {
 			return true
 		}

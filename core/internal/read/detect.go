@@ -120,8 +120,9 @@ func looksLikeTranscript(source string) bool {
 		}
 		turns++
 	}
+	speakAgain := repeats >= 2 || repeats == 1 && turns == nonBlank
 	// Headers and glossaries have labels too, but each only once.
-	return len(names) >= 2 && 4*turns >= nonBlank && 4*repeats >= turns && (repeats >= 2 || repeats == 1 && turns == nonBlank)
+	return len(names) >= 2 && 4*turns >= nonBlank && 4*repeats >= turns && speakAgain
 }
 
 // looksLikePages reports whether a text has form feeds, or often breaks words at the ends of its lines.

@@ -95,7 +95,8 @@ func (d *draft) blocks(rules *lang.Language, limit int, reuse []outline.Block, s
 	// addWhole adds a block, whose label becomes a heading unless someone speaks it.
 	labels, inSpeech := split.Labels{Rules: rules}, false
 	addWhole := func(block span, kind outline.Kind) bool {
-		if (kind.Role == outline.Paragraph || kind.Role == outline.Item && !kind.Continues) && !inSpeech {
+		mayHaveLabel := kind.Role == outline.Paragraph || kind.Role == outline.Item && !kind.Continues
+		if mayHaveLabel && !inSpeech {
 			if rest := labels.Cut(block.Of(d.text), kind.Role == outline.Item); rest != "" {
 				add(block.Start, outline.Kind{Role: outline.Heading, Standing: kind.Standing, Level: outline.LabelLevel})
 				block.Start = block.End - len(rest)

@@ -87,7 +87,8 @@ func (m *mailLabeller) standingOf(l line) (standing outline.Standing, end int) {
 	if m.isQuotation(l) {
 		return quotedHistory, l.next
 	}
-	if m.inSignature || len(l.text) > len("inviato da") && deviceLines.starts(l.text) || markdown.IsRule(l.text) {
+	namesDevice := len(l.text) > len("inviato da") && deviceLines.starts(l.text)
+	if m.inSignature || namesDevice || markdown.IsRule(l.text) {
 		return outline.Aside, l.next
 	}
 	if m.words == 0 && len(l.text) <= maxBannerBytes && bannerWords.countIn(l.text) > 0 {
@@ -102,7 +103,8 @@ func (m *mailLabeller) standingOf(l line) (standing outline.Standing, end int) {
 	words := word.Count(l.text)
 	isShort := words <= maxSignatureWords && !(words > 3 && split.Terminated(l.text)) && markdown.ItemMarker(l.text) == ""
 	m.inSignature = l.text == "--"
-	m.signedOff = m.words >= minOwnWords && isSignOff(l.text) || m.signedOff && (isShort || strings.Contains(l.text, "|"))
+	continuesSignOff := m.signedOff && (isShort || strings.Contains(l.text, "|"))
+	m.signedOff = m.words >= minOwnWords && isSignOff(l.text) || continuesSignOff
 	if m.signedOff || m.inSignature {
 		return outline.Aside, l.next
 	}
@@ -114,7 +116,8 @@ func (m *mailLabeller) isQuotation(l line) bool {
 	if m.forwardMark {
 		return strings.HasPrefix(l.skip(min(len(">"), len(l.text))).text, ">")
 	}
-	return strings.HasPrefix(l.text, ">") || !m.inForwarded && m.isQuoted != nil && m.isQuoted(l.start)
+	isInQuoteTag := !m.inForwarded && m.isQuoted != nil && m.isQuoted(l.start)
+	return strings.HasPrefix(l.text, ">") || isInQuoteTag
 }
 
 // history is given the line that introduces an earlier message, and returns where the aside that starts there ends.
@@ -198,7 +201,8 @@ func historyIntro(source string, l line) (end int, found bool) {
 	if !outline.EndsInColon(second.text) || len(second.text) > maxIntroBytes {
 		return 0, false
 	}
-	isWrapped := dateOpeners.starts(l.text) && !split.Terminated(l.text) || hasAddress(l.text) && !isWroteLine(second.text)
+	opensWithDate := dateOpeners.starts(l.text) && !split.Terminated(l.text)
+	isWrapped := opensWithDate || hasAddress(l.text) && !isWroteLine(second.text)
 	return second.next, isWrapped && isWroteLine(source[l.start:second.end()])
 }
 
@@ -208,7 +212,9 @@ func isWroteLine(text string) bool {
 	if !outline.EndsInColon(text) {
 		return false
 	}
-	return hasAddress(text) && hasTime(text) && strings.HasSuffix(text, ">:") || (hasAddress(text) || hasTime(text)) && wroteWords.countIn(text) > 0
+	isBareStamp := hasAddress(text) && hasTime(text) && strings.HasSuffix(text, ">:")
+	saysWrote := (hasAddress(text) || hasTime(text)) && wroteWords.countIn(text) > 0
+	return isBareStamp || saysWrote
 }
 
 func hasAddress(text string) bool {

@@ -153,8 +153,9 @@ func (r *pageReader) textLines(s span) {
 
 func (r *pageReader) text(s span) {
 	top, text := r.top(), word.TrimLeft(s.Of(r.out.source))
+	isGapInMath := text == "" && top.inMath
 	switch {
-	case s.Start == s.End || top.role&unread != 0 || text == "" && top.inMath:
+	case s.Start == s.End || top.role&unread != 0 || isGapInMath:
 		return
 	case text == "" && top.kind.Role != outline.Code:
 		r.out.space()
@@ -253,8 +254,9 @@ func (r *pageReader) roleIn(parent *element, t *tag, hints *hints, following str
 func (e *element) describe(t *tag, hints *hints, depth uint8) {
 	switch t.atom {
 	case atom.A:
+		leadsAway := hints.link != "" && (hints.link[0] != '#' || e.kind.Role != outline.Heading)
 		// A heading is often a link to itself.
-		e.isLink = e.isLink || hints.link != "" && (hints.link[0] != '#' || e.kind.Role != outline.Heading)
+		e.isLink = e.isLink || leadsAway
 	case atom.Sup:
 		e.isRaised = true
 	case atom.Code, atom.Kbd, atom.Samp, atom.Tt:

@@ -128,7 +128,8 @@ func (r *pageReader) isDataRow() bool {
 		}
 	}
 	isShort := len(r.out.text)-row.start <= maxCellBytes*row.filledCells
-	return isShort && (row.filledCells > 1 || row.hasData || row.headerCells > 0)
+	isTabular := row.filledCells > 1 || row.hasData || row.headerCells > 0
+	return isShort && isTabular
 }
 
 // joinRow makes one line of the row's blocks, and adds that line to the block of the rows before it if there is one.

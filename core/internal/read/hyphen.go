@@ -100,7 +100,7 @@ func (h *hyphens) judge(head, hyphen, tail string, afterBlank bool) joint {
 		return mended
 	case conjunctions.has(tail):
 		return apart
-	case !word.StartsWith(right, word.Lower) && !word.EndsWith(left, word.Upper) || word.StartsWith(right, word.Digit) || word.EndsWith(left, word.Digit):
+	case word.StartsWith(right, word.Digit), word.EndsWith(left, word.Digit), !word.StartsWith(right, word.Lower) && !word.EndsWith(left, word.Upper):
 		return hyphenated // "non-European", "COVID-19", "10-year"
 	case word.EndsWith(left, word.Upper) && word.StartsWith(right, word.Lower), inLongerCompound, compoundTails.has(right):
 		return hyphenated

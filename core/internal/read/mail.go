@@ -83,7 +83,8 @@ func (r *mailReader) readMessage(whole span, depth int) error {
 		return fmt.Errorf("the message's headers are over the limit of %d KiB", maxHeaderBytes>>10)
 	}
 	h := header(found.Of(r.source))
-	if found.mailFields < 2 && !found.areMIME && (depth == 0 && !r.isMailbox || found.lines == 0) {
+	mayBePasted := depth == 0 && !r.isMailbox || found.lines == 0
+	if found.mailFields < 2 && !found.areMIME && mayBePasted {
 		return r.readText(part{body: whole}) // The message was pasted without its headers.
 	}
 	r.writeHeaders(h, found.span)

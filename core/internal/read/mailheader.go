@@ -31,17 +31,20 @@ func findHeaders(source string, start int) headers {
 	h, hasProof := headers{span: span{Start: start, End: start}}, false
 	for l := range lines(source, start) {
 		name, isHeader := headerName(l.text)
+		isBeforeMIME := hasProof && mimeFields.starts(lineAt(source, l.next).text)
 		// A program may wrap a header and not indent the rest. Such a line is told from the body by the header that follows it.
-		isWrapped := h.lines > 0 && (l.indent > 0 || hasProof && mimeFields.starts(lineAt(source, l.next).text))
+		isWrapped := h.lines > 0 && (l.indent > 0 || isBeforeMIME)
 		if l.text == "" || !isHeader && !isWrapped {
 			break
 		}
 		h.End = l.next
 		h.lines++
 		h.areMIME = h.areMIME || mimeFields.starts(l.text)
-		if isHeader && l.indent == 0 && (peoplesFields.has(name) || programsFields.has(name)) {
+		startsField := isHeader && l.indent == 0
+		if startsField && (peoplesFields.has(name) || programsFields.has(name)) {
 			h.mailFields++
-			hasProof = hasProof || programsFields.has(name) || hasAddress(l.text) && !strings.EqualFold(name, "subject")
+			namesAddress := hasAddress(l.text) && !strings.EqualFold(name, "subject")
+			hasProof = hasProof || programsFields.has(name) || namesAddress
 		}
 	}
 	h.areReal = hasProof && h.mailFields >= 2
@@ -104,7 +107,8 @@ func cutParts(source string, start int, boundary string) iter.Seq[span] {
 				boundary = mark
 			}
 			rest, isBoundary := strings.CutPrefix(mark, boundary)
-			if !isMarked || !isBoundary || boundary == "" || rest != "" && rest != "--" {
+			runsOn := rest != "" && rest != "--"
+			if !isMarked || !isBoundary || boundary == "" || runsOn {
 				continue
 			}
 			if inPart && !yield(span{Start: start, End: l.start}) || rest == "--" {

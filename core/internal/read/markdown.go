@@ -183,8 +183,9 @@ func (r *markdownReader) openContainer(c *lineCursor, inParagraph bool) (contain
 		return container{indent: codeIndent}, true
 	}
 	marker := markdown.ItemMarker(c.text)
+	isLaterNumber := len(marker) > 1 && marker[:len(marker)-1] != "1"
 	// A wrapped sentence may put a year and its full stop at the start of a line.
-	wrapped := inParagraph && (marker == c.text || len(marker) > 1 && marker[:len(marker)-1] != "1")
+	wrapped := inParagraph && (marker == c.text || isLaterNumber)
 	if marker == "" || wrapped || markdown.IsRule(c.text) {
 		return container{}, false
 	}

@@ -212,8 +212,10 @@ func (r *inlineReader) readDelimiter(at int) int {
 	before, _ := utf8.DecodeLastRuneInString(r.text[:at])
 	after, _ := utf8.DecodeRuneInString(r.text[end:])
 	left, right := sideOf(before, at == 0), sideOf(after, end == len(r.text))
-	leftFlanking := right != spaceSide && (right == wordSide || left != wordSide || word.Of(before).Is(word.Han))
-	rightFlanking := left != spaceSide && (left == wordSide || right != wordSide || word.Of(after).Is(word.Han))
+	opensWord := right == wordSide || left != wordSide || word.Of(before).Is(word.Han)
+	leftFlanking := right != spaceSide && opensWord
+	closesWord := left == wordSide || right != wordSide || word.Of(after).Is(word.Han)
+	rightFlanking := left != spaceSide && closesWord
 	d := delimiter{span{Start: at, End: end}, len(run), leftFlanking, rightFlanking}
 	switch {
 	case run[0] == '_':
@@ -284,6 +286,7 @@ func (r *inlineReader) pairDelimiters(from int) {
 
 // pairs reports whether closer closes opener. It applies CommonMark's rule of three, by which the ** in *a**b**c* does not close the first *.
 func (r *inlineReader) pairs(opener, closer *delimiter) bool {
-	isAmbiguous := (opener.canClose || closer.canOpen) && (opener.length+closer.length)%3 == 0 && closer.length%3 != 0
+	facesBothWays := opener.canClose || closer.canOpen
+	isAmbiguous := facesBothWays && (opener.length+closer.length)%3 == 0 && closer.length%3 != 0
 	return r.text[opener.Start] == r.text[closer.Start] && !isAmbiguous
 }

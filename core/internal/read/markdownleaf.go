@@ -195,10 +195,11 @@ func (r *markdownReader) htmlCloser(l line, inParagraph bool) (closer string, is
 		return "", false
 	}
 	t := readTag(text)
+	isRawText := t.atom == atom.Script || t.atom == atom.Style || t.atom == atom.Pre
 	switch {
 	case strings.ContainsAny(t.name, ":@"): // This is an autolink, such as <https://example.com>.
 		return "", false
-	case !t.isEnd && (t.atom == atom.Script || t.atom == atom.Style || t.atom == atom.Pre):
+	case !t.isEnd && isRawText:
 		return "</script>|</style>|</pre>", true
 	}
 	// The attributes of a component in MDX often take several lines.
@@ -226,7 +227,11 @@ func fenceOf(text string) string {
 
 // isDirective reports whether a line is only a directive. A directive with a sentence after it is prose.
 func isDirective(text string) bool {
-	return text != "" && strings.IndexByte("[:{", text[0]) >= 0 && directives.starts(text) && (text[0] == ':' || strings.ContainsAny(text[len(text)-1:], "]}"))
+	if text == "" || strings.IndexByte("[:{", text[0]) < 0 {
+		return false
+	}
+	isWholeLine := text[0] == ':' || strings.ContainsAny(text[len(text)-1:], "]}")
+	return isWholeLine && directives.starts(text)
 }
 
 // titleLength returns the length of a title without the {#anchor} or [[anchor]] at the end of a heading.

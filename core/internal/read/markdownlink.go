@@ -153,7 +153,8 @@ func (r *inlineReader) readTag(at int) int {
 	if t.atom == atom.Br || role&block != 0 {
 		r.actions[at] = blank
 	}
-	if t.isEnd || t.isVoid || t.atom != atom.Sup && role&unread == 0 {
+	isPlain := t.atom != atom.Sup && role&unread == 0
+	if t.isEnd || t.isVoid || isPlain {
 		return end
 	}
 	// The content of a <sup> or of a hidden element is treated as such only if the end tag is near.
@@ -173,9 +174,13 @@ func (r *inlineReader) isMarkup(t *tag, at int) bool {
 	if strings.ContainsFunc(t.name, func(c rune) bool { return !isASCIILetter(c) && !isDigit(c) && c != '-' && c != '.' }) {
 		return false
 	}
+	isNoWord := len(t.name) <= len("br") || t.atom == atom.Wbr || t.atom == atom.Strong
 	// Many elements are named by ordinary words, such as <source> and <input>. Only the shortest names are tags without an end tag.
-	isKnown := roleOf(t.atom) != 0 && strings.HasPrefix(r.text[at+1:], t.name) && (len(t.name) <= len("br") || t.atom == atom.Wbr || t.atom == atom.Strong)
-	return t.isEnd || t.isVoid || strings.Contains(t.attributes, "=") || t.attributes == "" && (isKnown || r.isClosedSoon(t, at))
+	isKnown := roleOf(t.atom) != 0 && strings.HasPrefix(r.text[at+1:], t.name) && isNoWord
+	if t.isEnd || t.isVoid || strings.Contains(t.attributes, "=") {
+		return true
+	}
+	return t.attributes == "" && (isKnown || r.isClosedSoon(t, at))
 }
 
 // isClosedSoon reports whether a tag's end tag follows it. The search is bounded to keep the reader linear.

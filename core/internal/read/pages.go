@@ -165,7 +165,8 @@ func (r *pagesReader) readPage(p *page, window []page) {
 		case !isPageLabel(l.text) && !p.isRunningHead(l, window):
 			// The blank lines around a page's end do not end a sentence that is still open.
 			if atTop {
-				r.afterBlank = split.Terminated(r.pending.text) || r.afterBlank && !word.StartsWith(l.text, word.Lower) && len(r.pending.text) < minWrappedBytes
+				standsApart := r.afterBlank && !word.StartsWith(l.text, word.Lower) && len(r.pending.text) < minWrappedBytes
+				r.afterBlank = split.Terminated(r.pending.text) || standsApart
 			}
 			r.writePending(l)
 			atTop = false
@@ -208,7 +209,8 @@ func isPageLabel(text string) bool {
 	first, rest := word.Cut(text)
 	number, rest := word.Cut(rest)
 	of, total := word.Cut(rest)
-	return word.IsNumber(number) && pageWords.has(first) && (of == "" || ofWords.has(of) && word.IsNumber(total))
+	endsWell := of == "" || ofWords.has(of) && word.IsNumber(total)
+	return word.IsNumber(number) && pageWords.has(first) && endsWell
 }
 
 // writePending writes the last line, now that the next line is known. The second half of a broken word is moved up to join the first.

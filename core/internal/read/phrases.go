@@ -32,7 +32,8 @@ func (p phrases) match(text string, whole bool) bool {
 			continue
 		}
 		phrase, _, _ := strings.Cut(string(p[i:]), "|")
-		if (len(phrase) == len(text) || !whole && len(phrase) < len(text)) && strings.EqualFold(phrase, text[:len(phrase)]) {
+		hasRightLength := len(phrase) == len(text) || !whole && len(phrase) < len(text)
+		if hasRightLength && strings.EqualFold(phrase, text[:len(phrase)]) {
 			return true
 		}
 	}

@@ -21,8 +21,11 @@ func isFootnoteMark(before, following string, inLink bool) bool {
 	shown := strings.TrimSpace(content[strings.LastIndexByte(content, '>')+1:])
 	isNumber := shown != "" && strings.Trim(shown, "0123456789,–- *†") == ""
 	afterClause := strings.ContainsAny(before[max(0, len(before)-1):], `.,;:!?"`) && !word.StartsWith(following[min(len(following), len(content)+len("</sup>")):], word.Upper)
-	isLink := strings.Contains(content, "href=") || inLink && isNumber && strings.HasPrefix(following[len(content):], "</sup></a>")
-	return isLink && (isNumber || strings.Contains(content, "#")) || strings.HasPrefix(shown, "[") || isNumber && afterClause
+	endsLink := inLink && isNumber && strings.HasPrefix(following[len(content):], "</sup></a>")
+	isLink := strings.Contains(content, "href=") || endsLink
+	linksToNote := isLink && (isNumber || strings.Contains(content, "#"))
+	followsClause := isNumber && afterClause
+	return linksToNote || strings.HasPrefix(shown, "[") || followsClause
 }
 
 // copyRaised adds a part of the source that is set above the line. A number is written in raised digits,
@@ -41,7 +44,8 @@ func (b *builder) copyRaised(s span) {
 	}
 	spaced := html.UnescapeString(s.Of(b.source))
 	text := strings.TrimSpace(spaced)
-	hasBase := !b.isNew && !b.spaceDue && (word.EndsWith(b.written(), word.Alnum) || strings.HasSuffix(b.written(), ")"))
+	isJoined := !b.isNew && !b.spaceDue
+	hasBase := isJoined && (word.EndsWith(b.written(), word.Alnum) || strings.HasSuffix(b.written(), ")"))
 	switch {
 	case strings.Trim(text, plain) == "":
 		digits := []rune(raised)

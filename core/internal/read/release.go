@@ -100,7 +100,9 @@ func labelOldReleases(o *outline.Outline) {
 	var r releases
 	for i, b := range o.Blocks {
 		id := outline.BlockID(i)
-		if text := o.TextOf(id); b.Standing != outline.Aside && (b.Role == outline.Heading || b.Role == outline.Paragraph && !split.Terminated(text)) {
+		text := o.TextOf(id)
+		mayHead := b.Role == outline.Heading || b.Role == outline.Paragraph && !split.Terminated(text)
+		if b.Standing != outline.Aside && mayHead {
 			r.add(id, b.Standing, text)
 		}
 	}

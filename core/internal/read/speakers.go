@@ -71,7 +71,8 @@ func speakerIn(d *draft, i int) (name string, speechStart int) {
 	}
 	// A field such as "Type: String" is too short to be speech.
 	const minSpeechBytes = 20
-	if !ok || len(speech.text) < minSpeechBytes && !split.Terminated(speech.text) || word.StartsWith(label.text, word.Lower|word.Digit) {
+	isField := len(speech.text) < minSpeechBytes && !split.Terminated(speech.text)
+	if !ok || isField || word.StartsWith(label.text, word.Lower|word.Digit) {
 		return "", 0
 	}
 	return label.text, speech.start

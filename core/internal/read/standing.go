@@ -85,7 +85,11 @@ func isAnnex(heading string, rules *lang.Language) bool {
 		return false
 	}
 	rest := word.TrimLeft(heading[s.End:])
-	return !s.Scan() || s.Class.Is(word.Digit) || s.Class.Is(word.Upper) && s.Letters <= 2 && (s.Letters == 1 || s.HasInnerCapital) || !word.StartsWith(rest, word.Alnum)
+	if !s.Scan() || !word.StartsWith(rest, word.Alnum) {
+		return true
+	}
+	isOneOrTwoCapitals := s.Letters == 1 || s.Letters <= 2 && s.HasInnerCapital
+	return s.Class.Is(word.Digit) || s.Class.Is(word.Upper) && isOneOrTwoCapitals
 }
 
 // labelBoilerplate labels the captions, calls to subscribe and disclaimers that were copied along with a text.
@@ -97,7 +101,8 @@ func labelBoilerplate(o *outline.Outline, rules *lang.Language) {
 		if b.Standing != outline.Body || b.Role != outline.Paragraph && b.Role != outline.Item {
 			continue
 		}
-		signedOff = signedOff || len(text) < maxSignOffBytes && word.StartsWith(text, word.Upper) && isSignOff(lineAt(text, 0).text)
+		signsOff := len(text) < maxSignOffBytes && word.StartsWith(text, word.Upper) && isSignOff(lineAt(text, 0).text)
+		signedOff = signedOff || signsOff
 		if isBoilerplate(text, rules) || signedOff && isDisclaimer(text) {
 			b.Standing = outline.Minor
 		}
@@ -118,7 +123,8 @@ func namedAbstract(o *outline.Outline, rules *lang.Language) (first, end outline
 	const slackBytes = 3000
 	for i, b := range o.Blocks {
 		id := outline.BlockID(i)
-		isMain := b.IsLabel() && strings.ToUpper(o.TextOf(id)) == o.TextOf(id) || b.Heading == outline.None || b.Heading == o.Title || o.Blocks[b.Heading].Standing != outline.Body
+		isLabelInCapitals := b.IsLabel() && strings.ToUpper(o.TextOf(id)) == o.TextOf(id)
+		isMain := isLabelInCapitals || b.Heading == outline.None || b.Heading == o.Title || o.Blocks[b.Heading].Standing != outline.Body
 		if 3*int(b.Start) > len(o.Text)+slackBytes {
 			break // Further on, such a section sums up only its part of the text.
 		}

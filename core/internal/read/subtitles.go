@@ -36,7 +36,8 @@ func isCueHeader(source string, l line) bool {
 	before := source[max(0, l.start-l.indent-len("\n\r\n")) : l.start-l.indent]
 	startsBlock := l.start == l.indent || strings.HasSuffix(before, "\n\n") || strings.HasSuffix(before, "\n\r\n")
 	first, _ := word.Cut(l.text)
-	return !startsBlock || hiddenBlocks.has(first) && first == strings.ToUpper(first) || isTiming(lineAt(source, l.next).text)
+	isHidden := hiddenBlocks.has(first) && first == strings.ToUpper(first)
+	return !startsBlock || isHidden || isTiming(lineAt(source, l.next).text)
 }
 
 // isTiming reports whether a line starts like "00:00:01,000 --> 00:00:03,500", or is like SBV's "0:00:01.000,0:00:03.500".
@@ -129,7 +130,8 @@ func spokenParts(l line) iter.Seq[span] {
 		start, hasSpeech := 0, false
 		for at := 0; at < len(text); {
 			size := unspokenLength(text[at:])
-			if text[at] == '[' && hasSpeech && (at+size < len(text) || word.EndsWith(text[:at], word.Alnum)) {
+			isBracketInSpeech := text[at] == '[' && hasSpeech
+			if isBracketInSpeech && (at+size < len(text) || word.EndsWith(text[:at], word.Alnum)) {
 				size = 0 // Words in brackets are part of the line if they are in the middle of it, or touch a word.
 			}
 			hasSpeech = hasSpeech || size == 0 && text[at] != ' '
@@ -152,7 +154,9 @@ func unspokenLength(text string) int {
 		return len("♪")
 	}
 	kind := strings.IndexByte(openers, text[0])
-	if kind < 0 || text[0] == '<' && !startsTag(text) && !hasTime(text[:min(len(text), len("<00:00"))]) || text[0] == '{' && !phrases(`{\|{y:|{c:`).starts(text) {
+	isPlainAngle := text[0] == '<' && !startsTag(text) && !hasTime(text[:min(len(text), len("<00:00"))])
+	isPlainBrace := text[0] == '{' && !phrases(`{\|{y:|{c:`).starts(text)
+	if kind < 0 || isPlainAngle || isPlainBrace {
 		return 0
 	}
 	if end := 1 + strings.IndexAny(text[1:], openers+closers); end > 0 && text[end] == closers[kind] {

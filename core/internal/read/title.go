@@ -50,7 +50,7 @@ func findTitle(o *outline.Outline, rules *lang.Language) outline.BlockID {
 		case isHeading && b.Standing == outline.Aside && b.Level == 1 && ownBlocks == 0:
 			sign = stated
 		case b.Standing == outline.Aside:
-		case isHeading && b.Level == 1 && (ownBlocks == 0 || isOnlyOfItsLevel(o, id)):
+		case isHeading && b.Level == 1 && ownBlocks == 0, isHeading && b.Level == 1 && isOnlyOfItsLevel(o, id):
 			sign = firstLevel
 		case !isFront || ownBlocks >= maxFrontBlocks:
 		case phrases("subject:|title:|re:|betreff:|objet :|asunto:").starts(text):
@@ -96,7 +96,8 @@ func findSubtitle(o *outline.Outline, rules *lang.Language) outline.BlockID {
 func headsSection(o *outline.Outline, heading outline.BlockID) bool {
 	next := &o.Blocks[heading+1]
 	isSubheading := next.Role == outline.Heading && next.Level > o.Blocks[heading].Level && !isOnlyOfItsLevel(o, heading)
-	isText := next.Role == outline.Item || isProse(o.TextOf(heading+1)) || split.Terminated(o.TextOf(heading+1)) && !isOnlyOfItsLevel(o, heading)
+	isShortSection := split.Terminated(o.TextOf(heading+1)) && !isOnlyOfItsLevel(o, heading)
+	isText := next.Role == outline.Item || isProse(o.TextOf(heading+1)) || isShortSection
 	return o.Blocks[heading].IsLabel() || isSubheading || isText
 }
 
@@ -146,7 +147,8 @@ func canBeTitle(text string, rules *lang.Language) bool {
 func isFileOrAddress(text string) bool {
 	const extensions phrases = ".doc|.docx|.pdf|.ppt|.pptx|.xls|.xlsx|.odt|.rtf|.txt|.htm|.html"
 	isOneWord := !strings.Contains(text, " ")
-	return extensions.ends(text) || isOneWord && (strings.Contains(text, "://") || strings.Contains(text, "@"))
+	hasAddress := strings.Contains(text, "://") || strings.Contains(text, "@")
+	return extensions.ends(text) || isOneWord && hasAddress
 }
 
 func saysTheSame(stated, heading string) bool {

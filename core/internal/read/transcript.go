@@ -43,7 +43,7 @@ func readTranscript(out *builder) {
 		case speaker.text != "":
 			out.startTurn(speaker)
 			speaker = line{}
-		case startsParagraph && !word.StartsWith(t.speech.text, word.Lower) || t.afterBlank || out.current.Standing == outline.Aside:
+		case t.afterBlank, out.current.Standing == outline.Aside, startsParagraph && !word.StartsWith(t.speech.text, word.Lower):
 			out.start(outline.Kind{})
 		}
 		out.space()
@@ -113,7 +113,8 @@ func cutTurn(l line, stamp string) (name, speech line) {
 		return l.first(len(nick)).skip(len("<")), l.skip(len(nick) + len(">"))
 	}
 	before, after, found := strings.Cut(head, ":")
-	if found = found && (after == "" || word.StartsWith(after, word.Space)); found && stamp != "" && strings.HasPrefix(before, "From ") {
+	found = found && (after == "" || word.StartsWith(after, word.Space))
+	if found && stamp != "" && strings.HasPrefix(before, "From ") {
 		sender, _, _ := strings.Cut(strings.Replace(before, " To ", " to ", 1), " to ")
 		return l.first(len(sender)).skip(len("From")), l.skip(len(before) + len(":"))
 	}
@@ -138,7 +139,10 @@ func cutLabel(l line) (name, speech line, ok bool) {
 		return line{}, l, false // This is most lines, and spares them the loop.
 	}
 	for i, r := range l.text {
-		isColon := r == '：' || r == ':' && (i+1 == len(l.text) || word.StartsWith(l.text[i+1:], word.Space) || strings.HasPrefix(l.text[i:], ":**"))
+		endsWord := func() bool {
+			return i+1 == len(l.text) || word.StartsWith(l.text[i+1:], word.Space) || strings.HasPrefix(l.text[i:], ":**")
+		}
+		isColon := r == '：' || r == ':' && endsWord()
 		if i > 2*maxNameBytes || isColon && i == 0 {
 			break
 		}
@@ -206,12 +210,15 @@ func isNotice(speech string) bool {
 	const minNoticeBytes, maxNoticeBytes = len("joined #"), 200
 	marked := strings.HasPrefix(speech, "\u200e") // WhatsApp starts its own lines with this mark.
 	bracketedOnly := speech != "" && unspokenLength(speech) == len(speech)
-	return marked || bracketedOnly || minNoticeBytes <= len(speech) && len(speech) <= maxNoticeBytes && notices.starts(speech)
+	isWordedAsOne := minNoticeBytes <= len(speech) && len(speech) <= maxNoticeBytes && notices.starts(speech)
+	return marked || bracketedOnly || isWordedAsOne
 }
 
 // isSystemLine reports whether the chat program wrote a line that has no speaker. Such a line has a date of its own,
 // or the mark that IRC gives its notices, or says who came or went.
 func isSystemLine(stamp, text string) bool {
 	const marks, comings phrases = "*** |-!- |--> |<-- ", " joined the meeting| left the meeting| joined the channel| left the channel| has joined| has left| started transcription| stopped transcription"
-	return hasDate(stamp) || marks.starts(text) || stamp != "" && strings.HasPrefix(text, "* ") || len(text) > len(" has left") && comings.ends(strings.TrimSuffix(text, "."))
+	isAction := stamp != "" && strings.HasPrefix(text, "* ")
+	comesOrGoes := len(text) > len(" has left") && comings.ends(strings.TrimSuffix(text, "."))
+	return hasDate(stamp) || marks.starts(text) || isAction || comesOrGoes
 }

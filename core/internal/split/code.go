@@ -55,5 +55,9 @@ func looksLikeCode(text string) bool {
 	const maxCommandTokens = 5
 	endsAsCode := strings.ContainsAny(text[len(text)-1:], "{;(") || strings.HasSuffix(text, "):")
 	isCommand := startsLower(text) && tokens <= maxCommandTokens
-	return !Terminated(text) && (endsAsCode && startsLower(text) || isCommand || 4*s.Symbols > tokens || strings.Contains(text, " = "))
+	if Terminated(text) {
+		return false
+	}
+	isStatement := endsAsCode && startsLower(text)
+	return isStatement || isCommand || 4*s.Symbols > tokens || strings.Contains(text, " = ")
 }

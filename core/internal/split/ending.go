@@ -114,7 +114,8 @@ func (s *splitter) endsAtExclamation(e *ending, next token) bool {
 	}
 	// Lower case follows a quotation, a dash of dialogue, or a name such as "Yahoo!".
 	previous := firstToken(lastWord(e.before))
-	return e.closers == "" && startsLower(e.after) && (!previous.class.Is(word.Upper) || e.marks != "!")
+	goesOn := e.closers == "" && startsLower(e.after)
+	return goesOn && (!previous.class.Is(word.Upper) || e.marks != "!")
 }
 
 // namesSpeaker reports whether a short clause such as "Ada asked." starts at next.
@@ -156,7 +157,10 @@ func (s *splitter) endsAtDot(e *ending, next token) bool {
 		return s.isOpener(next) || next.class.Is(word.Upper) && e.closers != ""
 	case next.class.Is(word.Lower):
 		// Either the writer left a capital out, or the word is an abbreviation or a number.
-		return e.closers == "" && (startsLower(e.before) || role.Is(lang.Stop) || !looksAbbreviated(text, previous))
+		if e.closers != "" {
+			return false
+		}
+		return startsLower(e.before) || role.Is(lang.Stop) || !looksAbbreviated(text, previous)
 	}
 	return true
 }
@@ -167,7 +171,8 @@ func startsNumber(text string, first token) bool {
 	isRoman := len(piece) > 1 && strings.Trim(piece, "IVXLC,.") == ""
 	_, size := word.First(piece)
 	following, _ := word.First(cmp.Or(strings.TrimLeft(piece[size:], "."), rest))
-	return first.class.Is(word.Digit) || isRoman || first.class.Is(word.Upper) && following.Is(word.Digit)
+	isCode := first.class.Is(word.Upper) && following.Is(word.Digit)
+	return first.class.Is(word.Digit) || isRoman || isCode
 }
 
 // continuesCitation reports whether a short word with a full stop is one in a chain of abbreviations, as in
@@ -188,7 +193,8 @@ func continuesCitation(text string, previous token, after string, next token) bo
 // very short, short and capitalised, or without vowels.
 func looksAbbreviated(text string, t token) bool {
 	hasVowel := len(text) > t.letters || strings.ContainsAny(text, "aeiouyAEIOUY")
-	return t.letters < maxUnlisted || t.letters == maxUnlisted && !t.class.Is(word.Lower) || !hasVowel
+	isShortCapital := t.letters == maxUnlisted && !t.class.Is(word.Lower)
+	return t.letters < maxUnlisted || isShortCapital || !hasVowel
 }
 
 // isItemNumber reports whether the sentence so far only numbers an item or a figure: "2.", "## 2.", "Table 2.".

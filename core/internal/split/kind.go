@@ -102,17 +102,22 @@ func (s *lineReader) headingLevel(b *block, next line) int {
 // isComment reports whether a line with # marks is a comment in a script: a command follows it, or it has one # and no capital.
 func isComment(l, next line) bool {
 	isSingle, opensText := markdown.HeadingLevel(l.text) == 1, l.start == l.indent
-	isCommand := next.text != "" && next.marker == plain && (startsLower(next.text) && !Terminated(next.text) || looksLikeCode(next.text))
+	isPlain := next.text != "" && next.marker == plain
+	isUnfinished := isPlain && startsLower(next.text) && !Terminated(next.text)
+	isCommand := isUnfinished || isPlain && looksLikeCode(next.text)
 	if next.afterBlank && (opensText || !isSingle) {
 		return false
 	}
-	return isCommand || isSingle && (startsLower(word.TrimLeft(l.text[len("#"):])) || next.marker == heading && !next.afterBlank)
+	readsAsComment := startsLower(word.TrimLeft(l.text[len("#"):])) || next.marker == heading && !next.afterBlank
+	return isCommand || isSingle && readsAsComment
 }
 
 // startsSection reports whether a heading begins or ends between the block and next, with no blank line to show it.
 // Text from a PDF has no blank lines.
 func (s *lineReader) startsSection(b *block, next line) bool {
-	if b.first.start == b.last.start && !startsLower(next.text) && (s.nextSection(b.first.text) > 0 && !s.endsMidSentence(b.first.text) || s.isSectionName(b.first.text)) {
+	standsAlone := b.first.start == b.last.start && !startsLower(next.text)
+	isNumbered := standsAlone && s.nextSection(b.first.text) > 0 && !s.endsMidSentence(b.first.text)
+	if isNumbered || standsAlone && s.isSectionName(b.first.text) {
 		return true
 	}
 	return (s.nextSection(next.text) > 0 || s.isSectionName(next.text)) && !s.endsMidSentence(b.last.text)
@@ -184,7 +189,8 @@ func (s *lineReader) nextSection(text string) int {
 	}
 	for i := range number {
 		if step := number[i] - s.section[i]; step != 0 {
-			if 0 < step && step <= maxStep && !slices.ContainsFunc(number[i+1:], func(n int) bool { return n > 1 }) || number == (sectionNumber{1}) {
+			isNext := 0 < step && step <= maxStep && !slices.ContainsFunc(number[i+1:], func(n int) bool { return n > 1 })
+			if isNext || number == (sectionNumber{1}) {
 				return depth
 			}
 			break

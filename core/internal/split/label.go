@@ -29,7 +29,8 @@ func (l *Labels) Cut(text string, isItem bool) (rest string) {
 	}
 	title, isNumbered := withoutNumber(text)
 	title, rest, found := strings.Cut(title, ".")
-	if !isNumbered && !isItem || !found || !startsWithSpace(rest) || startsLower(word.TrimLeft(rest)) || !l.isTitle(title) {
+	isProse := !isNumbered && !isItem
+	if isProse || !found || !startsWithSpace(rest) || startsLower(word.TrimLeft(rest)) || !l.isTitle(title) {
 		return ""
 	}
 	return word.TrimLeft(rest)

@@ -153,7 +153,8 @@ func isEnumerator(piece string) bool {
 // ClauseNumber returns the "7.", "7.2" or "(b)" that a text starts with, or "". In "7.2 million" it is an amount.
 func ClauseNumber(text string) string {
 	first := possibleMarker(text)
-	if isEnumerator(first) || strings.Contains(first, ".") && isOrdinalForm(first) && !startsLower(word.TrimLeft(text[len(first):])) {
+	isClauseNumber := strings.Contains(first, ".") && isOrdinalForm(first) && !startsLower(word.TrimLeft(text[len(first):]))
+	if isEnumerator(first) || isClauseNumber {
 		return first
 	}
 	return ""
@@ -164,8 +165,13 @@ func isOrdinalForm(body string) bool {
 	if strings.Contains(body, ".") {
 		return len(body) <= len("10.10.10") && body[0] != '.' && strings.Trim(body, "0123456789.") == ""
 	}
-	return len(body) <= 3 && word.IsNumber(body) || len(body) == 1 && 'a' <= body[0] && body[0] <= 'z' ||
-		body != "" && len(body) <= 4 && (strings.Trim(body, "ivx") == "" || len(body) > 1 && strings.Trim(body, "IVX") == "")
+	isNumber := len(body) <= 3 && word.IsNumber(body)
+	isLetter := len(body) == 1 && 'a' <= body[0] && body[0] <= 'z'
+	if isNumber || isLetter {
+		return true
+	}
+	isRoman := strings.Trim(body, "ivx") == "" || len(body) > 1 && strings.Trim(body, "IVX") == ""
+	return body != "" && len(body) <= 4 && isRoman
 }
 
 // Unlabelled returns text without the time and the short name and colon that start a line
@@ -225,7 +231,7 @@ func columns(text string) int {
 		switch {
 		case n >= maxColumns:
 			return n
-		case 0x300 <= r && r <= 0x36F || r == 0x3099 || r == 0x309A: // accents that may or may not be composed
+		case 0x300 <= r && r <= 0x36F, r == 0x3099, r == 0x309A: // accents that may or may not be composed
 		case 0x3000 <= r && r <= 0xFF60:
 			n += 2
 		default:

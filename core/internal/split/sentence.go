@@ -49,7 +49,9 @@ func isCloser(r rune) bool {
 	case '"', '\'', '”', '’', '“', '‘', '»', '«', '›', ')', ']', '*', '_', '」', '』', '）', '】', '》':
 		return true
 	}
-	return '⁰' <= r && r <= '⁹' || r == '¹' || r == '²' || r == '³' || r == '\u200E' || r == '\u200F'
+	isRaisedDigit := '⁰' <= r && r <= '⁹'
+	isDirectionMark := r == '\u200E' || r == '\u200F'
+	return isRaisedDigit || r == '¹' || r == '²' || r == '³' || isDirectionMark
 }
 
 // Terminated reports whether text ends as a sentence does.
@@ -83,7 +85,10 @@ func Asks(text string) bool {
 }
 
 func isEmoji(r rune) bool {
-	return 0x2600 <= r && r <= 0x27BF || 0x1F300 <= r && r <= 0x1FAFF || r == 0xFE0F || r == 0x200D
+	isSymbol := 0x2600 <= r && r <= 0x27BF
+	isPicture := 0x1F300 <= r && r <= 0x1FAFF
+	isJoiner := r == 0xFE0F || r == 0x200D
+	return isSymbol || isPicture || isJoiner
 }
 
 // sentences records the start of each sentence of text[start:end] but the first.
@@ -211,7 +216,8 @@ const footnoteMarks = "0123456789,–-"
 func takesFootnote(text string) bool {
 	const minLetters = 3
 	last := lastWord(text)
-	return strings.HasSuffix(text, ")") || word.EndsWith(last, word.Lower) && firstToken(last).letters >= minLetters && !strings.ContainsAny(last, ".0123456789")
+	isPlainWord := word.EndsWith(last, word.Lower) && firstToken(last).letters >= minLetters && !strings.ContainsAny(last, ".0123456789")
+	return strings.HasSuffix(text, ")") || isPlainWord
 }
 
 // skipFootnote skips the digits that text starts with, if they are a footnote between two sentences.
@@ -268,7 +274,8 @@ func skipClosers(marks, text string) string {
 
 // opensQuotation reports whether r opens a quotation in the next sentence, in a script that puts no space between sentences.
 func opensQuotation(r rune, rest string) bool {
-	return (r == '“' || r == '‘' || r == '«' || r == '*') && word.StartsWith(rest, word.Han|word.Alnum)
+	isOpening := r == '“' || r == '‘' || r == '«' || r == '*'
+	return isOpening && word.StartsWith(rest, word.Han|word.Alnum)
 }
 
 // cutTrailer skips a closing mark or an emoticon that has a space before it: `»`, `”`, `:-)`.

@@ -26,7 +26,9 @@ func (s *splitter) cutSpeech(start, end int) {
 		piece, after := word.Cut(rest)
 		role := s.rules.Role(word.KeyOf(piece))
 		afterContent := !previous.Is(lang.Stop)
-		if words >= maxPiece || afterContent && (words >= minPiece && role.Is(lang.Leaning|lang.Chatter) || words >= longPiece && role.Is(lang.Stop)) {
+		startsThought := words >= minPiece && role.Is(lang.Leaning|lang.Chatter)
+		isGoodPlace := startsThought || words >= longPiece && role.Is(lang.Stop)
+		if words >= maxPiece || afterContent && isGoodPlace {
 			s.starts.Add(end - len(rest))
 			words = 0
 		}

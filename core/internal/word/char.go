@@ -165,7 +165,8 @@ func foldPart(r rune) Char {
 // isIgnorable reports whether r makes no difference to a word: a soft hyphen, a zero-width joiner or non-joiner,
 // or one of Arabic's optional vowels or its tatweel.
 func isIgnorable(r rune) bool {
-	return r == 0xAD || r == 0x200C || r == 0x200D || r == 0x640 || 0x64B <= r && r <= 0x652
+	isArabicVowel := 0x64B <= r && r <= 0x652
+	return r == 0xAD || r == 0x200C || r == 0x200D || r == 0x640 || isArabicVowel
 }
 
 // isHan reports whether r is one of the Han and kana characters that count as a word each.

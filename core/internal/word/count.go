@@ -84,7 +84,8 @@ func hanPiece(s string, limit int) (words, length int) {
 		}
 		r, size := decode(s, length)
 		c := Of(r)
-		joins := c.Is(Alnum) || c.Is(Mark) && (unicode.IsMark(r) || unicode.IsLetter(r))
+		isJoiningMark := c.Is(Mark) && (unicode.IsMark(r) || unicode.IsLetter(r))
+		joins := c.Is(Alnum) || isJoiningMark
 		starts := c.Is(Han) || joins && !inRun
 		if c.Is(Space) || starts && words == limit {
 			break
@@ -130,7 +131,8 @@ func CutRun(s string) (run, rest string) {
 		if kind == 0 || kind == blank && i+1 < len(s) && byteKinds[s[i+1]] == 0 {
 			continue
 		}
-		if StartsWith(s[i:], Space) && (kind != blank || i+1 == len(s) || StartsWith(s[i+1:], Space)) {
+		mayEndRun := func() bool { return kind != blank || i+1 == len(s) || StartsWith(s[i+1:], Space) }
+		if StartsWith(s[i:], Space) && mayEndRun() {
 			return s[:i], TrimLeft(s[i:])
 		}
 	}

@@ -51,6 +51,7 @@ func Convert(ctx context.Context, name string, data []byte, asked summarize.Form
 	mimeType, _, _ := strings.Cut(http.DetectContentType(data), ";")
 	format := cmp.Or(asked, formatOf(name))
 	var page string
+	keepsTables := asked == "" || asked == summarize.Auto || asked == summarize.Markdown
 	switch {
 	case mimeType == "application/zip":
 		page, err = readArchive(ctx, data)
@@ -63,7 +64,7 @@ func Convert(ctx context.Context, name string, data []byte, asked summarize.Form
 		return Document{Text: text, Format: cmp.Or(asked, summarize.Pages)}, err
 	case isBinary(mimeType, data):
 		err = fmt.Errorf("it is %s, not a document with text to read", describeBinary(mimeType, data))
-	case isCSV(name) && (asked == "" || asked == summarize.Auto || asked == summarize.Markdown):
+	case isCSV(name) && keepsTables:
 		if page, err = decode(data, mimeType, summarize.Text); err == nil {
 			page, err = sheet.CSV(page, tableName(name))
 		}

@@ -74,7 +74,10 @@ func head(data []byte) []byte { return data[:min(len(data), sniffBytes)] }
 // so such a file must also have the extension .pdf or end in "%%EOF".
 func isPDF(name string, data []byte) bool {
 	before, _, found := bytes.Cut(head(data), []byte("%PDF-"))
-	return found && (len(bytes.TrimSpace(before)) == 0 || extension(name) == ".pdf" || bytes.HasSuffix(bytes.TrimSpace(data), []byte("%%EOF")))
+	if !found {
+		return false
+	}
+	return len(bytes.TrimSpace(before)) == 0 || extension(name) == ".pdf" || bytes.HasSuffix(bytes.TrimSpace(data), []byte("%%EOF"))
 }
 
 // isNotebook reports whether a file is a Jupyter notebook: by its extension, or by starting with the key "cells" and having "nbformat".
@@ -88,7 +91,8 @@ func isCSV(name string) bool { return extension(name) == ".csv" || extension(nam
 
 // isBinary reports whether a file is not text. The sniffed MIME type is not enough, since a text may start with "BM" as a bitmap does.
 func isBinary(mimeType string, data []byte) bool {
-	return bytes.Contains(head(data), []byte{0}) || !strings.HasPrefix(mimeType, "text/") && mimeType != unknownType && !utf8.Valid(data)
+	isOtherType := !strings.HasPrefix(mimeType, "text/") && mimeType != unknownType
+	return bytes.Contains(head(data), []byte{0}) || isOtherType && !utf8.Valid(data)
 }
 
 const unknownType = "application/octet-stream"

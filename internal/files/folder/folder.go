@@ -59,7 +59,12 @@ var ErrLink = errors.New("a link to a folder, which is entered only if you name 
 func FilesIn(fsys fs.FS, dir string, skip func(path string) bool) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
 		fs.WalkDir(fsys, dir, func(path string, entry fs.DirEntry, err error) error {
-			isSkipped := err == nil && path != dir && (strings.HasPrefix(entry.Name(), ".") || skip != nil && skip(path))
+			isBelow := err == nil && path != dir
+			isHidden := isBelow && strings.HasPrefix(entry.Name(), ".")
+			isSkipped := isHidden
+			if isBelow && !isHidden && skip != nil {
+				isSkipped = skip(path)
+			}
 			if isSkipped && entry.IsDir() {
 				return fs.SkipDir
 			}
@@ -69,7 +74,8 @@ func FilesIn(fsys fs.FS, dir string, skip func(path string) bool) iter.Seq2[stri
 					err = fmt.Errorf("%s: %w", path, ErrLink)
 				}
 			}
-			if (err != nil || !isSkipped && kind.IsRegular()) && !yield(path, err) {
+			isNamed := err != nil || !isSkipped && kind.IsRegular()
+			if isNamed && !yield(path, err) {
 				return fs.SkipAll
 			}
 			return nil

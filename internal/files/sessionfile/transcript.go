@@ -78,7 +78,8 @@ func (r *Reader) readTranscript(file io.Reader, name string) (Session, error) {
 // keyOf makes a key of a file's name.
 func keyOf(path string) string {
 	return strings.Map(func(c rune) rune {
-		if c > 'z' || !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '_' {
+		isWordCharacter := unicode.IsLetter(c) || unicode.IsDigit(c) || c == '_'
+		if c > 'z' || !isWordCharacter {
 			return '-'
 		}
 		return c

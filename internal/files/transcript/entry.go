@@ -51,7 +51,8 @@ func (p *present) UnmarshalJSON([]byte) error {
 
 // isForeign reports whether the entry holds a message, but not as Claude Code writes one.
 func (e *entry) isForeign() bool {
-	return bool(e.Payload || e.Role) || e.Message.Content != nil || e.Content != nil && e.Type != "system" && e.Type != "queue-operation"
+	hasStrayContent := e.Content != nil && e.Type != "system" && e.Type != "queue-operation"
+	return bool(e.Payload || e.Role) || e.Message.Content != nil || hasStrayContent
 }
 
 // An origin says who sent a message in the user's role. Older transcripts have none.
@@ -64,7 +65,8 @@ func (o origin) isUser() bool { return o.Kind == "" || o.Kind == "human" }
 // Claude Code queues its own notices in the same way, with another mode.
 func (e *entry) isQueuedRequest() bool {
 	a := &e.Attachment
-	return e.Type == "attachment" && a.Type == "queued_command" && !a.IsMeta && (a.CommandMode == "prompt" || a.CommandMode == "")
+	isPrompt := a.CommandMode == "prompt" || a.CommandMode == ""
+	return e.Type == "attachment" && a.Type == "queued_command" && !a.IsMeta && isPrompt
 }
 
 // A content is a message's blocks. A plain string stands for one block of text.

@@ -112,7 +112,8 @@ type conversation struct {
 
 func (c *conversation) add(e *entry) {
 	s := &c.session
-	c.hasOwnEntry = c.hasOwnEntry || e.Message.Content != nil && (e.Type == "user" || e.Type == "assistant")
+	isMessage := e.Type == "user" || e.Type == "assistant"
+	c.hasOwnEntry = c.hasOwnEntry || e.Message.Content != nil && isMessage
 	c.hasForeignEntry = c.hasForeignEntry || e.isForeign()
 	if e.IsSidechain {
 		return

@@ -94,8 +94,9 @@ func unpack(archive io.Reader) (files imagefile.Files, err error) {
 	wanted := map[string]*[]byte{diskPath: &files.Disk, kernelPath: &files.Kernel, manifestPath: &files.Manifest}
 	for entries := tar.NewReader(archive); ; {
 		entry, err := entries.Next()
+		lacksFile := files.Disk == nil || files.Kernel == nil || files.Manifest == nil
 		switch {
-		case err == io.EOF && (files.Disk == nil || files.Kernel == nil || files.Manifest == nil):
+		case err == io.EOF && lacksFile:
 			return files, errNotOurs
 		case err == io.EOF:
 			return files, nil

@@ -39,7 +39,8 @@ func (e *exchange) serve() *protocol.Refusal {
 	p, path, runtime := e.proxy, e.r.URL.Path, e.proxy.manifest.Runtime
 	needsToken := protocol.NeedsToken(e.r.Method, path)
 	hasToken := p.tokens.Allow(e.r.Header.Get("Authorization"))
-	isCheck := path == protocol.MetricsPath || !needsToken && (path == runtime.Health || path == runtime.Ready)
+	isProbe := path == runtime.Health || path == runtime.Ready
+	isCheck := path == protocol.MetricsPath || !needsToken && isProbe
 	switch {
 	case needsToken && !hasToken:
 		// The guest checks the token too. Checking it here keeps a stranger from taking memory, or waking the guest.

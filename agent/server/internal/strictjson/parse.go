@@ -96,7 +96,7 @@ func MayEcho(key string) bool {
 		switch {
 		case 'A' <= c && c <= 'Z':
 			capitals++
-		case 'a' <= c && c <= 'z' || c == '_' || c == '-':
+		case 'a' <= c && c <= 'z', c == '_', c == '-':
 		default:
 			return false
 		}

@@ -51,7 +51,8 @@ func lengthBefore(s string, c byte) int {
 }
 
 func startsWithSurrogate(s string) bool {
-	return len(s) >= unicodeEscapeLen && (s[:3] == `\ud` || s[:3] == `\uD`) && utf16.IsSurrogate(escapedRune(s))
+	startsAsOne := len(s) >= unicodeEscapeLen && (s[:3] == `\ud` || s[:3] == `\uD`)
+	return startsAsOne && utf16.IsSurrogate(escapedRune(s))
 }
 
 // escapedRune returns the value of the \uXXXX escape that s starts with.

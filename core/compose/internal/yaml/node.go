@@ -27,7 +27,8 @@ func (p *parser) block(indent int, where place) *Node {
 	for {
 		p.skipBlank()
 		isLevelList := where != afterDash && p.column() == indent && p.atMark('-')
-		if p.atEnd() || p.startsLine() && p.indentation() <= indent && !isLevelList {
+		isOutside := p.startsLine() && p.indentation() <= indent && !isLevelList
+		if p.atEnd() || isOutside {
 			return n
 		}
 		ahead := *p

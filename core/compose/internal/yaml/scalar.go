@@ -10,7 +10,8 @@ import (
 
 // plain parses a scalar with no quotes, which may go on in the lines that are indented further than indent.
 func (p *parser) plain(indent int) string {
-	if strings.IndexByte("#|>%@`", p.peek()) >= 0 || p.atMark('-') || p.atMark('?') || p.flowDepth == 0 && isFlowMark(p.peek()) {
+	isStrayFlowMark := p.flowDepth == 0 && isFlowMark(p.peek())
+	if strings.IndexByte("#|>%@`", p.peek()) >= 0 || p.atMark('-') || p.atMark('?') || isStrayFlowMark {
 		p.fail(p.pos, fmt.Sprintf("a value cannot start with %c: put quotes around it", p.peek()))
 	}
 	first := p.plainLine()
@@ -19,7 +20,8 @@ func (p *parser) plain(indent int) string {
 		ahead := *p
 		ahead.skipSpaces()
 		joint := ahead.fold()
-		if joint == "" || ahead.atEnd() || ahead.peek() == '#' || p.flowDepth == 0 && ahead.indentation() <= indent {
+		isAtEnd := joint == "" || ahead.atEnd() || ahead.peek() == '#'
+		if isAtEnd || p.flowDepth == 0 && ahead.indentation() <= indent {
 			break
 		}
 		line := ahead.plainLine()
@@ -36,7 +38,9 @@ func (p *parser) plain(indent int) string {
 func (p *parser) plainLine() string {
 	start, end := p.pos, p.pos
 	for c := p.peek(); !isBreak(c) && c != 0 && !p.atMark(':'); c = p.peek() {
-		if c == '#' && end < p.pos || p.flowDepth > 0 && (isFlowMark(c) || c == ':' && isFlowMark(p.at(1))) {
+		startsComment := c == '#' && end < p.pos
+		isFlowSyntax := isFlowMark(c) || c == ':' && isFlowMark(p.at(1))
+		if startsComment || p.flowDepth > 0 && isFlowSyntax {
 			break
 		}
 		if p.pos++; !isSpace(c) {
@@ -89,24 +93,48 @@ func (p *parser) quoted() string {
 
 // escape returns what the escape after a backslash stands for.
 func (p *parser) escape() string {
-	const letters = "0abt\tnvfre \"'/\\N_LP"
-	meanings := [len(letters)]rune{0, '\a', '\b', '\t', '\t', '\n', '\v', '\f', '\r', 0x1B, ' ', '"', '\'', '/', '\\', 0x85, 0xA0, 0x2028, 0x2029}
 	if isBreak(p.peek()) {
 		return strings.TrimPrefix(p.fold(), " ")
 	}
-	if i := strings.IndexByte(letters, p.peek()); i >= 0 {
+	if meaning, isKnown := meaningOf(p.peek()); isKnown {
 		p.pos++
-		return string(meanings[i])
+		return string(meaning)
 	}
-	if i := strings.IndexByte("xuU", p.peek()); i >= 0 && p.at(2<<i) != 0 {
-		digits := p.text[p.pos+1:][:2<<i]
-		if code, err := strconv.ParseUint(digits, 16, 31); err == nil && utf8.ValidRune(rune(code)) {
-			p.pos += 1 + len(digits)
+	if size := hexDigitsAfter(p.peek()); size > 0 && p.at(size) != 0 {
+		if code, err := strconv.ParseUint(p.text[p.pos+1:][:size], 16, 31); err == nil && utf8.ValidRune(rune(code)) {
+			p.pos += 1 + size
 			return string(rune(code))
 		}
 	}
 	p.fail(p.pos, "unknown escape: inside double quotes, write a backslash twice")
 	return ""
+}
+
+// meaningOf returns the character that a backslash and one letter stand for.
+func meaningOf(letter byte) (meaning rune, isKnown bool) {
+	escapes := [...][2]rune{
+		{'0', 0}, {'a', '\a'}, {'b', '\b'}, {'t', '\t'}, {'\t', '\t'}, {'n', '\n'}, {'v', '\v'}, {'f', '\f'}, {'r', '\r'}, {'e', 0x1B},
+		{' ', ' '}, {'"', '"'}, {'\'', '\''}, {'/', '/'}, {'\\', '\\'}, {'N', 0x85}, {'_', 0xA0}, {'L', 0x2028}, {'P', 0x2029},
+	}
+	for _, escape := range escapes {
+		if escape[0] == rune(letter) {
+			return escape[1], true
+		}
+	}
+	return 0, false
+}
+
+// hexDigitsAfter returns how many digits an escape has after its letter, or 0.
+func hexDigitsAfter(letter byte) int {
+	switch letter {
+	case 'x':
+		return 2
+	case 'u':
+		return 4
+	case 'U':
+		return 8
+	}
+	return 0
 }
 
 // blockScalar parses a | or > block whose parent has the given indentation.
@@ -115,7 +143,9 @@ func (p *parser) blockScalar(parent int) string {
 	p.pos++
 	indent, chomping := -1, byte(0)
 	for range 2 {
-		if c := p.peek(); (c == '+' || c == '-') && chomping == 0 && p.take(c) {
+		c := p.peek()
+		isChomping := c == '+' || c == '-'
+		if isChomping && chomping == 0 && p.take(c) {
 			chomping = c
 		} else if '1' <= c && c <= '9' && indent < 0 && p.take(c) {
 			indent = max(parent, 0) + int(c-'0')

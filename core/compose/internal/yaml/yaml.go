@@ -55,7 +55,8 @@ type Error struct {
 
 // IsForbidden reports whether r may not stand unescaped in YAML.
 func IsForbidden(r rune) bool {
-	return unicode.IsControl(r) && !strings.ContainsRune("\t\n\r\u0085", r) || r == '\uFFFE' || r == '\uFFFF'
+	isControl := unicode.IsControl(r) && !strings.ContainsRune("\t\n\r\u0085", r)
+	return isControl || r == '\uFFFE' || r == '\uFFFF'
 }
 
 // Parse returns the root of the one document in text, or nil if text has only blank lines and comments.

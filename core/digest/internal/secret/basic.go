@@ -20,7 +20,9 @@ func findBasicHeader(text string) Hit {
 		}
 		token := value[:(chars.Base64 | chars.Equals).Span(value)]
 		isWord := chars.Lower.Span(token) == len(token) || chars.Upper.Span(token) == len(token)
-		if token != "" && token != "base64" && (len(token) >= minLen && !isWord || hasPassword(value)) {
+		looksEncoded := len(token) >= minLen && !isWord
+		isValue := token != "" && token != "base64"
+		if isValue && (looksEncoded || hasPassword(value)) {
 			return Hit{"basic_auth", start}, 0
 		}
 		return Hit{}, 0
@@ -74,5 +76,7 @@ func hasPassword(s string) bool {
 	}
 	user, password, found := strings.Cut(s, ":")
 	password = strings.TrimRight(strings.TrimLeft(password, `\"'`), "\\\"'`,.;")
-	return found && (!isStandIn(password) && !strings.HasPrefix(password, "$(") || looksRandom(user) && !isStandIn(user))
+	isRealPassword := !isStandIn(password) && !strings.HasPrefix(password, "$(")
+	isKeyAsUser := found && looksRandom(user) && !isStandIn(user)
+	return found && isRealPassword || isKeyAsUser
 }

@@ -82,7 +82,8 @@ func endsInWord(text, word string) bool {
 // hasWord reports whether one of the words of a joined name is the given word.
 func hasWord(name, word string) bool {
 	for i := range len(name) - len(word) {
-		if (i == 0 || startsWord(name, i)) && chars.HasPrefixFold(name[i:], word) && startsWord(name, i+len(word)) {
+		isAtWord := i == 0 || startsWord(name, i)
+		if isAtWord && chars.HasPrefixFold(name[i:], word) && startsWord(name, i+len(word)) {
 			return true
 		}
 	}

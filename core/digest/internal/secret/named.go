@@ -49,8 +49,10 @@ func (r *reader) valueOf(name span) span {
 			return r.valueAt(span{len(r.text) - len(field), len(r.text) - len(field)}, value)
 		}
 	}
+	isOption := word[0] == '-' && !strings.HasPrefix(item, "\n")
+	hasArgument := trimBlanks(after) != after || item != rest && startsQuote(item)
 	// An option's value follows a space, or is the next item in a list of arguments.
-	if word[0] == '-' && !strings.HasPrefix(item, "\n") && (trimBlanks(after) != after || item != rest && startsQuote(item)) {
+	if isOption && hasArgument {
 		return r.valueAt(name, item)
 	}
 	return span{}

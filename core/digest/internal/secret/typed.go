@@ -141,7 +141,8 @@ func passwordIn(field string) span {
 
 // isSecretsName reports whether a word is a name such as API_KEY_2, before its value.
 func isSecretsName(word, after string) bool {
-	return (strings.HasPrefix(after, "=") || strings.HasPrefix(after, ":")) && EndsInName(word) && strings.Contains(word, "_")
+	isAssigned := strings.HasPrefix(after, "=") || strings.HasPrefix(after, ":")
+	return isAssigned && EndsInName(word) && strings.Contains(word, "_")
 }
 
 func firstOf(start, i int) int {

@@ -38,7 +38,9 @@ func (r *reader) valueAt(name span, rest string) span {
 			return r.unlessVariable(value)
 		}
 	}
-	if after, ok := cutVariable(rest); ok && (after == "" || strings.Contains(" \t\n;&,)\"'`", after[:1]) || strings.HasPrefix(after+" ", ". ")) {
+	after, isVariable := cutVariable(rest)
+	endsThere := after == "" || strings.Contains(" \t\n;&,)\"'`", after[:1]) || after == "." || strings.HasPrefix(after, ". ")
+	if isVariable && endsThere {
 		return span{}
 	}
 	// After these marks YAML, JSON and shells go on in the lines below.
@@ -113,7 +115,8 @@ func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, "
 // isLoneWord reports whether a line is one word, and is not the next setting. Base64 ends in = too, but has lower-case letters.
 func isLoneWord(line string) bool {
 	word := strings.TrimRight(line, "=")
-	isSetting := strings.Contains(word, "=") || strings.HasSuffix(word, ":") || word != line && strings.ToUpper(word) == word
+	isEmptyVariable := word != line && strings.ToUpper(word) == word
+	isSetting := strings.Contains(word, "=") || strings.HasSuffix(word, ":") || isEmptyVariable
 	return !isSetting && !strings.ContainsAny(line, " \t") && strings.ContainsFunc(line, chars.IsWord) && !strings.ContainsAny(line[:1], "[<`#")
 }
 
@@ -124,7 +127,8 @@ func (r *reader) openingTag(name span) (tag string, content int, ok bool) {
 		start = len(before) - nameChars.SpanBack(before)
 	}
 	after := r.text[name.end:r.line.end]
-	if !strings.HasSuffix(r.text[:start], "<") || after == "" || after[0] != '>' && after[0] != ' ' {
+	endsName := strings.HasPrefix(after, ">") || strings.HasPrefix(after, " ")
+	if !strings.HasSuffix(r.text[:start], "<") || !endsName {
 		return "", 0, false
 	}
 	n := strings.IndexAny(after, "<>")

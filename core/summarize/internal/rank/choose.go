@@ -45,7 +45,8 @@ const (
 func (s *selection) fillEvenly() {
 	whole := s.limit
 	hasRoom := budget.SentenceOf(minPartWords).Within(whole.Share(bookParts)) && whole.Sentences >= bookParts
-	if isFlat := s.IsVerbatim || !s.HasHeadings; isFlat && hasRoom && s.bodyWords >= bookWords {
+	isFlat := s.IsVerbatim || !s.HasHeadings
+	if isFlat && hasRoom && s.bodyWords >= bookWords {
 		for part := range bookParts {
 			s.from, s.to = len(s.Candidates)*part/bookParts, len(s.Candidates)*(part+1)/bookParts
 			s.limit = s.used.Plus(whole.Minus(s.used).Share(bookParts - part))
@@ -116,7 +117,8 @@ func (s *selection) isPadding(i int, passedOver float32) bool {
 func (s *selection) pickOrDemote(i int) {
 	c := &s.Candidates[i]
 	t, isDemotable := c.tier, c.tier < fragment
-	readsBadly := isDemotable && s.isNearRepeat(i) || c.is(introduces) && t != heading
+	isLeadInAlone := c.is(introduces) && t != heading
+	readsBadly := isDemotable && s.isNearRepeat(i) || isLeadInAlone
 	if (readsBadly || !s.pickWithNeeds(i, t)) && isDemotable {
 		c.tier++
 	}

@@ -92,10 +92,11 @@ func (r *ranking) judgeByHabits(body *bodyTotals) {
 		if isNames || !c.is(terminated) && r.isUnfinished(c, isPunctuated) {
 			c.tier = max(c.tier, fragment)
 		}
+		mayBeSpeech := r.IsVerbatim || r.HasSpeakers
 		switch {
 		case isFirst && !c.is(afterGap):
 			c.traits &^= refersBack // The text's first sentence has nothing to refer to.
-		case c.is(startsLower) && !isPunctuated && (r.IsVerbatim || r.HasSpeakers):
+		case c.is(startsLower) && !isPunctuated && mayBeSpeech:
 			c.traits &^= refersBack // Speech and chat start with "so" and "and" out of habit.
 		case c.is(startsLower) && isCapitalised:
 			c.traits |= refersBack // The candidate is the tail of a sentence that was broken by code or by a wrong split.

@@ -63,10 +63,12 @@ func (s *selection) pickWithNeeds(i int, t tier) (picked bool) {
 		// A label and a question have their own end marks, and what follows them cannot do without them.
 		isHeading := s.Blocks[needed.block].Role == outline.Heading && !s.Blocks[needed.block].IsLabel() && !needed.is(asks)
 		runsOn := isHeading && s.IsVerbatim && s.Release == outline.None
-		if t == prose && (runsOn || needed.is(pointsAway) && !needed.is(introduces)) {
+		isPointless := needed.is(pointsAway) && !needed.is(introduces)
+		if t == prose && (runsOn || isPointless) {
 			return false
 		}
-		if isHeading && t != prose && s.used.Sentences == 0 && (runsOn || !size.Plus(needed.size()).Within(s.limit)) {
+		wouldOpenWithHeading := isHeading && t != prose && s.used.Sentences == 0
+		if wouldOpenWithHeading && (runsOn || !size.Plus(needed.size()).Within(s.limit)) {
 			break // An item that opens the summary cannot be taken for part of another list, so it can do without its heading.
 		}
 		group, size = append(group, above), size.Plus(needed.size())
@@ -158,7 +160,8 @@ func (r *ranking) question(i int) (question int, found bool) {
 		return found && r.Candidates[question].is(asks)
 	}
 	if r.questions*maxBlocksPerQuestion >= len(r.Blocks) && !r.HasSpeakers {
-		if opensWithQuestion(id) || id > 0 && opensWithQuestion(id-1) && r.Candidates[question+1].block != id-1 {
+		followsQuestion := func() bool { return id > 0 && opensWithQuestion(id-1) && r.Candidates[question+1].block != id-1 }
+		if opensWithQuestion(id) || followsQuestion() {
 			return question, question != i
 		}
 	}

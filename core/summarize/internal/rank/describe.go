@@ -188,7 +188,8 @@ func (b *bodyTotals) kinds(r *ranking) (k Kinds) {
 	const middlingWords, chatterPercent, agreementPercent = 1000, 1.5, 1.5
 	percentOfTokens := 100 / float32(b.tokens+1)
 	k[anyText] = 1
-	k[flatText] = one(r.IsVerbatim || r.hasQuery() || r.HasSpeakers && !r.HasHeadings)
+	isOnlyTalk := r.HasSpeakers && !r.HasHeadings
+	k[flatText] = one(r.IsVerbatim || r.hasQuery() || isOnlyTalk)
 	k[shortText] = fade(middlingWords, float32(b.words))
 	k[shortFlatText] = k[flatText] * k[shortText]
 	k[ideographic] = float32(b.ideographs) / float32(b.tokens+1)

@@ -26,7 +26,8 @@ func (t *tally) add(class word.Char, role lang.Role) {
 	}
 	// maxSubjectTokens is room for a name such as "The Go memory model".
 	const maxSubjectTokens = 6
-	if t.previous.Is(lang.Defining) && t.tokens <= maxSubjectTokens+1 && (role.Is(lang.Article) || !t.previous.Is(lang.Stop)) {
+	followsEarlyVerb := t.previous.Is(lang.Defining) && t.tokens <= maxSubjectTokens+1
+	if followsEarlyVerb && (role.Is(lang.Article) || !t.previous.Is(lang.Stop)) {
 		t.defines = true
 	}
 	t.tokens++

@@ -60,8 +60,9 @@ func (s *section) add(piece string) {
 	case strings.HasPrefix(piece, "[$"):
 		currency, locale, _ := strings.Cut(piece[2:len(piece)-1], "-")
 		literal(currency)
+		isForeign := len(locale) > len("0409") || strings.EqualFold(locale, "F800") || strings.EqualFold(locale, "F400")
 		// A longer locale names a calendar, and these two stand for the reader's own formats.
-		s.isUnknown = s.isUnknown || currency == "" && (len(locale) > len("0409") || strings.EqualFold(locale, "F800") || strings.EqualFold(locale, "F400"))
+		s.isUnknown = s.isUnknown || currency == "" && isForeign
 	case conditionPattern.MatchString(piece):
 		s.condition = parseCondition(piece)
 	case strings.Contains("[h] [hh] [m] [mm] [s] [ss] am/pm a/p ", code+" ") && len(code) > 2, strings.Contains("ymdhs", code[:1]):
@@ -124,7 +125,9 @@ func (f *Format) sectionFor(n float64) (s *section, showsSign bool) {
 	}
 	for i := range f.sections {
 		isForNegatives := i == 1 && len(f.sections) > 2
-		if s := &f.sections[i]; s.condition == nil && !isForNegatives || s.condition != nil && s.condition(n) {
+		s := &f.sections[i]
+		takesTheRest := s.condition == nil && !isForNegatives
+		if takesTheRest || s.condition != nil && s.condition(n) {
 			return s, false
 		}
 	}

@@ -46,7 +46,8 @@ func readChart(p *part) string {
 			out.WriteString("<p>" + chartText(p) + "</p>")
 		case "ser":
 			s, last := readSeries(p), len(tables)-1
-			if last >= 0 && len(tables[last]) < maxColumns && (s.categories == nil || maps.Equal(s.categories, tables[last][0].categories)) {
+			hasRoom := last >= 0 && len(tables[last]) < maxColumns
+			if hasRoom && (s.categories == nil || maps.Equal(s.categories, tables[last][0].categories)) {
 				tables[last] = append(tables[last], s)
 			} else {
 				tables = append(tables, []series{s})

@@ -127,7 +127,8 @@ func (n *numbering) next(paragraph *layout) string {
 	}
 	depth, s := max(paragraph.depth, 1)-1, l.scheme
 	for i, level := range l.levels {
-		if i == depth && l.restarts[i] || i > depth && !level.neverRestarts {
+		restartsItself := i == depth && l.restarts[i]
+		if restartsItself || i > depth && !level.neverRestarts {
 			s.counts[i], l.restarts[i] = 0, l.restarts[i] && i > depth
 		}
 		if i <= depth && s.counts[i] == 0 {

@@ -35,7 +35,8 @@ func (r *reader) table(out *strings.Builder) {
 			rows = r.appendRows(rows, child)
 		}
 	}
-	if len(rows) > 1 && (styled || rows[0].isBold && !rows[1].isBold) {
+	isBoldAlone := len(rows) > 1 && rows[0].isBold && !rows[1].isBold
+	if isBoldAlone || len(rows) > 1 && styled {
 		rows[0].isHeader = true
 	}
 	writeTable(out, rows)

@@ -152,10 +152,11 @@ func (s *worksheet) readCell(p *part, cell element, at place) string {
 		}
 	}
 	isEmpty := saved == "" && kind != "str"
-	if hasFormula && (isEmpty || saved == "0") && !style.isStruck {
+	mayLackResult := isEmpty || saved == "0"
+	if hasFormula && mayLackResult && !style.isStruck {
 		s.formulas = append(s.formulas, formula{at, style, isEmpty})
 	}
-	s.hasSavedResult = s.hasSavedResult || hasFormula && !isEmpty && saved != "0"
+	s.hasSavedResult = s.hasSavedResult || hasFormula && !mayLackResult
 	switch {
 	case saved == "":
 	case kind == "s":

@@ -77,7 +77,8 @@ func simplifyPart(content []byte, hidden map[string]bool) ([]byte, error) {
 			out.WriteString(outer.end)
 			open = open[:max(len(open)-1, 1)]
 		case xml.CharData:
-			if !outer.skipped && !outer.hidden && (outer.inParagraph || !outer.inBody) {
+			isShown := !outer.skipped && !outer.hidden
+			if isShown && (outer.inParagraph || !outer.inBody) {
 				out.WriteString(source)
 			}
 		}

@@ -87,7 +87,8 @@ func plainForm(r rune) string {
 func joinNumbers(glyphs []glyph) {
 	isDigit := func(i int) bool { return i >= 0 && i < len(glyphs) && glyphs[i].class == bidi.EN }
 	for i, g := range glyphs {
-		isInside := (g.class == bidi.CS || g.class == bidi.ES) && isDigit(i-1) && isDigit(i+1)
+		isSeparator := g.class == bidi.CS || g.class == bidi.ES
+		isInside := isSeparator && isDigit(i-1) && isDigit(i+1)
 		isBeside := g.class == bidi.ET && (isDigit(i-1) || isDigit(i+1))
 		if isInside || isBeside {
 			glyphs[i].class = bidi.EN
@@ -105,7 +106,8 @@ func setLevels(glyphs []glyph, isLeftwardLine bool) {
 	for i := range glyphs {
 		g := &glyphs[i]
 		g.level = outerLevel
-		continuesRun := g.class == inner || g.class == bidi.EN && isLeftwardLine && runEnd >= 0
+		isNumberAfterWord := g.class == bidi.EN && isLeftwardLine && runEnd >= 0
+		continuesRun := g.class == inner || isNumberAfterWord
 		switch {
 		case continuesRun:
 			for between := runEnd + 1; runEnd >= 0 && between < i; between++ {
@@ -120,7 +122,8 @@ func setLevels(glyphs []glyph, isLeftwardLine bool) {
 	}
 	// A number outside any leftward run stays where it is.
 	for i := range glyphs {
-		if glyphs[i].level == 2 && !isLeftwardLine && (i == 0 || glyphs[i-1].level == 0) {
+		isOutside := i == 0 || glyphs[i-1].level == 0
+		if glyphs[i].level == 2 && !isLeftwardLine && isOutside {
 			glyphs[i].level = 0
 		}
 	}

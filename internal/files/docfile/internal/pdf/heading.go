@@ -54,7 +54,8 @@ func markSlideTitle(passages []passage) {
 func largest(passages []passage, passes func(text string) bool) int {
 	best := -1
 	for i, part := range passages {
-		if part.size > 0 && passes(part.text) && (best < 0 || part.size > passages[best].size*1.03) {
+		isLarger := best < 0 || part.size > passages[best].size*1.03
+		if part.size > 0 && passes(part.text) && isLarger {
 			best = i
 		}
 	}

@@ -168,11 +168,14 @@ func (p *page) joinMarks() {
 	for _, level := range p.levels(func(*line) bool { return true }) {
 		for i := 1; i < len(level); i++ {
 			mark, next, text := level[i-1], level[i], level[i-1].text()
-			isAlone := (i == 1 || level[i-2].block.isProse) && (i+1 == len(level) || level[i+1].block.isProse || next.block.isProse)
+			hasNoCellBefore := i == 1 || level[i-2].block.isProse
+			hasNoCellAfter := i+1 == len(level) || level[i+1].block.isProse || next.block.isProse
+			isAlone := hasNoCellBefore && hasNoCellAfter
 			isNumber := isDigits(text) && len(text) <= 2 && !next.block.isProse && len(next.block.lines) == 1 // as of a heading
 			isNear := next.left-mark.right < maxMarkGap*mark.height()
 			endsParagraph := mark.block.width() > maxMarkGap*mark.height() && mark.block.overlap(next.box) < 0 // as "May." does
-			isItem := isAlone && isNear && !endsParagraph && (bullet.MatchString(text) || isNumber) && !isFigure(next.text())
+			isMark := bullet.MatchString(text) || isNumber
+			isItem := isAlone && isNear && !endsParagraph && isMark && !isFigure(next.text())
 			if !mark.block.isProse && (isItem || currency.MatchString(text)) {
 				next.words, next.left, mark.words = slices.Concat(mark.words, next.words), mark.left, nil
 			}

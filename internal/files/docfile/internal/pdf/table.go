@@ -82,7 +82,8 @@ func follows(level, above, full []*line) bool {
 // isNewHeader reports whether a level under rows of figures has none itself, and comes after a gap or a title.
 func isNewHeader(level, above []*line) bool {
 	afterTitle := len(above) < len(level) && countFigures(textsOf(above)) == 0
-	return len(level) > 2 && countFigures(textsOf(level)) == 0 && (gapAbove(level, above) > 1 || afterTitle)
+	isSetApart := gapAbove(level, above) > 1 || afterTitle
+	return len(level) > 2 && countFigures(textsOf(level)) == 0 && isSetApart
 }
 
 func gapAbove(level, above []*line) float64 {
@@ -91,7 +92,10 @@ func gapAbove(level, above []*line) float64 {
 
 // wrapsFrom reports whether a line is plainly the rest of the cell above it.
 func (l *line) wrapsFrom(above *line) bool {
-	return l.block == above.block && len(above.words) > 2 && (startsLower(l.text()) || l.block.isWrapped && above.width() > 0.8*l.block.width())
+	if l.block != above.block || len(above.words) <= 2 {
+		return false
+	}
+	return startsLower(l.text()) || l.block.isWrapped && above.width() > 0.8*l.block.width()
 }
 
 // newTable makes a table of some levels. Each level is a row of its own, unless all its lines plainly go on from the row above.
@@ -210,8 +214,9 @@ func nearest(columns []box, b box) (best int) {
 // With no figures to go by, it is the first row of a table of three columns or more. Two columns are more often a form.
 func headerSize(rows [][]string) int {
 	first := slices.IndexFunc(rows, func(row []string) bool { return countFigures(row) > 0 })
+	isForm := strings.HasSuffix(rows[0][0], ":") || first < 0 && len(rows[0]) == 2
 	switch {
-	case len(rows) == 1 || strings.HasSuffix(rows[0][0], ":") || first < 0 && len(rows[0]) == 2:
+	case len(rows) == 1 || isForm:
 		return 0
 	case first == 0 && rows[0][0] == "" && rows[1][0] != "":
 		return 1 // The corner above the rows' names is empty, and the columns are named by figures.
@@ -253,7 +258,8 @@ func (t *table) continueFrom(last *table, opensPage bool) {
 	if !slices.EqualFunc(t.columns, last.columns, func(a, b box) bool { return a.overlap(b) > 0 }) || len(last.header) == 0 {
 		return
 	}
-	if len(t.header) == 0 || opensPage && countFigures(t.rows[0]) == 0 && !slices.Equal(t.header[0], last.header[0]) {
+	headerIsARow := len(t.header) > 0 && opensPage && countFigures(t.rows[0]) == 0 && !slices.Equal(t.header[0], last.header[0])
+	if len(t.header) == 0 || headerIsARow {
 		t.header, t.rows = last.header, slices.Concat(t.header, t.rows)
 	}
 }

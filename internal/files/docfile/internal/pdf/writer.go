@@ -93,7 +93,10 @@ func continuesPassage(previous, l *line) bool {
 	isUnder := gap > -l.height()/2 && previous.overlap(l.box) > 0
 	isClose := isUnder && (gap < l.height()*0.6 || endsInSmallWord(previous))
 	isSameSize := math.Abs(previous.size()-l.size()) < l.size()/20
-	return isSameSize && (previous.block == l.block || isClose && !startsParagraph(previous, l))
+	if previous.block == l.block {
+		return isSameSize
+	}
+	return isSameSize && isClose && !startsParagraph(previous, l)
 }
 
 // startsParagraph reports whether there is surely a break between two lines. A new block alone is no sign, since a sentence goes on in the next column.
@@ -103,7 +106,8 @@ func startsParagraph(previous, l *line) bool {
 	}
 	last, _ := utf8.DecodeLastRuneInString(previous.text())
 	isFarBelow := l.top-previous.bottom > l.height()*0.8 && last != ',' && !endsInSmallWord(previous)
-	return strings.ContainsRune(".!?:。", last) || changesSize(previous, l) || isFarBelow && endsShort(previous)
+	followsShortLine := isFarBelow && endsShort(previous)
+	return strings.ContainsRune(".!?:。", last) || changesSize(previous, l) || followsShortLine
 }
 
 // endsInSmallWord reports whether a line ends in a word such as "of" or "for".

@@ -129,7 +129,8 @@ func (r row) completes(above, next row) bool {
 		spans = spans || r.cells[i] != "" && hasNoHeading
 	}
 	hasNoName := r.cells[0] == "" || r.cells[0] == above.cells[0] || above.cells[0] == ""
-	return r.isWords() && !r.afterGap && spans && hasNoName && (next.figures > 0 || next.isWords())
+	hasDataBelow := next.figures > 0 || next.isWords()
+	return r.isWords() && !r.afterGap && spans && hasNoName && hasDataBelow
 }
 
 // isNoteAbove reports whether a row outside a table is a title, or a field such as "Prepared by | Ada", and not a header.
