@@ -4,12 +4,12 @@ package ask
 
 // An answer is found if its signs, times these weights, add up to more than zero.
 var foundWeights = signs{
-	always:        0.31,
-	bestScore:     3.29,
-	lead:          2.03,
+	always:        0.37,
+	bestScore:     3.15,
+	lead:          1.98,
 	runnerUp:      -0.19,
 	noNumber:      -1.02,
-	notInPassage:  -1.77,
-	notInDocument: -0.48,
-	inNoDocument:  -0.42,
+	notInPassage:  -1.83,
+	notInDocument: -0.46,
+	inNoDocument:  -0.41,
 }

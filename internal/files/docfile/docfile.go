@@ -66,7 +66,7 @@ func Convert(ctx context.Context, name string, data []byte, asked summarize.Form
 		err = fmt.Errorf("it is %s, not a document with text to read", describeBinary(mimeType, data))
 	case isCSV(name) && keepsTables:
 		if page, err = decode(data, mimeType, summarize.Text); err == nil {
-			page, err = sheet.CSV(page, tableName(name))
+			page, err = sheet.CSV(ctx, page, tableName(name))
 		}
 	case format == summarize.Email || format == summarize.Auto && IsMail(data):
 		text, unread, err := mail.Decode(data)

@@ -183,7 +183,7 @@ func (job *Job) convert(ctx context.Context, path string) (ask.Document, error) 
 		return ask.Document{}, err
 	}
 	doc, err := job.Cache.Convert(ctx, name, data, job.Format)
-	if err != nil {
+	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return ask.Document{}, fmt.Errorf("%s: %w", name, err)
 	}
 	return ask.Document{Name: name, Unnamed: path == "-", Text: doc.Text, Format: doc.Format, Converted: doc.Converted, Unread: doc.Unread}, nil

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"bufio"
+	"context"
 	"encoding/csv"
 	"fmt"
 	"io"
@@ -10,7 +11,7 @@ import (
 )
 
 // CSV reads values that are parted by commas, semicolons, tabs or bars. Unless a title stands above them, they get the name, as a sheet has one.
-func CSV(text, name string) (string, error) {
+func CSV(ctx context.Context, text, name string) (string, error) {
 	if !strings.Contains(text, "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
@@ -19,7 +20,7 @@ func CSV(text, name string) (string, error) {
 	}
 	var w Writer
 	separator, buffer := separatorOf(text), bufio.NewReader(nil)
-	for rest, line := text, 1; rest != ""; {
+	for rest, line := text, 1; rest != "" && ctx.Err() == nil; {
 		cells, size := nextRecord(rest, separator, buffer)
 		if cells == nil {
 			return "", fmt.Errorf("the row on line %d has a quotation mark that is not closed: close it, or double it", line)
@@ -27,7 +28,7 @@ func CSV(text, name string) (string, error) {
 		w.Add(cells)
 		rest, line = rest[size:], line+strings.Count(rest[:size], "\n")
 	}
-	return withName(w.HTML(), name), nil
+	return withName(w.HTML(), name), ctx.Err()
 }
 
 // nextRecord returns the cells of a text's first row and its length. A row whose quotation marks are not as CSV has them keeps them as text,
