@@ -8,7 +8,7 @@ import (
 )
 
 // These tests hold the boot's cost where a time would be too noisy. Each takes the median of so many starts.
-const countedStarts = 7
+const countedStarts = 15
 
 func medianOf(measure func() float64) (median float64, all []float64) {
 	for range countedStarts {
