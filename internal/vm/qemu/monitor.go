@@ -108,7 +108,18 @@ func (p *Process) migrate(direction, uri string) error {
 }
 
 // Restore runs the guest that Save sent to a migration URI. QEMU must have "-incoming defer".
-func (p *Process) Restore(uri string) error { return p.migrate("migrate-incoming", uri) }
+// It returns once the guest runs, since a packet that is sent before then is lost.
+func (p *Process) Restore(uri string) error {
+	if err := p.migrate("migrate-incoming", uri); err != nil {
+		return err
+	}
+	for deadline := time.Now().Add(monitorTimeout); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
+		if state, err := query[struct{ Running bool }](p, "query-status"); err != nil || state.Running {
+			return err
+		}
+	}
+	return errors.New("restoring the guest timed out")
+}
 
 // Save stops the guest, sends its state to a migration URI and ends QEMU.
 func (p *Process) Save(uri string) error {
