@@ -92,12 +92,13 @@ func (s *worksheet) convert(ctx context.Context, name string, out *sheet.Writer)
 }
 
 func (s *worksheet) read(p *part) {
+	lastHidden := 0 // Columns are listed in order.
 	for e := range p.descendants() {
 		switch e.name {
 		case "col":
-			if e.is("hidden") || e.attr("width") == "0" {
-				for column := max(e.number("min", sheetColumns), 1); column <= e.number("max", sheetColumns); column++ {
-					s.hiddenColumns[column-1] = true
+			if last := e.number("max", sheetColumns); e.is("hidden") || e.attr("width") == "0" {
+				for column := max(e.number("min", sheetColumns), lastHidden+1); column <= last; column++ {
+					s.hiddenColumns[column-1], lastHidden = true, column
 				}
 			}
 		case "row":
@@ -190,7 +191,8 @@ func (s *worksheet) set(at place, text string) error {
 		s.rows[at.row] = append(s.rows[at.row], make([]string, moreCells)...)
 		s.rows[at.row][at.column] = text
 	}
-	return s.book.count(moreRows + moreCells + len(text))
+	const emptyCellBytes = 8 // A far cell takes a few bytes of the file, and memory for every cell before it.
+	return s.book.count(moreRows + min(moreCells, 1) + emptyCellBytes*max(moreCells-1, 0) + len(text))
 }
 
 func (s *worksheet) get(at place) string {
