@@ -129,7 +129,7 @@ func wantDeathReported(t *testing.T, program string) {
 	vm := qemuUnder(t, p.Process.Pid)[0]
 	testkit.Open(t, url, testkit.Get("/exhaust"))
 	p.wantExit(t, 1)
-	p.await(t, `(?s)the guest died.*the console ends with.*last words.*out of memory`)
+	p.await(t, `(?s)the guest died: [^\n]*out of memory.*the console ends with.*last words.*out of memory`)
 	vm.wantGone(t)
 	t.Log(p.output())
 }

@@ -144,7 +144,7 @@ func TestEventsAndRetriesThroughTraefik(t *testing.T) {
 	t.Parallel()
 	testkit.Require(t, tool.Traefik)
 	image := eventsImage(t, "600000")
-	url := bootCommand(t, image).awaitURL(t)
+	url := bootCommand(t, image, "--snapshot").awaitURL(t) // A cold guest is replaced if its clock is wrong, and its count would start again.
 	stateful := filepath.Join(t.TempDir(), "agent.yaml")
 	text := must(os.ReadFile(strings.TrimSuffix(image, ".img") + ".yaml"))(t)
 	check(t, os.WriteFile(stateful, []byte(strings.Replace(string(text), "[stateless]", "[]", 1)), 0o644))

@@ -3,6 +3,7 @@ package qemu
 import (
 	"bytes"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -25,8 +26,8 @@ type console struct {
 
 	mu   sync.Mutex
 	text []byte
-	// isDying is set once the text starts with the cause of a death. The dump after that must not push it out.
-	isDying bool
+	// cause is the first line that says why the guest is dying. The text then starts just before it, and the dump after it must not push it out.
+	cause string
 }
 
 func newConsole(echo io.Writer) *console { return &console{line: make(chan struct{}, 1), echo: echo} }
@@ -36,10 +37,10 @@ func (c *console) Write(p []byte) (int, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.text = append(c.text, p...)
-	if !c.isDying {
-		c.dropBeforeDeath(len(p))
+	if c.cause == "" {
+		c.findCause(len(p))
 	}
-	if excess := len(c.text) - consoleBytes; excess > 0 && c.isDying {
+	if excess := len(c.text) - consoleBytes; excess > 0 && c.cause != "" {
 		c.text = slices.Delete(c.text, consoleBytes/2, consoleBytes/2+excess)
 	} else if excess > 0 {
 		c.text = c.text[excess:]
@@ -53,19 +54,37 @@ func (c *console) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// deathMarks start the line on which Go or Nanos first says why the guest is dying. A panic that the agent has recovered from starts otherwise.
-var deathMarks = []string{"fatal error: ", "runtime: out of memory", "runtime: goroutine stack exceeds", "panic: ", "*** signal ", "out of memory", "Process abort", "assertion "}
+// deathLine matches a line on which Go or Nanos says why the guest is dying. The agent's own lines, of a request or of a panic that it recovered from, start otherwise.
+var deathLine = regexp.MustCompile(`^(fatal error: |panic: |\*\*\* signal |runtime: goroutine stack exceeds|[^{].*out of memory|out of memory)`)
 
-// dropBeforeDeath looks for such a line among those that have new bytes.
-func (c *console) dropBeforeDeath(newBytes int) {
+// findCause looks for such a line among the whole lines that have new bytes.
+func (c *console) findCause(newBytes int) {
+	const bytesBefore = 200 // These may be the program's last words.
 	start := bytes.LastIndexByte(c.text[:len(c.text)-newBytes], '\n') + 1
 	for line := range bytes.Lines(c.text[start:]) {
-		if slices.ContainsFunc(deathMarks, func(mark string) bool { return bytes.HasPrefix(line, []byte(mark)) }) {
-			c.text, c.isDying = c.text[start:], true
+		if bytes.HasSuffix(line, []byte("\n")) && !bytes.HasPrefix(line, []byte(protocol.FaultMark)) && deathLine.Match(line) {
+			keptFrom := bytes.LastIndexByte(c.text[:max(start-bytesBefore, 0)], '\n') + 1
+			c.text, c.cause = c.text[keptFrom:], printable(string(line))
 			return
 		}
 		start += len(line)
 	}
+}
+
+// causeOfDeath returns the line that says why the guest died, or "".
+func (c *console) causeOfDeath() string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.cause
+}
+
+func printable(line string) string {
+	return strings.TrimSpace(strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, line))
 }
 
 func (c *console) String() string {
@@ -81,13 +100,7 @@ func (c *console) end() string {
 		if strings.HasPrefix(line, protocol.FaultMark) {
 			continue // The guest went on after that.
 		}
-		line = strings.Map(func(r rune) rune {
-			if unicode.IsControl(r) {
-				return ' '
-			}
-			return r
-		}, line)
-		if line = strings.TrimSpace(line); line != "" {
+		if line = printable(line); line != "" {
 			lines = append(lines, "  "+line)
 		}
 	}

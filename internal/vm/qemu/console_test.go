@@ -12,7 +12,7 @@ func TestTheCauseOfADeathComesFirst(t *testing.T) {
 	for piece := range strings.SplitAfterSeq(text, "r") {
 		io.WriteString(c, piece)
 	}
-	if got := c.end(); !strings.HasPrefix(got, "  fatal error: out of memory\n") || !strings.HasSuffix(got, "exit status 2") {
+	if got := c.end(); c.causeOfDeath() != "fatal error: out of memory" || !strings.HasPrefix(got, "  listening\n  fatal error") || !strings.HasSuffix(got, "exit status 2") {
 		t.Errorf("got:\n%s", got)
 	}
 }

@@ -115,6 +115,9 @@ func (p *Process) Failure(cause error) error {
 	case <-time.After(exitGrace):
 		p.Kill()
 	}
+	if death := p.console.causeOfDeath(); death != "" {
+		cause = fmt.Errorf("%w: %s", cause, death)
+	}
 	if end := p.console.end(); end != "" {
 		return fmt.Errorf("%w\nthe console ends with:\n%s", cause, end)
 	}
