@@ -61,7 +61,7 @@ func Measure(s string) (words int, tidy bool) {
 				start := len(strings.TrimRightFunc(s[:i], isNotSpace))
 				n, length := hanPiece(s[start:], math.MaxInt)
 				words += n - 1 // The piece's first byte is counted as the start of a word too.
-				size = start + length - i
+				size = max(size, start+length-i) // The loop moves on even if the text is not valid UTF-8.
 			}
 			i += size - 1
 		}

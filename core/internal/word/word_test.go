@@ -107,3 +107,10 @@ func FuzzCut(f *testing.F) {
 		}
 	})
 }
+
+// Read forwards, these bytes have a space before the Han character. Read backwards, they have none.
+func TestCountEndsOnInvalidText(t *testing.T) {
+	if got := word.Count("a\xc0\xa0b\u67fe"); got < 1 {
+		t.Errorf("Count = %d, want at least 1", got)
+	}
+}

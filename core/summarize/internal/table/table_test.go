@@ -34,6 +34,7 @@ func TestColumn(t *testing.T) {
 func FuzzDescribe(f *testing.F) {
 	f.Add("A\tB", "1,5\t-$2\n2026-01-01\t\tx", 9)
 	f.Fuzz(func(t *testing.T, header, rows string, words int) {
+		header, rows = strings.ToValidUTF8(header, "?"), strings.ToValidUTF8(rows, "?") // Summarize refuses any other text.
 		room := budget.Size{Words: words, Chars: 200}
 		if got := (Table{"Name", header, rows}).Describe(room); got != "" && !fits(got, room) {
 			t.Fatalf("%q does not fit in %d words", got, words)
