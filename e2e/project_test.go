@@ -69,7 +69,7 @@ func TestPlatformKnowsNoSummariser(t *testing.T) {
 func TestImportsRunOneWay(t *testing.T) {
 	t.Parallel()
 	layers := []string{
-		"core", "agent/capacity", "agent/token", "agent/protocol", "manifest", "agent",
+		"core", "agent/capacity", "agent/token", "agent/protocol", "agent/jsonvalue", "manifest", "agent",
 		"internal/stats", "internal/tool", "internal/files", "internal/vm", "internal", "image", "boot",
 	}
 	layerOf := func(pkg string) (layer int) {

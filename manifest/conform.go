@@ -6,9 +6,10 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/unikernel-fabric/summarizer/agent/jsonvalue"
 )
 
 // A direction says whether a field is part of a request or of a response.
@@ -36,16 +37,6 @@ func numberOr(number json.Number, fallback float64) float64 {
 		return value
 	}
 	return fallback
-}
-
-// countItems returns the length of a list, or how many members of an object are not null.
-func countItems(v gjson.Result) (count int) {
-	for _, value := range v.ForEach {
-		if v.IsArray() || value.Type != gjson.Null {
-			count++
-		}
-	}
-	return count
 }
 
 func objectOf(fields []Field) *Field { return &Field{Type: "object", Fields: fields} }
@@ -82,10 +73,10 @@ func (c typeCheck) check(f *Field, v gjson.Result, at pointer) {
 		c.report(at, fmt.Sprintf("got %s, want at least the minimum, %s", describeJSON(v), f.Minimum))
 	case v.Type == gjson.Number && v.Num > f.highest():
 		c.report(at, fmt.Sprintf("got %s, want at most the maximum, %s", describeJSON(v), f.Maximum))
-	case f.MaxLength != nil && utf8.RuneCountInString(v.Str) > *f.MaxLength:
-		c.report(at, fmt.Sprintf("got %d characters, want at most max_length, %d", utf8.RuneCountInString(v.Str), *f.MaxLength))
-	case f.MaxItems != nil && countItems(v) > *f.MaxItems:
-		c.report(at, fmt.Sprintf("got %d items, want at most max_items, %d", countItems(v), *f.MaxItems))
+	case f.MaxLength != nil && jsonvalue.Length(v) > *f.MaxLength:
+		c.report(at, fmt.Sprintf("got %d characters, want at most max_length, %d", jsonvalue.Length(v), *f.MaxLength))
+	case f.MaxItems != nil && jsonvalue.Items(v) > *f.MaxItems:
+		c.report(at, fmt.Sprintf("got %d items, want at most max_items, %d", jsonvalue.Items(v), *f.MaxItems))
 	case f.Items != nil:
 		for i, item := range v.Array() {
 			c.check(f.Items, item, at.item(i))

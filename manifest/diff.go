@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/unikernel-fabric/summarizer/agent/jsonvalue"
 )
 
 // A Change is one difference between two manifests.
@@ -186,7 +188,7 @@ func (d *differ) field(path string, older, newer *Field, dir direction) {
 	d.bound(path, "maximum", older.highest(), newer.highest(), newer.highest() < older.highest(), dir)
 	d.limit(path, "max_length", older.MaxLength, newer.MaxLength, dir)
 	d.limit(path, "max_items", older.MaxItems, newer.MaxItems, dir)
-	if was, now := gjson.ParseBytes(older.Default), gjson.ParseBytes(newer.Default); !sameValue(was, now) {
+	if was, now := gjson.ParseBytes(older.Default), gjson.ParseBytes(newer.Default); !jsonvalue.Equal(was, now) {
 		d.note(path, harmless, "the default changed from %s to %s", describeJSON(was), describeJSON(now))
 	}
 	if older.Description != newer.Description {

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/unikernel-fabric/summarizer/agent/jsonvalue"
 )
 
 // An Example is a request to an operation, and what its answer must hold.
@@ -75,17 +77,8 @@ func compareValues(got, want gjson.Result, at pointer, report func(pointer, stri
 	}
 }
 
-// sameValue reports whether two JSON values are equal, however they are written.
-func sameValue(a, b gjson.Result) bool {
-	same := true
-	differ := func(pointer, string) { same = false }
-	compareValues(a, b, nil, differ)
-	compareValues(b, a, nil, differ)
-	return same
-}
-
 func enumHas(enum []json.RawMessage, v gjson.Result) bool {
-	return slices.ContainsFunc(enum, func(choice json.RawMessage) bool { return sameValue(gjson.ParseBytes(choice), v) })
+	return slices.ContainsFunc(enum, func(choice json.RawMessage) bool { return jsonvalue.Equal(v, gjson.ParseBytes(choice)) })
 }
 
 func enumTexts(enum []json.RawMessage) (texts []string) {

@@ -7,6 +7,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/unikernel-fabric/summarizer/agent/jsonvalue"
+
 	"github.com/unikernel-fabric/summarizer/agent/server/internal/strictjson"
 )
 
@@ -22,7 +24,7 @@ func Slice[T any](name string, into *[]T, item func(*T) Field) Field {
 			return wrongType(v, "an array")
 		}
 		var current, zero T
-		count, field := countItems(v), item(&current)
+		count, field := jsonvalue.Items(v), item(&current)
 		if err := r.reserve(count * int(unsafe.Sizeof(current))); err != nil {
 			return err
 		}
@@ -46,7 +48,7 @@ func Map[T any](name string, into *map[string]T, value func(*T) Field) Field {
 			return wrongType(v, "an object")
 		}
 		var current, zero T
-		count, field := countItems(v), value(&current)
+		count, field := jsonvalue.Items(v), value(&current)
 		// A Go map has a header and at least eight slots, and over half of its slots may be empty.
 		if err := r.reserve(max(3*count, 12) * int(unsafe.Sizeof(name)+unsafe.Sizeof(current))); err != nil {
 			return err
@@ -72,16 +74,6 @@ func (r *Request) reserve(bytes int) *fieldError {
 		return &fieldError{problem: "the request has more items than the agent has memory for: send fewer"}
 	}
 	return nil
-}
-
-// countItems returns the length of a list, or how many members of an object are not null.
-func countItems(v gjson.Result) (count int) {
-	for _, value := range v.ForEach {
-		if v.IsArray() || value.Type != gjson.Null {
-			count++
-		}
-	}
-	return count
 }
 
 // nameOfKey returns how a message names a map's nth key. A key that could be a credential is named by its place.

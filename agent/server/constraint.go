@@ -4,9 +4,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/unikernel-fabric/summarizer/agent/jsonvalue"
 )
 
 // OneOf limits the field to an enum. Each choice is written as JSON.
@@ -17,7 +18,7 @@ func (f Field) OneOf(choices ...string) Field {
 		if err := read(v, r); err != nil {
 			return err
 		}
-		if !slices.ContainsFunc(choices, func(choice string) bool { return sameJSON(gjson.Parse(choice), v) }) {
+		if !slices.ContainsFunc(choices, func(choice string) bool { return jsonvalue.Equal(v, gjson.Parse(choice)) }) {
 			return &fieldError{problem: "want one of " + strings.Join(choices, ", ")}
 		}
 		return nil
@@ -37,12 +38,12 @@ func (f Field) Maximum(most float64) Field {
 
 // MaxLength refuses a string that has more code points than most.
 func (f Field) MaxLength(most int) Field {
-	return f.refusing(func(v gjson.Result) bool { return utf8.RuneCountInString(v.Str) > most }, "at most", float64(most), " characters")
+	return f.refusing(func(v gjson.Result) bool { return jsonvalue.Length(v) > most }, "at most", float64(most), " characters")
 }
 
 // MaxItems refuses a list or a map that has more members than most.
 func (f Field) MaxItems(most int) Field {
-	return f.refusing(func(v gjson.Result) bool { return v.Type == gjson.JSON && countItems(v) > most }, "at most", float64(most), " items")
+	return f.refusing(func(v gjson.Result) bool { return jsonvalue.Items(v) > most }, "at most", float64(most), " items")
 }
 
 // refusing adds a bound. The bound is checked before the value is read, so an oversize list takes no memory.
@@ -55,20 +56,4 @@ func (f Field) refusing(isOutside func(gjson.Result) bool, relation string, boun
 		return read(v, r)
 	}
 	return f
-}
-
-// sameJSON reports whether a request's value equals a choice, whatever the spacing and the order of keys.
-func sameJSON(choice, v gjson.Result) bool {
-	if choice.Type != gjson.JSON || v.Type != gjson.JSON {
-		return choice.Type == v.Type && choice.Str == v.Str && choice.Num == v.Num
-	}
-	if choice.IsArray() != v.IsArray() || countItems(choice) != countItems(v) {
-		return false
-	}
-	for key, member := range choice.ForEach {
-		if !sameJSON(member, v.Get(gjson.Escape(key.String()))) {
-			return false
-		}
-	}
-	return true
 }
