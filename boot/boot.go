@@ -104,11 +104,10 @@ func (l *launcher) listen() (*proxy.Proxy, error) {
 // Serve keeps the guest up until ctx is done, and then shuts it down. It first replaces a guest whose clock is wrong. If the guest dies or
 // hangs first, the error has the end of its console. Either way QEMU has ended on return.
 func (vm *VM) Serve(ctx context.Context) error {
-	err := vm.replaceIfClockIsWrong(ctx)
-	if err == nil || ctx.Err() != nil {
-		err = vm.guest.Load().watch(ctx)
+	if err := vm.replaceIfClockIsWrong(ctx); err != nil && ctx.Err() == nil {
+		fmt.Fprintf(vm.launcher.Progress, "warning: the guest with the wrong clock goes on serving, since no other started: %v\n", err)
 	}
-	if err != nil {
+	if err := vm.guest.Load().watch(ctx); err != nil {
 		defer vm.guest.Load().kill()
 		vm.proxy.Drain() // The clients that are waiting get 503.
 		return err

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/unikernel-fabric/summarizer/agent/protocol"
-	"github.com/unikernel-fabric/summarizer/internal/verify"
 )
 
 // An emulated amd64 guest measures the speed of its clock once, as Nanos boots. If a busy host
@@ -65,33 +64,39 @@ func checkClock(ctx context.Context, healthURL string) error {
 	return nil
 }
 
-func readClock(ctx context.Context, healthURL string) (r reading, err error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, healthURL, nil)
+func readClock(ctx context.Context, healthURL string) (reading, error) {
+	sent := time.Now()
+	header, err := ask(ctx, http.MethodGet, healthURL, nil)
 	if err != nil {
-		return r, err
+		return reading{}, err
 	}
-	r.sent = time.Now()
-	response, err := verify.Client.Do(request)
-	if err != nil {
-		return r, err
-	}
-	r.received = time.Now()
-	response.Body.Close()
-	nanoseconds, err := strconv.ParseInt(response.Header.Get(protocol.ClockHeader), 10, 64)
-	r.guest = time.Duration(nanoseconds)
-	return r, err
+	nanoseconds, err := strconv.ParseInt(header.Get(protocol.ClockHeader), 10, 64)
+	return reading{time.Duration(nanoseconds), sent, time.Now()}, err
 }
 
 // launch starts a guest, and starts another in its place if a wrong clock shows by its first answer.
-// With mustCheck, the clock is checked even if that answer is right, which takes some more time.
-func (l *launcher) launch(ctx context.Context, timeout time.Duration, mode launchMode, from source, mustCheck bool) (g *guest, err error) {
-	for range maxStarts {
-		if g, err = l.launchOnce(ctx, timeout, mode, from); err == nil && mustCheck {
-			if err = checkClock(ctx, g.healthURL); err != nil {
-				g.kill()
-			}
+func (l *launcher) launch(ctx context.Context, timeout time.Duration, mode launchMode, from source) (*guest, error) {
+	return l.untilClockIsRight(func() (*guest, error) { return l.launchOnce(ctx, timeout, mode, from) })
+}
+
+// launchChecked is launch, but checks the clock even if the first answer is right. That takes some more time.
+func (l *launcher) launchChecked(ctx context.Context, timeout time.Duration, mode launchMode) (*guest, error) {
+	return l.untilClockIsRight(func() (*guest, error) {
+		g, err := l.launchOnce(ctx, timeout, mode, l.source())
+		if err != nil {
+			return nil, err
 		}
-		if !errors.Is(err, errWrongClock) {
+		if err := checkClock(ctx, g.healthURL); err != nil {
+			g.kill()
+			return nil, err
+		}
+		return g, nil
+	})
+}
+
+func (l *launcher) untilClockIsRight(start func() (*guest, error)) (g *guest, err error) {
+	for range maxStarts {
+		if g, err = start(); !errors.Is(err, errWrongClock) {
 			break
 		}
 		l.reportWrongClock(err)
@@ -124,7 +129,7 @@ func (vm *VM) replaceIfClockIsWrong(ctx context.Context) error {
 		return nil
 	}
 	l.reportWrongClock(err)
-	next, err := l.launch(ctx, answerTimeout, cold, l.source(), true)
+	next, err := l.launchChecked(ctx, answerTimeout, cold)
 	if err != nil {
 		return err
 	}

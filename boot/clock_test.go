@@ -79,3 +79,18 @@ func TestOnlyFaultsAreShownOfTheConsole(t *testing.T) {
 		t.Errorf("got %q, want %q", &shown, want)
 	}
 }
+
+func TestAGuestThatCannotBeReplacedGoesOnServing(t *testing.T) {
+	h := newHost(t)
+	withFastFirstGuest(h, 200)
+	vm, err := start(t.Context(), h.options, h.hypervisor())
+	check(t, err)
+	h.breakAccels(TCG)
+	ctx, stop := context.WithCancel(t.Context())
+	ended := make(chan error)
+	go func() { ended <- vm.Serve(ctx) }()
+	testkit.Eventually(t, "boot warns", func() bool { return h.said("goes on serving") == 1 })
+	testkit.Want(t, vm.URL, 200, testkit.Post("/", `{"text":"a"}`))
+	stop()
+	check(t, <-ended)
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"time"
 
@@ -69,15 +70,23 @@ func (g *guest) watch(ctx context.Context) error {
 func (g *guest) isSilent(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, healthInterval)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, g.healthURL, nil)
-	if err != nil {
-		return false
-	}
-	response, err := verify.Client.Do(request)
-	if err == nil {
-		response.Body.Close()
-	}
+	ask(ctx, http.MethodGet, g.healthURL, nil)
 	return errors.Is(ctx.Err(), context.DeadlineExceeded)
+}
+
+// ask sends a request with no body, and returns the header of the response.
+func ask(ctx context.Context, method, url string, header http.Header) (http.Header, error) {
+	request, err := http.NewRequestWithContext(ctx, method, url, nil)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(request.Header, header)
+	response, err := verify.Client.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	response.Body.Close()
+	return response.Header, nil
 }
 
 // powerDown presses the power button and waits while the guest drains. A guest that ignores it is killed.

@@ -81,13 +81,13 @@ func (l *launcher) startHeld(ctx context.Context, timeout time.Duration) (*guest
 		return nil, err
 	}
 	if l.held.ram == nil {
-		return l.launch(ctx, timeout, cold, from, false)
+		return l.launch(ctx, timeout, cold, from)
 	}
 	if stampOf(l.qemuPath) != l.held.qemuStamp {
 		fmt.Fprintln(l.Progress, "QEMU has changed since the snapshot was made, so the guest boots cold until this command is started again")
-		return l.launch(ctx, timeout, cold, from, false)
+		return l.launch(ctx, timeout, cold, from)
 	}
-	return l.launch(ctx, timeout, fromSnapshot, from, false)
+	return l.launch(ctx, timeout, fromSnapshot, from)
 }
 
 func (h *heldImage) close() {

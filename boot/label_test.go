@@ -1,10 +1,12 @@
 package boot
 
 import (
+	"net/http"
 	"os"
 	"path/filepath"
 	"testing"
 
+	"github.com/unikernel-fabric/summarizer/agent/protocol"
 	"github.com/unikernel-fabric/summarizer/internal/vm/imagefile"
 )
 
@@ -69,4 +71,22 @@ func TestImageThatCannotBeParkedBootsCold(t *testing.T) {
 			t.Errorf("boot said %q", &h.progress)
 		}
 	}
+}
+
+func TestALostRequestToParkIsNotRemembered(t *testing.T) {
+	h := newHost(t)
+	h.options.Snapshot, h.isOld = true, true
+	h.handler = func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == protocol.ParkPath {
+			panic(http.ErrAbortHandler)
+		}
+		echo(w, r)
+	}
+	if _, err := h.bootOnce(t); err == nil {
+		t.Fatal("the start did not fail")
+	}
+	h.isOld = false
+	_, err := h.bootOnce(t)
+	check(t, err)
+	h.wantStarts(t, "tcg save", "tcg save", "tcg restore")
 }

@@ -140,7 +140,7 @@ func (l *launcher) startWithin(ctx context.Context, timeout time.Duration) (*gue
 	if l.Snapshot {
 		return l.restore(ctx, timeout)
 	}
-	g, err := l.launch(ctx, timeout, cold, l.source(), false)
+	g, err := l.launch(ctx, timeout, cold, l.source())
 	if isBootFailure(ctx, err) {
 		err = fmt.Errorf("%w\nif the image %s is damaged or was built for another manifest, build it again with `summarizer image`", err, l.Image)
 	}
@@ -206,14 +206,11 @@ func (l *launcher) launchOnce(ctx context.Context, timeout time.Duration, mode l
 }
 
 // firstAnswer returns a probe that sends the manifest's example, and never two at once. QEMU keeps a request that came before the guest's
-// network was up, and delivers it seconds later. So until the guest has printed a line, the probe asks only whether it is ready.
+// network was up, and delivers it seconds later. So nothing is sent until Nanos has printed its address.
 func firstAnswer(agent verify.Agent, isNetworkUp func() bool) qemu.Probe {
 	var isAsking atomic.Bool
 	return func(ctx context.Context) (bool, error) {
-		if !isNetworkUp() && !agent.IsReady(ctx) {
-			return false, nil
-		}
-		if isAsking.Swap(true) {
+		if !isNetworkUp() || isAsking.Swap(true) {
 			return false, nil
 		}
 		defer isAsking.Store(false)

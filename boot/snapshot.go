@@ -87,9 +87,9 @@ func (l *launcher) restore(ctx context.Context, timeout time.Duration) (*guest, 
 	defer folder.Close()
 	if !l.canRestore() {
 		fmt.Fprintf(l.Progress, "the image boots cold, because %v\n", errCannotPark)
-		return l.launch(ctx, timeout, cold, l.source(), false)
+		return l.launch(ctx, timeout, cold, l.source())
 	}
-	g, err := l.launch(ctx, timeout, fromSnapshot, l.source(), false)
+	g, err := l.launch(ctx, timeout, fromSnapshot, l.source())
 	if isBootFailure(ctx, err) {
 		// The snapshot is kept, since the fault may be the host's, and other VMs may be using it.
 		err = fmt.Errorf("%w\nif the snapshot is at fault, remove %s to have it made again", err, l.snapshotDir())
@@ -173,7 +173,7 @@ func (l *launcher) makeSnapshot(ctx context.Context, timeout time.Duration) erro
 	if err := cmp.Or(writeZeros(l.inSnapshot(ramFile), l.Manifest.Resources.MemoryMiB), writeZeros(l.inSnapshot(stateFile), stateMiB)); err != nil {
 		return fmt.Errorf("a snapshot needs %d MiB on disk: %w", l.Manifest.Resources.MemoryMiB+stateMiB, err)
 	}
-	g, err := l.launch(ctx, timeout, toSnapshot, l.source(), true)
+	g, err := l.launchChecked(ctx, timeout, toSnapshot)
 	if err != nil {
 		return err
 	}

@@ -1,16 +1,17 @@
 package boot
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"net/http"
 	"strconv"
 	"sync/atomic"
 	"time"
 
 	"github.com/unikernel-fabric/summarizer/agent/protocol"
-	"github.com/unikernel-fabric/summarizer/internal/verify"
 	"github.com/unikernel-fabric/summarizer/internal/vm/qemu"
 )
 
@@ -23,11 +24,12 @@ const maxWakeTrip = 500 * time.Millisecond
 
 // park asks a guest to serve nobody until it is woken.
 func (g *guest) park(ctx context.Context) error {
-	state, err := tell(ctx, g.url+protocol.ParkPath, http.Header{})
-	if err != nil && ctx.Err() != nil {
-		return context.Cause(ctx)
+	reply, err := ask(ctx, http.MethodPost, g.url+protocol.ParkPath, nil)
+	if err != nil {
+		// Only an answer shows that the program cannot be parked. That is recorded, and this failure may pass.
+		return fmt.Errorf("park the guest for its snapshot: %w", cmp.Or(context.Cause(ctx), err))
 	}
-	if state != protocol.Parked {
+	if reply.Get(protocol.StateHeader) != protocol.Parked {
 		return errCannotPark
 	}
 	return nil
@@ -40,14 +42,14 @@ func wakeThen(url string, probe qemu.Probe) qemu.Probe {
 	return func(ctx context.Context) (bool, error) {
 		for !isAwake.Load() {
 			sent := time.Now()
-			state, err := tell(ctx, url+protocol.WakePath, http.Header{
+			reply, err := ask(ctx, http.MethodPost, url+protocol.WakePath, http.Header{
 				protocol.WakeKeyHeader:  {key},
 				protocol.WakeTimeHeader: {strconv.FormatInt(sent.UnixNano(), 10)},
 			})
 			switch {
 			case err != nil:
 				return false, nil // The guest is not running yet.
-			case state != protocol.Awake:
+			case reply.Get(protocol.StateHeader) != protocol.Awake:
 				return false, errors.New("the restored guest refused to be woken")
 			case time.Since(sent) <= maxWakeTrip:
 				isAwake.Store(true)
@@ -55,19 +57,4 @@ func wakeThen(url string, probe qemu.Probe) qemu.Probe {
 		}
 		return probe(ctx)
 	}
-}
-
-// tell sends a request to park or to wake, and returns the state that the guest reports, if any.
-func tell(ctx context.Context, url string, header http.Header) (state string, err error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, nil)
-	if err != nil {
-		return "", err
-	}
-	request.Header = header
-	response, err := verify.Client.Do(request)
-	if err != nil {
-		return "", err
-	}
-	response.Body.Close()
-	return response.Header.Get(protocol.StateHeader), nil
 }

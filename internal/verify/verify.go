@@ -102,11 +102,6 @@ func (a Agent) Started(ctx context.Context) (bool, error) {
 	return false, fmt.Errorf("%s: %w", check.Name, err)
 }
 
-// IsReady reports whether the agent answers its readiness check.
-func (a Agent) IsReady(ctx context.Context) bool {
-	return a.getCheck("readiness", a.Manifest.Runtime.Ready).Run(ctx) == nil
-}
-
 func (a Agent) getCheck(what, path string) Check {
 	return Check{what + " at " + path, func(ctx context.Context) error {
 		_, err := a.ask(ctx, http.MethodGet, path, nil)

@@ -137,7 +137,7 @@ func (e *exchange) forward(up *Upstream, release func()) (failure *protocol.Refu
 		Transport: up.transport,
 		Rewrite:   func(r *httputil.ProxyRequest) { r.Out.URL.Scheme, r.Out.URL.Host = "http", up.addr },
 		ModifyResponse: func(response *http.Response) error {
-			response.Header.Del("Date") // A restored guest's clock is behind, so the host's is used.
+			response.Header.Del("Date") // An emulated guest's clock drifts, so the host's is used.
 			if e.proxy.draining.Load() {
 				e.w.Header().Set("Connection", "close")
 			}
