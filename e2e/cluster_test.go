@@ -218,17 +218,32 @@ func TestCluster(t *testing.T) {
 		{"it is upgraded", job},
 		{"the agent stops being stateless", jobFor("first", 2, "--manifest", stateful)},
 		{"such an agent is rolled out", jobFor("second", 2, "--manifest", stateful)},
-		{"it is stateless again", jobFor("first", 2)},
 	} {
 		underLoad(t, gateway, change.name, func() {
 			c.submitText(change.job)
 			c.awaitDeployment(4 + i)
-			c.awaitCopies(2)
+			copies = c.awaitCopies(2)
 		})
 	}
-	underLoad(t, gateway, "two copies become four", func() {
-		deploy("second", 4)
+	// A request that is in such an agent when it dies is lost, so the stream starts just afterwards.
+	c.killVM(nodes[copies[0].Address].agent, copies[0])
+	underLoad(t, gateway, "a copy of such an agent is replaced", func() {
+		testkit.Eventually(t, "the dead copy is withdrawn", func() bool { return !slices.Contains(c.instances(), copies[0]) })
+		c.awaitCopies(2)
+	})
+	underLoad(t, gateway, "such an agent gains a copy", func() {
+		c.submitText(jobFor("second", 3, "--manifest", stateful))
+		c.awaitDeployment(8)
+		c.awaitCopies(3)
+	})
+	underLoad(t, gateway, "it is stateless again", func() {
+		deploy("first", 2)
 		c.awaitDeployment(9)
+		c.awaitCopies(2)
+	})
+	underLoad(t, gateway, "two copies become four", func() {
+		deploy("first", 4)
+		c.awaitDeployment(10)
 		copies = c.awaitCopies(4)
 	})
 	wantSpread(copies)
