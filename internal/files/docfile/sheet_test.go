@@ -187,6 +187,7 @@ func TestASlideIsReadAsItIsLaidOut(t *testing.T) {
 		box(50, 11, p(r("D"))) + box(0, 0, p(r("A"))) + box(50, 0, p(r("C"))) + box(0, 11, p(r("B"))):                         "A;B;C;D;",
 		box(41, 30, p(r("D"))) + box(0, 0, p(r("A"))) + box(0, 30, p(r("C"))) + box(41, 0, p(r("B"))):                         "A;B;C;D;",
 		box(0, 0, numbered("arabicPeriod", "A"), numbered("arabicPeriod", "B"), p(r("C")), numbered("romanLcParenBoth", "D")): "1. A;2. B;C;(i) D;",
+		box(0, 0, p(r("A "), in("m", in("oMath", in("f", in("num", r("1")), in("den", r("2"))))))):                            "A 1/2;",
 		in("grpSp", `<nvGrpSpPr><cNvPr hidden="true"/></nvGrpSpPr>`, box(0, 0, p(r("x")))) + box(0, 0, p(r("A"))):             "A;",
 	} {
 		got, _, err := textOf(t.Context(), "a.pptx", deck(in("sld", shape("title", p(r("T"))), content), in(`sld show="false"`, content)), "")

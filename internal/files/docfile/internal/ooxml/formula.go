@@ -18,7 +18,7 @@ func (r *reader) formula() string {
 			text.WriteString(r.formulaRun())
 		case isRun:
 			addTerm(&text, r.formulaRun())
-		case child.name == "ins":
+		case child.name == "ins", child.name == "oMath", child.name == "oMathPara":
 			addTerm(&text, r.formula())
 		default:
 			addTerm(&text, r.construct().write(child.name))

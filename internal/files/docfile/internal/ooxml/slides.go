@@ -183,6 +183,8 @@ func readSlideParagraph(p *part) (read slideParagraph) {
 			}
 		case "br":
 			out.add("\n", "")
+		case "m": // An equation is written as it is in Word.
+			out.add((&reader{part: p}).formula(), "")
 		case "r", "fld":
 			var look element
 			for piece := range p.children() {

@@ -50,6 +50,7 @@ func (p *page) prepare() {
 	p.joinCentredCells()
 	p.joinMarks()
 	findTables(p.levels(func(l *line) bool { return !l.block.isProse }))
+	p.finishColumns()
 }
 
 // turnLevel turns a page whose lines mostly run up it or down it, as those of a wide table do.
