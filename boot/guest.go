@@ -25,7 +25,6 @@ const (
 // A process is a running QEMU: a [*qemu.Process], except in tests.
 type process interface {
 	AwaitAnswer(context.Context, time.Duration, qemu.Probe) (time.Duration, error)
-	HasPrinted() bool
 	Save(uri string) error
 	Restore(uri string) error
 	BytesRead() (int64, error)

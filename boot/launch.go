@@ -11,7 +11,6 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/unikernel-fabric/summarizer/agent/protocol"
@@ -191,9 +190,9 @@ func (l *launcher) launchOnce(ctx context.Context, timeout time.Duration, mode l
 		}
 	}
 	agent := verify.Agent{URL: "http://" + addr, Manifest: l.Manifest}
-	probe := firstAnswer(agent, process.HasPrinted)
+	probe := firstAnswer(agent)
 	if mode == fromSnapshot {
-		probe = wakeThen(agent.URL, firstAnswer(agent, func() bool { return true }))
+		probe = wakeThen(agent.URL, probe)
 	}
 	bootTime, err := process.AwaitAnswer(ctx, timeout, probe)
 	if err != nil {
@@ -205,15 +204,9 @@ func (l *launcher) launchOnce(ctx context.Context, timeout time.Duration, mode l
 	}, nil
 }
 
-// firstAnswer returns a probe that sends the manifest's example, and never two at once. QEMU keeps a request that came before the guest's
-// network was up, and delivers it seconds later. So nothing is sent until Nanos has printed its address.
-func firstAnswer(agent verify.Agent, isNetworkUp func() bool) qemu.Probe {
-	var isAsking atomic.Bool
+// firstAnswer returns a probe that sends the manifest's example.
+func firstAnswer(agent verify.Agent) qemu.Probe {
 	return func(ctx context.Context) (bool, error) {
-		if !isNetworkUp() || isAsking.Swap(true) {
-			return false, nil
-		}
-		defer isAsking.Store(false)
 		started, err := agent.Started(ctx)
 		if err == nil {
 			return started, nil

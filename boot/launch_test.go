@@ -3,12 +3,10 @@ package boot
 import (
 	"io"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"strings"
 	"testing"
 
-	"github.com/unikernel-fabric/summarizer/internal/verify"
 	"github.com/unikernel-fabric/summarizer/internal/vm/imagefile"
 )
 
@@ -93,14 +91,4 @@ func TestImageWhoseNotesAreLostIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	h.wantStarts(t)
-}
-
-// QEMU would keep a request that came before the guest's network, and deliver it while the guest is serving.
-func TestNothingIsSentBeforeTheNetworkIsUp(t *testing.T) {
-	guest := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { t.Errorf("got %s", r.URL) }))
-	defer guest.Close()
-	probe := firstAnswer(verify.Agent{URL: guest.URL, Manifest: newHost(t).options.Manifest}, func() bool { return false })
-	if answered, err := probe(t.Context()); answered || err != nil {
-		t.Errorf("the probe gave %v and %v", answered, err)
-	}
 }

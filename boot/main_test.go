@@ -181,8 +181,6 @@ type stubProcess struct {
 	isBroken bool
 }
 
-func (p *stubProcess) HasPrinted() bool { return true }
-
 func (p *stubProcess) AwaitAnswer(ctx context.Context, _ time.Duration, probe qemu.Probe) (time.Duration, error) {
 	if p.isBroken {
 		return 0, p.Failure(errors.New("the guest died before it answered"))

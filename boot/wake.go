@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
-	"sync/atomic"
 	"time"
 
 	"github.com/unikernel-fabric/summarizer/agent/protocol"
@@ -37,22 +36,23 @@ func (g *guest) park(ctx context.Context) error {
 
 // wakeThen returns a probe that wakes a restored guest, and only then asks it for an answer.
 func wakeThen(url string, probe qemu.Probe) qemu.Probe {
-	key := rand.Text()
-	var isAwake atomic.Bool
+	key, isAwake := rand.Text(), false
 	return func(ctx context.Context) (bool, error) {
-		for !isAwake.Load() {
+		for !isAwake {
 			sent := time.Now()
-			reply, err := ask(ctx, http.MethodPost, url+protocol.WakePath, http.Header{
+			trip, cancel := context.WithTimeout(ctx, 2*maxWakeTrip) // QEMU would take seconds to send a lost packet again.
+			reply, err := ask(trip, http.MethodPost, url+protocol.WakePath, http.Header{
 				protocol.WakeKeyHeader:  {key},
 				protocol.WakeTimeHeader: {strconv.FormatInt(sent.UnixNano(), 10)},
 			})
+			cancel()
 			switch {
 			case err != nil:
 				return false, nil // The guest is not running yet.
 			case reply.Get(protocol.StateHeader) != protocol.Awake:
 				return false, errors.New("the restored guest refused to be woken")
 			case time.Since(sent) <= maxWakeTrip:
-				isAwake.Store(true)
+				isAwake = true
 			}
 		}
 		return probe(ctx)

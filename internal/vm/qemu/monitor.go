@@ -110,6 +110,7 @@ func (p *Process) migrate(direction, uri string) error {
 // Restore runs the guest that Save sent to a migration URI. QEMU must have "-incoming defer".
 // It returns once the guest runs, since a packet that is sent before then is lost.
 func (p *Process) Restore(uri string) error {
+	p.isNetworkUp = true
 	if err := p.migrate("migrate-incoming", uri); err != nil {
 		return err
 	}

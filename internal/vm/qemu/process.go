@@ -30,6 +30,8 @@ type Process struct {
 	exited  chan struct{}
 	exitErr error // set before exited closes
 
+	isNetworkUp bool // The guest has printed its address, or was restored.
+
 	monitorMu sync.Mutex
 	commands  io.Writer
 	replies   *json.Decoder
@@ -90,9 +92,6 @@ func (p *Process) supervise(started chan<- error) {
 
 // Exited is closed once QEMU has ended.
 func (p *Process) Exited() <-chan struct{} { return p.exited }
-
-// HasPrinted reports whether the console has a line. Nanos prints its first once its network is up.
-func (p *Process) HasPrinted() bool { return strings.Contains(p.console.String(), "\n") }
 
 // Pid returns QEMU's process id.
 func (p *Process) Pid() int { return p.cmd.Process.Pid }
