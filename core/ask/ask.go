@@ -2,7 +2,10 @@
 //
 // It needs no language model and keeps no index. Each sentence, table row and piece of code is scored by the question's words
 // in it and in its headings and lead-ins. Other forms of those words are found, but synonyms are not. The same input gives
-// the same bytes on every machine. docs/ask.md explains the method.
+// the same bytes on every machine.
+//
+// Documents are ranked first, by their text, title and name. Within each, a word counts for more the rarer it is
+// in that document. The budget is then filled from the best match down.
 package ask
 
 import (

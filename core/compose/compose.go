@@ -1,12 +1,3 @@
-// Package compose derives the one-line summary of a Markdown record.
-//
-// A record is a Markdown file with optional YAML or TOML front matter, kept in a store
-// whose DB.md may declare a summary_template for each type of record. The
-// summary is that template filled from the front matter, or else the first
-// paragraph of the body. The same input always gives the same summary.
-//
-// [Compose] does everything in one call. To summarise many records of one
-// store, call [ParseSchemas] once, then [ParseRecord] and [Default] for each.
 package compose
 
 import "fmt"

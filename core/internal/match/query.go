@@ -1,7 +1,7 @@
 // Package match scores the sentences of documents by how well they answer a question.
 //
 // The score is a form of BM25F. A sentence counts the query's terms that it holds, and a share of the terms in its headings,
-// its lead-in and its neighbours. Only the query's terms are counted, so no index is built. docs/ask.md has the method.
+// its lead-in and its neighbours. Only the query's terms are counted, so no index is built.
 // The arithmetic follows the rules in package rank's comment, so that every machine gets the same result.
 package match
 

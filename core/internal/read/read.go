@@ -3,6 +3,12 @@
 // A reader removes only what nobody reads: markup, scripts, hidden or struck-out text, timings, and a page's navigation
 // and running heads. Anything else that seems unimportant is kept and labelled as an aside, so a wrong guess cannot lose a fact.
 // Each reader takes time and memory in proportion to its text. docs/formats.md describes them.
+//
+// The readers of HTML and Markdown are our own, because the libraries take more memory on hostile input than the guest has.
+// Seeded tests hold them to the visible words of x/net/html and goldmark.
+//
+// To add a reader, write a function that gives its text to a builder, block by block. Name it here, in core/summarize/format.go
+// and in the spec's two format enums. Add its costliest request to internal/testkit/worst.go, and its marks to core/summarize/sweep_test.go.
 package read
 
 import (
