@@ -104,8 +104,12 @@ func realImage(t testing.TB) string {
 
 // buildGuest compiles another program for the VM, in the ordinary way.
 func buildGuest(t testing.TB, pkg string, flags ...string) string {
+	return buildGuestFor(t, "amd64", pkg, flags...)
+}
+
+func buildGuestFor(t testing.TB, arch, pkg string, flags ...string) string {
 	program := filepath.Join(t.TempDir(), "guest")
-	build := []string{"env", "CGO_ENABLED=0", "GOOS=linux", "GOARCH=amd64", "GOAMD64=v1", "go", "build", "-trimpath", "-ldflags=-s -w", "-o", program}
+	build := []string{"env", "CGO_ENABLED=0", "GOOS=linux", "GOARCH=" + arch, "GOAMD64=v1", "GOARM64=v8.0", "go", "build", "-trimpath", "-ldflags=-s -w", "-o", program}
 	run(t, ".", slices.Concat(build, flags, []string{pkg})...)
 	return program
 }

@@ -129,7 +129,7 @@ func cellsOf(row unitRef) []string { return strings.SplitN(wholeText(row), "\t",
 func (c *choice) askedColumns(rows []unitRef) (columns []int) {
 	for _, row := range rows {
 		for i, cell := range cellsOf(row) {
-			if c.query.HasKeyword(row.source.Language, cell, c.weights) {
+			if c.query.Marks(row.source.Language, cell, c.weights) != nil {
 				columns = append(columns, i)
 			}
 		}

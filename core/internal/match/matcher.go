@@ -219,15 +219,6 @@ func (q *Query) Marks(rules *lang.Language, text string, w *Weights) (marks []ou
 	return marks
 }
 
-// HasKeyword reports whether a text has a word that [Query.Marks] would mark.
-func (q *Query) HasKeyword(rules *lang.Language, text string, w *Weights) bool {
-	m := q.takeMatcher(rules)
-	defer q.giveBack(m)
-	var unit Unit
-	m.scan(&unit, text, new(Counts))
-	return unit.terms&^unit.alike&w.keywords != 0
-}
-
 // Densest returns the span of a sentence, of at most width bytes, that holds the most terms other than stop words.
 // If the sentence holds no such term, the span is empty and at offset 0.
 func (q *Query) Densest(rules *lang.Language, sentence string, width int) (densest outline.Span) {
