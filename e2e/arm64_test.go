@@ -114,7 +114,7 @@ func TestARM64DefendsItself(t *testing.T) {
 	if read := must(vm.BytesRead())(t); read > 2*program {
 		t.Errorf("the guest read %d bytes from disk, want at most twice its program's %d", read, program)
 	}
-	for _, worst := range testkit.WorstRequests {
+	for _, worst := range someWorstRequests() {
 		testkit.Want(t, vm.url, worst.Status, testkit.Post(worst.Path, worst.Body()))
 	}
 	t.Logf("after the worst requests it has read %.1f MB", float64(must(vm.BytesRead())(t))/1e6)

@@ -90,6 +90,15 @@ func TestGuestDefendsItself(t *testing.T) {
 	wantAll(t, vm.url, 2, 413, testkit.Post("/summarize", strings.Repeat(" ", 2*capacity.MaxBodyBytes)))
 }
 
+// someWorstRequests returns every tenth of the worst requests. All of them take minutes under emulation,
+// so make test sends them all to one machine, and make overload sends them all to each.
+func someWorstRequests() (some []testkit.Worst) {
+	for group := range slices.Chunk(testkit.WorstRequests, 10) {
+		some = append(some, group[0])
+	}
+	return some
+}
+
 // watchHealth checks /healthz, on new connections, until the function that it returns is called.
 func watchHealth(t *testing.T, url string, limit time.Duration) (stop func()) {
 	done, slowest := make(chan struct{}), time.Duration(0)

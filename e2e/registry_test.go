@@ -20,9 +20,18 @@ import (
 	"github.com/unikernel-fabric/summarizer/internal/vm/qemu"
 )
 
-// TestThroughARegistry pushes an image, pulls it by its digest, and runs what came back in each of the three ways.
 func TestThroughARegistry(t *testing.T) {
 	t.Parallel()
+	throughARegistry(t, someWorstRequests())
+}
+
+func TestOverloadThroughARegistry(t *testing.T) {
+	requireFull(t, "overload")
+	throughARegistry(t, testkit.WorstRequests)
+}
+
+// throughARegistry pushes an image, pulls it by its digest, and runs what came back in each of the three ways.
+func throughARegistry(t *testing.T, worstRequests []testkit.Worst) {
 	testkit.Require(t, tool.Ops, tool.QEMU, tool.Registry, tool.Skopeo)
 	dir, addr := t.TempDir(), freeAddr(t)
 	run(t, dir, summarizer(t), "image", "--oci", "built", "--env", "TOKEN_SHA256="+testkit.TokenHash)
@@ -63,7 +72,7 @@ func TestThroughARegistry(t *testing.T) {
 		addr := freeAddr(t)
 		live := verify.Agent{URL: "http://" + addr, Manifest: builtInManifest(t), Token: testkit.Token}
 		awaitVM(t, kubeVirtMachine(dir+"/disk/disk.img", memory, addr), live.URL, live.Started)
-		for _, worst := range testkit.WorstRequests {
+		for _, worst := range worstRequests {
 			testkit.Want(t, live.URL, worst.Status, testkit.Post(worst.Path, worst.Body(), "Authorization: Bearer "+testkit.Token))
 		}
 		wantVerified(t, live.URL)

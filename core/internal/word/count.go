@@ -60,7 +60,7 @@ func Measure(s string) (words int, tidy bool) {
 			case c.Is(Han):
 				start := len(strings.TrimRightFunc(s[:i], isNotSpace))
 				n, length := hanPiece(s[start:], math.MaxInt)
-				words += n - 1 // The piece's first byte is counted as the start of a word too.
+				words += n - 1                   // The piece's first byte is counted as the start of a word too.
 				size = max(size, start+length-i) // The loop moves on even if the text is not valid UTF-8.
 			}
 			i += size - 1
