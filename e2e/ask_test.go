@@ -24,7 +24,7 @@ func writeGuides(b *testing.B, files int) (dir string) {
 			fmt.Fprintf(&text, "## Part %[1]d\n\n%[2]s\n\n- See [the **other** part](part%[1]d.md).\n\n", next, paragraphs[next%len(paragraphs)])
 		}
 		if i == files-1 {
-			text.WriteString("The zeppelin was painted green.\n")
+			text.WriteString("The rento mimi zeppelin was painted green.\n")
 		}
 		check(b, os.WriteFile(filepath.Join(dir, fmt.Sprintf("%05d.md", i)), []byte(text.String()), 0o644))
 	}

@@ -4,10 +4,10 @@ package ask
 
 // An answer is found if its signs, times these weights, add up to more than zero.
 var foundWeights = signs{
-	always:        0.37,
-	bestScore:     3.15,
+	always:        0.36,
+	bestScore:     3.16,
 	lead:          1.98,
-	runnerUp:      -0.19,
+	runnerUp:      -0.18,
 	noNumber:      -1.02,
 	notInPassage:  -1.83,
 	notInDocument: -0.46,
