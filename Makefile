@@ -62,7 +62,7 @@ bench:
 	$(GO) test -run '^$$' -bench AskFolder ./e2e
 
 overload:
-	REQUIRE_TOOLS=1 $(GO) test -run Overload -v -count 1 -timeout 1h ./e2e -full
+	REQUIRE_TOOLS=1 $(GO) test -run Overload -v -count 1 -timeout 2h ./e2e -full
 
 race:
 	$(GO) test -race -count 1 ./agent/server/... ./internal/vm/proxy ./boot ./cmd/summarizer

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"testing"
 
 	"github.com/unikernel-fabric/summarizer/agent/protocol"
@@ -73,20 +74,18 @@ func TestImageThatCannotBeParkedBootsCold(t *testing.T) {
 	}
 }
 
-func TestALostRequestToParkIsNotRemembered(t *testing.T) {
+func TestALostRequestToParkIsSentAgain(t *testing.T) {
 	h := newHost(t)
-	h.options.Snapshot, h.isOld = true, true
+	h.options.Snapshot, h.isOld = true, true // The handler answers in place of the usual program.
+	var isLost atomic.Bool
 	h.handler = func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == protocol.ParkPath {
+		if r.URL.Path == protocol.ParkPath && !isLost.Swap(true) {
 			panic(http.ErrAbortHandler)
 		}
+		w.Header().Set(protocol.StateHeader, map[string]string{protocol.ParkPath: protocol.Parked, protocol.WakePath: protocol.Awake}[r.URL.Path])
 		echo(w, r)
 	}
-	if _, err := h.bootOnce(t); err == nil {
-		t.Fatal("the start did not fail")
-	}
-	h.isOld = false
 	_, err := h.bootOnce(t)
 	check(t, err)
-	h.wantStarts(t, "tcg save", "tcg save", "tcg restore")
+	h.wantStarts(t, "tcg save", "tcg restore")
 }

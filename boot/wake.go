@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"net/http"
 	"strconv"
 	"time"
@@ -21,17 +20,20 @@ var errCannotPark = errors.New("its program cannot be woken with fresh randomnes
 // maxWakeTrip bounds how far a woken guest's clock can be behind. After a slower request the time is sent again.
 const maxWakeTrip = 500 * time.Millisecond
 
-// park asks a guest to serve nobody until it is woken.
+// park asks a guest to serve nobody until it is woken. A request that gets no answer is sent again,
+// because errCannotPark is recorded with the image, and one lost request must not make it boot cold for good.
 func (g *guest) park(ctx context.Context) error {
-	reply, err := ask(ctx, http.MethodPost, g.url+protocol.ParkPath, nil)
-	if err != nil {
-		// Only an answer shows that the program cannot be parked. That is recorded, and this failure may pass.
-		return fmt.Errorf("park the guest for its snapshot: %w", cmp.Or(context.Cause(ctx), err))
+	const tries = 3
+	for range tries {
+		reply, err := ask(ctx, http.MethodPost, g.url+protocol.ParkPath, nil)
+		if reply.Get(protocol.StateHeader) == protocol.Parked {
+			return nil
+		}
+		if err == nil {
+			break
+		}
 	}
-	if reply.Get(protocol.StateHeader) != protocol.Parked {
-		return errCannotPark
-	}
-	return nil
+	return cmp.Or(context.Cause(ctx), errCannotPark)
 }
 
 // wakeThen returns a probe that wakes a restored guest, and only then asks it for an answer.

@@ -38,6 +38,7 @@ func (b *block) goesOnIn(next *block) bool {
 	return isText && gap > -height/2 && gap < maxColumnGap*height && math.Abs(next.left-b.left) < height
 }
 
+// maxHeadingLines tells a heading from a paragraph.
 const maxHeadingLines = 2
 
 // belongsBefore reports whether some blocks include a paragraph of a later column, and nothing above this one in its own.
