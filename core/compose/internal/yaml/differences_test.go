@@ -28,6 +28,10 @@ var knownDifferences = []*regexp.Regexp{
 	regexp.MustCompile(`(?s)[\[{][^\]}]*[#\n].*:`),
 	// A bracket straight after an anchor or a colon. The library wants a space between them.
 	regexp.MustCompile(`(&\S*|:)[\[{]`),
+	// The character DEL, which YAML forbids and the library takes.
+	regexp.MustCompile(`\x7F`),
+	// A very long line. The library wants a key's colon within 1,024 characters.
+	regexp.MustCompile(`.{1000}`),
 	// The escape \', which YAML lacks, and whose meaning is plain.
 	regexp.MustCompile(`\\'`),
 }
