@@ -28,16 +28,20 @@ var knownDifferences = []*regexp.Regexp{
 	regexp.MustCompile(`(?s)[\[{][^\]}]*[#\n].*:`),
 	// A bracket straight after an anchor or a colon. The library wants a space between them.
 	regexp.MustCompile(`(&\S*|:)[\[{]`),
-	// The character DEL, which YAML forbids and the library takes.
-	regexp.MustCompile(`\x7F`),
+	// The characters beyond printable ASCII that YAML forbids. The library takes some of them.
+	regexp.MustCompile(`[\x7F-\x9F\x{FFFE}\x{FFFF}]`),
 	// A very long line. The library wants a key's colon within 1,024 characters.
 	regexp.MustCompile(`.{1000}`),
 	// The escape \', which YAML lacks, and whose meaning is plain.
 	regexp.MustCompile(`\\'`),
 }
 
-// colonAfterProperty is the one text that both accept and read differently. In [&x :a] the library sees an empty key, and YAML the text ":a".
-var colonAfterProperty = regexp.MustCompile(`(?s)[\[{].*[&!]\S*\s+:\S`)
+// readDifferently matches the two kinds of text that both accept and read differently.
+var readDifferently = regexp.MustCompile(
+	// In [&x :a] the library sees an empty key, and YAML the text ":a".
+	`(?s:[\[{].*[&!]\S*\s+:\S)` +
+		// A block starts with a line of only spaces, and a # that is indented less follows. YAML refuses that, we read text, and the library a comment.
+		`|[|>].*[\r\n]+ +[\r\n]\s*#`)
 
 func isKnownDifference(text string) bool {
 	text = strings.ReplaceAll(text, "\r", "\n")

@@ -95,7 +95,7 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		// The library follows YAML 1.1, in which these characters end a line or are dropped.
-		if !utf8.ValidString(text) || strings.ContainsAny(text, "\u0085\u2028\u2029\uFEFF") || colonAfterProperty.MatchString(text) {
+		if !utf8.ValidString(text) || strings.ContainsAny(text, "\u0085\u2028\u2029\uFEFF") || readDifferently.MatchString(text) {
 			return
 		}
 		if weTook, theyTook := compare(t, text+"\n"); weTook != theyTook && !isKnownDifference(text+"\n") {
