@@ -34,9 +34,10 @@ text as ask reads it, or its outline, or the section or page that a passage cite
 			}
 			job := filesJob(cmd, orStdin(args), filter, named)
 			part.HasPage = cmd.Flags().Changed("page")
+			if err := part.Check(); err != nil {
+				return usageError{err}
+			}
 			switch path := job.Paths[0]; {
-			case part.Check() != nil:
-				return usageError{part.Check()}
 			case !folder.Is(path):
 				return printExcerpt(cmd, &job, part, asJSON)
 			case part != docsearch.Part{}:

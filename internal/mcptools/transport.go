@@ -19,6 +19,8 @@ import (
 // lastReplies is how long the calls may go on once the input has ended. A script that pipes in a quick call still gets its reply.
 const lastReplies = 700 * time.Millisecond
 
+const notJSONRPC = "the line is not JSON-RPC of at most 16 MiB"
+
 // Lines returns the library's transport behind a filter. Left alone, the library would end the session at a bad line, never answer
 // a batch that has a notification, reply to a cancelled call, and drop the replies that are due when its input ends.
 func Lines(in io.Reader, out io.Writer) mcp.Transport {
@@ -74,7 +76,7 @@ func (f *filter) admit(line []byte) {
 	parsed := gjson.ParseBytes(line)
 	messages := parsed.Array() // A single message is a list of one.
 	if !json.Valid(line) || len(messages) == 0 {
-		f.refuse(jsonrpc.CodeParseError, "the line is not JSON-RPC of at most 16 MiB")
+		f.refuse(jsonrpc.CodeParseError, notJSONRPC)
 		return
 	}
 	var calls []string
@@ -86,7 +88,7 @@ func (f *filter) admit(line []byte) {
 		switch {
 		case err != nil:
 			// The library's own words are left out, since they may quote the line.
-			f.refuse(jsonrpc.CodeParseError, "the line is not JSON-RPC of at most 16 MiB")
+			f.refuse(jsonrpc.CodeParseError, notJSONRPC)
 		case !isRequest || !request.IsCall() || request.Method == "subscriptions/listen": // A subscription has no reply until the session ends.
 			if cancelled := idKey(message.Get("params.requestId")); isRequest && request.Method == "notifications/cancelled" && f.due[cancelled] {
 				f.due[cancelled] = false

@@ -24,8 +24,9 @@ func CheckConfig(dir string, m *manifest.Manifest) error {
 			return fmt.Errorf("%s has the key %.40q, which an image would not use: put files in the program with go:embed, and set variables with --env", path, key.Str)
 		}
 	}
+	usualVariables := m.Environment()
 	for key := range stored.Get("Env").ForEach {
-		if _, isUsual := m.Environment()[key.Str]; !isUsual {
+		if _, isUsual := usualVariables[key.Str]; !isUsual {
 			return fmt.Errorf("%s sets the variable %.40q, which an image would not have: set it with --env", path, key.Str)
 		}
 	}

@@ -25,7 +25,7 @@ type calculator struct {
 func (c *calculator) result(ctx context.Context, sheet string, at place) (result string, err error) {
 	defer func() {
 		if recover() != nil { // The library trusts some of a file's indexes, and one bad file must not end a run.
-			err = damaged(errors.New("its cells refer to what is not there"))
+			err = errBadReference
 		}
 	}()
 	if c.book == nil {

@@ -14,6 +14,8 @@ import (
 // These are the size of a sheet in Excel.
 const sheetColumns, sheetRows = 1 << 14, 1 << 20
 
+var errBadReference = damaged(errors.New("its cells refer to what is not there"))
+
 // A place is a cell's column and row, from 0.
 type place struct{ column, row int }
 
@@ -163,7 +165,7 @@ func (s *worksheet) readCell(p *part, cell element, at place) string {
 	case kind == "s":
 		index, err := strconv.Atoi(strings.TrimSpace(saved))
 		if err != nil || index < 0 || index >= len(s.book.texts) {
-			p.fail(damaged(errors.New("its cells refer to what is not there")))
+			p.fail(errBadReference)
 			return ""
 		}
 		text = s.book.texts[index]
